@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(gramps-mcp VERSION 0.1.0 LANGUAGES CXX)
+
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/parts.cmake)
+
+add_subdirectory(proto)
+add_subdirectory(common)
+add_subdirectory(gateway)
+add_subdirectory(auth-service)
+add_subdirectory(tree-service)
+add_subdirectory(write-service)
+add_subdirectory(cli)
+add_subdirectory(tests EXCLUDE_FROM_ALL)

@@ -1,0 +1,57 @@
+# How the project's own libraries ("parts") are declared.
+
+set(CORE_HEADERS
+    <algorithm> <functional> <map> <memory> <mutex> <optional> <set> <string> <thread> <vector>
+    <absl/status/status_macros.h> <absl/status/statusor.h> <absl/strings/str_cat.h>
+    <absl/strings/str_format.h> <absl/strings/str_join.h> <absl/strings/str_split.h>
+    <absl/time/time.h> <nlohmann/json.hpp> <google/protobuf/message.h> <google/protobuf/map_field.h>)
+set(COMMON_LIBRARIES
+    absl::check absl::cleanup absl::clock_interface absl::status_builder absl::status_macros
+    absl::statusor absl::str_format absl::strings absl::time nlohmann_json::nlohmann_json
+    protobuf::libprotobuf)
+
+# A precompiled header that several targets share, with the options that they must all use.
+function(add_shared_header name options)
+  file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cc CONTENT "")
+  add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cc)
+  target_precompile_headers(${name} PRIVATE ${CORE_HEADERS} ${ARGN})
+  target_compile_options(${name} PRIVATE ${options})
+  target_link_libraries(${name} PRIVATE ${COMMON_LIBRARIES})
+endfunction()
+add_shared_header(core_header ${OPTIMISE})
+add_shared_header(grpc_header ${OPTIMISE} <grpcpp/grpcpp.h>)
+
+# add_part(NAME FOLDER [GRPC] USES ...) builds every source in FOLDER.
+#
+# The repository's root is on no include path. A part exports a directory that holds one link, to
+# its own folder, so code can include only the parts that it names in USES.
+function(add_part name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 arg GRPC "" USES)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cc)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
+  add_library(${name} STATIC ${sources})
+
+  set(exported ${PROJECT_BINARY_DIR}/include/${name})
+  cmake_path(GET folder PARENT_PATH parent)
+  file(MAKE_DIRECTORY ${exported}/${parent})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${exported}/${folder} SYMBOLIC)
+  target_include_directories(${name} PUBLIC ${exported})
+
+  target_link_libraries(${name} PUBLIC ${COMMON_LIBRARIES} ${arg_USES})
+  target_compile_options(${name} PRIVATE ${OPTIMISE} -Werror)
+  if(arg_GRPC)
+    target_precompile_headers(${name} REUSE_FROM grpc_header)
+  else()
+    target_precompile_headers(${name} REUSE_FROM core_header)
+  endif()
+endfunction()
+
+# Makes a file's text available to a part as a string literal: `#include "<file's name>.inc"`.
+function(embed_text part file)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${CMAKE_CURRENT_SOURCE_DIR}/${file} text)
+  cmake_path(GET file FILENAME name)
+  file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.inc
+       CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+  target_include_directories(${part} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()

@@ -1,0 +1,113 @@
+"""Serves throw-away family trees from a real Gramps Web API on loopback.
+
+Each tree has one user per role, named <tree>-<role>, with the password "password". Once requests
+can be sent, the server's address is in the file `url` of the directory.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+PREFIX = Path(sys.prefix)
+EXAMPLES = PREFIX / "share/doc/gramps/example"  # The Gramps project's own sample data.
+SOURCES = {
+    "example": EXAMPLES / "gramps/example.gramps",
+    "sample": EXAMPLES / "gedcom/sample.ged",
+    "empty": Path(__file__).resolve().with_name("empty.gramps"),
+}
+PASSWORD = "password"
+ROLES = {"disabled": -1, "guest": 0, "member": 1, "contributor": 2, "editor": 3, "owner": 4}
+
+
+def pristine(name: str) -> Path:
+    """Returns the cached, untouched database of a tree, importing it on first use."""
+    target = PREFIX / "pristine" / name
+    if target.exists():
+        return target
+    home = target.with_name(f"{name}-{os.getpid()}")
+    (home / "trees").mkdir(parents=True)
+    command = ["gramps", "-C", name, "-i", str(SOURCES[name])]
+    command += [f"--config=database.path:{home / 'trees'}"]
+    env = os.environ | {"GRAMPSHOME": str(home), "GRAMPS_DATABASE_PATH": str(home / "trees")}
+    subprocess.run(command, env=env, check=True, capture_output=True)
+    if not target.exists():
+        next((home / "trees").iterdir()).rename(target)
+    shutil.rmtree(home)
+    return target
+
+
+def configure(root: Path, args: argparse.Namespace) -> None:
+    os.environ.update(
+        LANG="C.UTF-8",
+        GRAMPSHOME=str(root / "home"),
+        GRAMPS_DATABASE_PATH=str(root / "trees"),
+        GRAMPSWEB_TREE="*",
+        GRAMPSWEB_SECRET_KEY="throw-away-key-for-a-loopback-server",
+        GRAMPSWEB_USER_DB_URI=f"sqlite:///{root}/users.sqlite",
+        GRAMPSWEB_SEARCH_INDEX_DB_URI=f"sqlite:///{root}/search.sqlite",
+        GRAMPSWEB_MEDIA_BASE_DIR=str(root / "media"),
+        GRAMPSWEB_MEDIA_PREFIX_TREE="true",
+        GRAMPSWEB_DISABLE_TELEMETRY="true",
+        GRAMPSWEB_RATELIMIT_ENABLED=json.dumps(not args.no_rate_limits),
+        GRAMPSWEB_JWT_ACCESS_TOKEN_EXPIRES=str(args.token_seconds),
+        GRAMPSWEB_LOG_LEVEL="WARNING",
+    )
+
+
+def populate(root: Path, trees: list[str], search: bool) -> None:
+    (root / "home").mkdir()
+    for tree in trees:
+        shutil.copytree(pristine(tree.partition("-")[0]), root / "trees" / tree)
+        (root / "trees" / tree / "name.txt").write_text(tree)
+        shutil.copytree(EXAMPLES / "gramps", root / "media" / tree)
+
+    # Gramps reads its settings when imported.
+    from gramps_webapi.app import create_app
+    from gramps_webapi.auth import add_user, user_db
+
+    with create_app().app_context():
+        user_db.create_all()
+        for tree in trees:
+            for role, level in ROLES.items():
+                email = f"{role}@{tree}.example.org"
+                add_user(f"{tree}-{role}", PASSWORD, email=email, role=level, tree=tree)
+    for tree in trees:
+        if search and not tree.startswith("empty"):
+            index = [sys.executable, "-m", "gramps_webapi", "search", "--tree", tree, "index-full"]
+            subprocess.run(index, check=True, capture_output=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("directory", type=Path, help="filled on first use, reused afterwards")
+    parser.add_argument("--port", type=int, default=0, help="by default, a free one")
+    parser.add_argument(
+        "--trees", default="example", help="example, sample, empty; sample-2 is another copy"
+    )
+    parser.add_argument("--token-seconds", type=int, default=900, help="how long a login lasts")
+    parser.add_argument("--no-search", action="store_true", help="skip the full-text index")
+    parser.add_argument("--no-rate-limits", action="store_true", help="allow over 1 login a second")
+    args = parser.parse_args()
+
+    root = args.directory.resolve()
+    root.mkdir(parents=True, exist_ok=True)
+    os.chdir(root)
+    configure(root, args)
+    if not (root / "trees").exists():
+        populate(root, args.trees.split(","), search=not args.no_search)
+
+    # Requests wait in the socket's queue until gunicorn's workers are up.
+    listener = socket.create_server(("127.0.0.1", args.port), backlog=128)
+    listener.set_inheritable(True)
+    (root / "url").write_text(f"http://127.0.0.1:{listener.getsockname()[1]}")
+    options = ["-b", f"fd://{listener.fileno()}", "-w", "2", "-t", "600", "--graceful-timeout", "2"]
+    os.execvp("gunicorn", ["gunicorn", *options, "gramps_webapi.wsgi:app"])
+
+
+if __name__ == "__main__":
+    main()
