@@ -1,0 +1,7 @@
+add_part(base common/base USES OpenSSL::Crypto re2::re2 ICU::uc ICU::i18n)
+set_source_files_properties(base/version.cc PROPERTIES
+                            COMPILE_DEFINITIONS GRAMPS_MCP_VERSION="${PROJECT_VERSION}")
+add_part(tools common/tools USES base proto)
+add_part(rpc common/rpc GRPC USES tools)
+add_part(store common/store USES base ${SQLite3_LIBRARIES} hiredis::hiredis)
+add_part(gramps common/gramps USES store CURL::libcurl)

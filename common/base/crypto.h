@@ -1,0 +1,19 @@
+// Thin wrappers around OpenSSL.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace gramps_mcp {
+
+std::string Sha256Hex(std::string_view data);
+
+std::string HmacSha256(std::string_view key, std::string_view data);
+
+// Takes the same time wherever the two differ.
+bool SecretsEqual(std::string_view a, std::string_view b);
+
+// `bytes` unguessable bytes, as twice as many hex digits.
+std::string RandomHex(int bytes);
+
+}  // namespace gramps_mcp

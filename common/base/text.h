@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/time/time.h"
+
+namespace gramps_mcp {
+
+// At most `limit` bytes of `text` as valid UTF-8, followed by "…" if any were cut.
+std::string Shorten(std::string_view text, size_t limit);
+
+// Someone else's text for use in a message: short, on one line and in quotes.
+std::string Quote(std::string_view text);
+
+// `text` with line breaks, other control characters and reordering marks spelt out.
+std::string OneLine(std::string_view text);
+
+// `text` in lower case and without accents, with ASCII in place of typographic spaces and dashes.
+std::string Fold(std::string_view text);
+
+// The trimmed, non-empty parts of a list separated by commas.
+std::vector<std::string> SplitCommas(std::string_view list);
+
+// Percent-encodes everything but letters, digits and "-._~".
+std::string UrlEncode(std::string_view text);
+std::string UrlDecode(std::string_view text);
+
+// The candidate that is the fewest edits from `word`, ignoring case. Empty if there are none.
+std::string Nearest(std::string_view word, const std::vector<std::string>& candidates);
+
+// " Did you mean x?" if a candidate is a likely typo away from `word`, otherwise "".
+std::string DidYouMean(std::string_view word, const std::vector<std::string>& candidates);
+
+// "1 change", "2 changes".
+std::string Count(size_t n, std::string_view one, std::string_view many);
+
+// "2026-03-04T10:20:30Z".
+std::string UtcTime(absl::Time time);
+
+}  // namespace gramps_mcp

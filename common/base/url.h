@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace gramps_mcp {
+
+struct HostPort {
+  std::string host;  // In lower case. An IPv6 address has no brackets.
+  int port = -1;     // -1 if none was given.
+};
+
+struct Url {
+  std::string scheme;     // In lower case.
+  std::string user_info;  // What stands before '@', still percent-encoded.
+  HostPort authority;
+  std::string rest;  // The path, query and fragment.
+};
+
+// Reads "host", "host:80" or "[::1]:80".
+std::optional<HostPort> ParseHostPort(std::string_view text);
+
+std::optional<Url> ParseUrl(std::string_view text);
+
+// "host:80" or "[::1]:80".
+std::string JoinHostPort(std::string_view host, int port);
+
+// Whether `host` is "localhost" or a loopback address. No name is resolved.
+bool IsLoopback(const std::string& host);
+
+}  // namespace gramps_mcp

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <compare>
+#include <memory>
+#include <string>
+
+#include "common/base/slots.h"
+#include "common/gramps/api.h"
+
+namespace gramps_mcp {
+
+struct ApiVersion {
+  int major = 0;
+  int minor = 0;
+
+  friend auto operator<=>(const ApiVersion&, const ApiVersion&) = default;
+  std::string ToString() const { return absl::StrCat(major, ".", minor); }
+};
+
+inline constexpr ApiVersion kOldestSupportedApi{3, 23};  // The first with the query routes we use.
+inline constexpr ApiVersion kNewestTestedApi{3, 24};
+
+// A backend's `openapi.json`.
+struct ApiDocument {
+  Json json;
+  ApiVersion version;
+  std::string warning;  // Set if the version is untested or unreadable.
+};
+
+// One Gramps Web installation, which may hold several trees. Safe for concurrent use.
+class Backend {
+ public:
+  Backend(std::string url, std::unique_ptr<GrampsApi> anonymous)
+      : url_(std::move(url)), anonymous_(std::move(anonymous)) {}
+
+  const std::string& url() const { return url_; }
+  GrampsApi& anonymous() { return *anonymous_; }
+
+  // Fetches the document on first use; it then lives as long as this object.
+  // FAILED_PRECONDITION if the backend is too old, UNAVAILABLE if it cannot be asked.
+  absl::StatusOr<const ApiDocument*> Document(const Deadline& deadline);
+
+  // The document, or null if it has not been fetched.
+  const ApiDocument* KnownDocument() const { return known_.load(); }
+
+  // Sends a request to a token route, of which Gramps takes one a second.
+  absl::StatusOr<GrampsReply> SendInTurn(const GrampsRequest& request, const Deadline& deadline);
+
+ private:
+  absl::Duration ReserveTurn();
+
+  const std::string url_;
+  const std::unique_ptr<GrampsApi> anonymous_;
+  Slots fetching_{1};
+  ApiDocument document_;  // Written once, before `known_` points at it.
+  std::atomic<const ApiDocument*> known_ = nullptr;
+  Mutex mutex_;
+  absl::Time next_turn_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
+};
+
+}  // namespace gramps_mcp

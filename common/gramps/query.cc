@@ -1,0 +1,73 @@
+#include "common/gramps/query.h"
+
+#include <span>
+
+#include "absl/strings/str_join.h"
+#include "common/base/text.h"
+
+namespace gramps_mcp {
+
+absl::StatusOr<std::vector<Json>> QueryRecords(GrampsApi& api, RecordType type,
+                                               const std::vector<std::string>& fields,
+                                               const std::vector<std::string>& columns,
+                                               const std::vector<std::string>& values,
+                                               const Deadline& deadline) {
+  // Few enough that every match fits in one page, even where ids are shared.
+  constexpr size_t kValuesPerQuery = 200;
+  std::vector<Json> records;
+  for (size_t first = 0; first < values.size(); first += kValuesPerQuery) {
+    const auto some =
+        std::span(values).subspan(first).first(std::min(kValuesPerQuery, values.size() - first));
+    Json alternatives = Json::array();
+    for (const std::string& column : columns) {
+      alternatives.push_back({{"column", column}, {"op", "in"}, {"value", some}});
+    }
+    const Json query = {
+        {"select", fields}, {"where", Json::array({{{"or", alternatives}}})}, {"limit", 1000}};
+    ASSIGN_OR_RETURN(
+        Json page,
+        FetchJson(api, {.method = "POST", .path = ListPath(type) + "query/", .body = Dump(query)},
+                  deadline));
+    if (!At(page, "items").is_array()) {
+      return absl::UnavailableError("Gramps answered a query without a list of items.");
+    }
+    std::ranges::move(page["items"], std::back_inserter(records));
+  }
+  return records;
+}
+
+absl::StatusOr<std::map<std::string, std::string>> FindHandles(
+    GrampsApi& api, RecordType type, const std::vector<std::string>& names,
+    const Deadline& deadline) {
+  const std::vector<std::string> columns = {"handle", std::string(IdField(type))};
+  ASSIGN_OR_RETURN(const std::vector<Json> rows,
+                   QueryRecords(api, type, columns, columns, names, deadline));
+  std::set<std::string> handles;
+  std::map<std::string, std::set<std::string>> handles_by_id;
+  for (const Json& row : rows) {
+    handles.insert(Text(At(row, "handle")));
+    handles_by_id[Text(At(row, IdField(type)))].insert(Text(At(row, "handle")));
+  }
+  std::map<std::string, std::string> found;
+  for (const std::string& name : names) {
+    const std::set<std::string>& matches = handles_by_id[name];
+    if (handles.contains(name)) {
+      found[name] = name;
+    } else if (matches.size() == 1) {
+      found[name] = *matches.begin();
+    } else if (!matches.empty()) {
+      return Invalid(matches.size(), " ", NamesOf(type).plural, " share the id ", Quote(name),
+                     ". Use one of their handles: ", absl::StrJoin(matches, ", "), ".");
+    }
+  }
+  return found;
+}
+
+absl::Status NoSuchRecord(RecordType type, std::string_view name) {
+  return absl::NotFoundError(absl::StrCat("This tree has no ", NamesOf(type).noun,
+                                          " with the handle or ",
+                                          type == RecordType::kTag ? "name " : "Gramps id ",
+                                          Quote(name), ". Find it with get_search."));
+}
+
+}  // namespace gramps_mcp

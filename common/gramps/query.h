@@ -1,0 +1,29 @@
+// Reads through Gramps' query routes, which unlike its GET routes are never cached.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "common/gramps/api.h"
+#include "common/gramps/record_type.h"
+
+namespace gramps_mcp {
+
+// The `fields` of each record that has one of `values` in one of `columns`.
+absl::StatusOr<std::vector<Json>> QueryRecords(GrampsApi& api, RecordType type,
+                                               const std::vector<std::string>& fields,
+                                               const std::vector<std::string>& columns,
+                                               const std::vector<std::string>& values,
+                                               const Deadline& deadline);
+
+// The handle that each of `names` stands for, a name being a handle, a Gramps id or a tag's name.
+// Unknown names are left out. INVALID_ARGUMENT if several records share an id.
+absl::StatusOr<std::map<std::string, std::string>> FindHandles(
+    GrampsApi& api, RecordType type, const std::vector<std::string>& names,
+    const Deadline& deadline);
+
+// NOT_FOUND, in the words that a model gets for an unknown name.
+absl::Status NoSuchRecord(RecordType type, std::string_view name);
+
+}  // namespace gramps_mcp

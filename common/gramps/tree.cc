@@ -1,0 +1,168 @@
+#include "common/gramps/tree.h"
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "common/base/text.h"
+
+namespace gramps_mcp {
+namespace {
+
+// Keeps a wrong password from using up the backend's one login a second.
+constexpr absl::Duration kPauseAfterRefusal = absl::Seconds(10);
+
+// Gramps issued the token to us, so its claims need no verifying.
+Json ClaimsOf(const std::string& token) {
+  const std::vector<std::string_view> parts = absl::StrSplit(token, '.');
+  std::string claims;
+  if (parts.size() != 3 || !absl::WebSafeBase64Unescape(parts[1], &claims)) return nullptr;
+  return ParseOrNull(claims);
+}
+
+// An expired token gives 401; one signed before Gramps changed its key gives 422.
+bool RefusesToken(const GrampsReply& reply) {
+  return reply.status == 401 ||
+         (reply.status == 422 && absl::StrContains(reply.body, "Signature verification failed"));
+}
+
+// Whatever stopped a login or a wait for a slot, the request itself never left.
+absl::Status NotSent(const absl::Status& status) {
+  return MayHaveArrived(status) ? absl::UnavailableError(status.message()) : status;
+}
+
+}  // namespace
+
+absl::StatusOr<Account> Tree::LogIn(const Deadline& deadline) {
+  ASSIGN_OR_RETURN(const SharedSession session, CurrentSession(nullptr, deadline));
+  return session->account;
+}
+
+absl::StatusOr<const TypeNames*> Tree::BuiltInTypes(const Deadline& deadline) {
+  if (const MutexLock lock(mutex_); type_names_) return &*type_names_;
+  ASSIGN_OR_RETURN(TypeNames fetched, TypeNames::Fetch(*this, deadline));
+  const MutexLock lock(mutex_);
+  if (!type_names_) type_names_ = std::move(fetched);
+  return &*type_names_;
+}
+
+absl::StatusOr<GrampsReply> Tree::Send(const GrampsRequest& request, const Deadline& deadline) {
+  Slots::Slot slot;
+  if (request.IsRead()) {
+    absl::StatusOr<Slots::Slot> taken = reads_.Take(deadline);
+    if (!taken.ok()) return Prefixed(NotSent(taken.status()), "Gramps is busy with other reads. ");
+    slot = *std::move(taken);
+  }
+  GrampsRequest authorised = request;
+  SharedSession refused;
+  while (true) {
+    ASSIGN_OR_RETURN(SharedSession session, CurrentSession(refused, deadline));
+    authorised.bearer = session->access_token;
+    ASSIGN_OR_RETURN(GrampsReply reply, backend_.anonymous().Send(authorised, deadline));
+    if (refused || !RefusesToken(reply)) return reply;
+    refused = std::move(session);
+  }
+}
+
+absl::StatusOr<Tree::SharedSession> Tree::CurrentSession(const SharedSession& refused,
+                                                         const Deadline& deadline) {
+  SharedSession last;
+  const auto last_is_usable = [&] {
+    const MutexLock lock(mutex_);
+    last = session_;
+    return last && last != refused && clock_.TimeNow() < last->renew_time;
+  };
+  if (last_is_usable()) return last;
+  const absl::StatusOr<Slots::Slot> turn = logging_in_.Take(deadline);
+  if (!turn.ok()) return Prefixed(NotSent(turn.status()), "Logging in to Gramps is slow. ");
+  if (last_is_usable()) return last;
+  if (const MutexLock lock(mutex_); clock_.TimeNow() < refusal_end_) return refusal_;
+
+  absl::StatusOr<SharedSession> session = OpenSession(last, deadline);
+  const MutexLock lock(mutex_);
+  if (absl::IsFailedPrecondition(session.status())) {
+    refusal_ = session.status();
+    refusal_end_ = clock_.TimeNow() + kPauseAfterRefusal;
+  }
+  if (!session.ok()) return NotSent(session.status());
+  return session_ = *std::move(session);
+}
+
+absl::StatusOr<Tree::SharedSession> Tree::OpenSession(const SharedSession& last,
+                                                      const Deadline& deadline) {
+  RETURN_IF_ERROR(backend_.Document(deadline).status());
+  ASSIGN_OR_RETURN(const Json tokens, RequestTokens(last ? last->refresh_token : "", deadline));
+  Session session{.access_token = Text(At(tokens, "access_token")),
+                  .refresh_token = Text(At(tokens, "refresh_token"))};
+  if (session.refresh_token.empty() && last) session.refresh_token = last->refresh_token;
+
+  const Json claims = ClaimsOf(session.access_token);
+  if (!claims.is_object())
+    return absl::UnavailableError("Gramps answered a login without a token.");
+  // Going by the lifetime, not the expiry, makes the two hosts' clocks irrelevant.
+  const int64_t lifetime = Integer(At(claims, "exp")) - Integer(At(claims, "iat"));
+  session.renew_time =
+      lifetime > 0 ? clock_.TimeNow() + absl::Seconds(lifetime) * 0.8 : absl::InfiniteFuture();
+  if (config_.sync_token.empty()) session.account.user_name = config_.username;
+  for (const Json& name : Items(At(claims, "permissions"))) {
+    session.account.permissions.insert(Text(name));
+  }
+  session.account.gramps_tree = Text(At(claims, "tree"));
+  if (session.account.gramps_tree.empty()) {  // Accounts of a single-tree installation have none.
+    ASSIGN_OR_RETURN(const Json tree,
+                     FetchJson(backend_.anonymous(),
+                               {.path = "/trees/-", .bearer = session.access_token}, deadline));
+    session.account.gramps_tree = Text(At(tree, "id"));
+  }
+  RETURN_IF_ERROR(CheckSameTreeAsEver(session.account.gramps_tree));
+  return std::make_shared<const Session>(std::move(session));
+}
+
+absl::StatusOr<Json> Tree::RequestTokens(const std::string& refresh_token,
+                                         const Deadline& deadline) {
+  if (!refresh_token.empty()) {
+    ASSIGN_OR_RETURN(
+        const GrampsReply reply,
+        backend_.SendInTurn({.method = "POST", .path = "/token/refresh/", .bearer = refresh_token},
+                            deadline));
+    if (reply.ok()) return JsonOf(reply);
+  }
+  const bool sync = !config_.sync_token.empty();
+  const Json credentials =
+      sync ? Json{{"token", config_.sync_token}}
+           : Json{{"username", config_.username}, {"password", config_.password}};
+  ASSIGN_OR_RETURN(
+      const GrampsReply reply,
+      backend_.SendInTurn(
+          {.method = "POST", .path = sync ? "/token/sync/" : "/token/", .body = Dump(credentials)},
+          deadline));
+  // These messages leave out what Gramps wrote, since a proxy's error page may repeat the request.
+  if (reply.status == 401 || reply.status == 403) {
+    const bool disabled = At(ParseOrNull(reply.body), "error", "type") == "account_disabled";
+    return absl::FailedPreconditionError(absl::StrCat(
+        "Gramps refused the login for tree ", Quote(id()), ": ",
+        disabled ? "the account is disabled. Give it a role in Gramps Web."
+                 : absl::StrCat("the credentials are wrong. Check ", config_.origin, ".")));
+  }
+  if (!reply.ok()) {
+    return absl::UnavailableError(absl::StrCat("Gramps answered ", reply.status,
+                                               " to the login for tree ", Quote(id()), "."));
+  }
+  return JsonOf(reply);
+}
+
+absl::Status Tree::CheckSameTreeAsEver(const std::string& gramps_tree) {
+  const StoreKey key{Collection::OfTree(id(), "binding"), "gramps-tree"};
+  ASSIGN_OR_RETURN(std::optional<std::string> first, store_.Get(key));
+  if (!first) {
+    absl::Status bound = store_.Apply(Batch().RequireAbsent(key).Put(key, gramps_tree));
+    if (!absl::IsAborted(bound)) return bound;
+    ASSIGN_OR_RETURN(first, store_.Get(key));
+  }
+  if (first == gramps_tree) return absl::OkStatus();
+  return absl::FailedPreconditionError(absl::StrCat(
+      "Tree ", Quote(id()), " used to reach the Gramps tree ", Quote(first.value_or("")),
+      " and now reaches ", Quote(gramps_tree), ". What is stored for one must not pass to the ",
+      "other: restore ", config_.origin, ", or give this tree a new name."));
+}
+
+}  // namespace gramps_mcp

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <memory>
+#include <set>
+#include <string>
+
+#include "absl/time/clock_interface.h"
+#include "common/base/slots.h"
+#include "common/gramps/api.h"
+#include "common/gramps/backend.h"
+#include "common/gramps/type_names.h"
+#include "common/store/store.h"
+
+namespace gramps_mcp {
+
+// One tree as the operator configured it. The account decides which Gramps tree is reached.
+struct TreeConfig {
+  std::string id;    // What tools call it: `name` in lower case.
+  std::string name;  // As written.
+  std::string url;
+  std::string username;
+  std::string password;
+  std::string sync_token;  // Used instead of the password, if set.
+  std::string origin;      // The settings that hold the credentials, for error messages.
+};
+
+// What Gramps said about the account at its last login.
+struct Account {
+  std::string gramps_tree;                         // Gramps' own id for the tree.
+  std::string user_name;                           // Empty for a sync token.
+  std::set<std::string, std::less<>> permissions;  // Such as "AddObject".
+};
+
+// The Gramps API as one tree's account. Logs in when first needed, renews its token ahead of expiry
+// and once when it is refused, and caps its reads in flight. Safe for concurrent use.
+//
+// Every method fails with FAILED_PRECONDITION while only the operator can help: the backend is too
+// old, the credentials are wrong, or they now reach another Gramps tree than they first did.
+class Tree final : public GrampsApi {
+ public:
+  // `backend`, `store` and `clock` must outlive this object.
+  Tree(TreeConfig config, Backend& backend, Store& store, absl::Clock& clock)
+      : config_(std::move(config)), backend_(backend), store_(store), clock_(clock) {}
+
+  const std::string& id() const { return config_.id; }
+  const std::string& name() const { return config_.name; }
+  Backend& backend() { return backend_; }
+
+  absl::StatusOr<Account> LogIn(const Deadline& deadline);
+
+  // Fetched on first use; they then live as long as this object.
+  absl::StatusOr<const TypeNames*> BuiltInTypes(const Deadline& deadline);
+
+  absl::StatusOr<GrampsReply> Send(const GrampsRequest& request, const Deadline& deadline) override;
+
+ private:
+  struct Session {
+    std::string access_token;
+    std::string refresh_token;
+    absl::Time renew_time;
+    Account account;
+  };
+  using SharedSession = std::shared_ptr<const Session>;
+
+  static constexpr int kMaxReadsInFlight = 8;
+
+  // A usable session other than `refused`.
+  absl::StatusOr<SharedSession> CurrentSession(const SharedSession& refused,
+                                               const Deadline& deadline);
+  absl::StatusOr<SharedSession> OpenSession(const SharedSession& last, const Deadline& deadline);
+  absl::StatusOr<Json> RequestTokens(const std::string& refresh_token, const Deadline& deadline);
+  absl::Status CheckSameTreeAsEver(const std::string& gramps_tree);
+
+  const TreeConfig config_;
+  Backend& backend_;
+  Store& store_;
+  absl::Clock& clock_;
+  Slots reads_{kMaxReadsInFlight};
+  Slots logging_in_{1};
+
+  Mutex mutex_;
+  SharedSession session_ ABSL_GUARDED_BY(mutex_);
+  std::optional<TypeNames> type_names_ ABSL_GUARDED_BY(mutex_);
+  absl::Status refusal_ ABSL_GUARDED_BY(mutex_);
+  absl::Time refusal_end_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
+};
+
+}  // namespace gramps_mcp

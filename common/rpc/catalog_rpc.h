@@ -1,0 +1,59 @@
+#pragma once
+
+#include "absl/time/clock.h"
+#include "common/rpc/rpc.h"
+#include "common/tools/caller.h"
+#include "common/tools/catalog.h"
+
+namespace gramps_mcp {
+
+// Serves a catalog as the calls that tree-service and write-service have in common.
+template <typename Service>
+class CatalogRpc : public Service::Service {
+ public:
+  // All three must outlive this object.
+  CatalogRpc(const Catalog& catalog, const CallerSigner& signer, const StopSignal& stop)
+      : catalog_(catalog), signer_(signer), stop_(stop) {}
+
+  grpc::Status ListCatalog(grpc::ServerContext* context, const v1::ListCatalogRequest* request,
+                           v1::ListCatalogResponse* response) override {
+    return Serve(*context, request->info(), response, [&](const Call& call) {
+      return request->tools() ? catalog_.ListTools(call) : catalog_.ListResources();
+    });
+  }
+
+  grpc::Status CallTool(grpc::ServerContext* context, const v1::CallToolRequest* request,
+                        v1::CallToolResponse* response) override {
+    return Serve(*context, request->info(), response,
+                 [&](const Call& call) { return catalog_.CallTool(call, *request); });
+  }
+
+  grpc::Status ReadResource(grpc::ServerContext* context, const v1::ReadResourceRequest* request,
+                            v1::ReadResourceResponse* response) override {
+    return Serve(*context, request->info(), response,
+                 [&](const Call& call) { return catalog_.ReadResource(call, request->uri()); });
+  }
+
+ protected:
+  // Verifies the caller, then does `work` under the call's deadline.
+  template <typename Response, typename Work>
+  grpc::Status Serve(const grpc::ServerContext& context, const v1::CallInfo& info,
+                     Response* response, const Work& work) const {
+    absl::StatusOr<v1::Caller> caller = signer_.Verify(info.caller(), absl::Now());
+    if (!caller.ok()) return ToGrpcStatus(caller.status());
+    const Call call{.caller = *std::move(caller),
+                    .client = info.client(),
+                    .toolsets = {info.toolsets().begin(), info.toolsets().end()},
+                    .deadline = Deadline(absl::FromChrono(context.deadline()), [&] {
+                      return context.IsCancelled() || stop_.grace_is_over();
+                    })};
+    return Reply<Response>(work(call), response);
+  }
+
+ private:
+  const Catalog& catalog_;
+  const CallerSigner& signer_;
+  const StopSignal& stop_;
+};
+
+}  // namespace gramps_mcp

@@ -1,0 +1,141 @@
+#include "common/tools/arguments.h"
+
+#include <cmath>
+
+#include "absl/strings/str_join.h"
+#include "common/base/text.h"
+#include "re2/re2.h"
+
+namespace gramps_mcp {
+namespace {
+
+bool HasType(const Json& value, std::string_view type) {
+  if (type == "integer") return value.is_number_integer();
+  return type.empty() || type == value.type_name();
+}
+
+bool MeansAbsent(const Json& schema, const Json& value) {
+  return value.is_null() || value == "null" ||
+         (value.is_string() && Text(value).empty() && !Holds(At(schema, "enum"), value));
+}
+
+Json Mend(const Json& schema, Json value) {
+  const std::string& type = Text(At(schema, "type"));
+  if (value.is_string() && !HasType(value, type)) {
+    if (Json parsed = ParseOrNull(Text(value)); HasType(parsed, type)) {
+      value = std::move(parsed);
+    } else if (type == "array" && At(schema, "items", "type") == "string") {
+      value = SplitCommas(Text(value));
+    }
+  } else if (type == "string" && value.is_number_integer()) {
+    value = Dump(value);
+  } else if (type == "integer" && value.is_number_float()) {
+    const double number = value.get<double>();
+    if (std::abs(number) < 1e15 && number == std::trunc(number)) value = std::llround(number);
+  }
+  if (type == "array" && value.is_array()) {
+    for (Json& item : value) item = Mend(At(schema, "items"), std::move(item));
+  }
+  if (value.is_object()) {
+    for (const auto& [name, property] : Members(At(schema, "properties"))) {
+      const auto member = value.find(name);
+      if (member == value.end()) continue;
+      if (property.contains("type") && !Holds(At(schema, "required"), name) &&
+          MeansAbsent(property, *member)) {
+        value.erase(member);
+      } else {
+        *member = Mend(property, std::move(*member));
+      }
+    }
+  }
+  return value;
+}
+
+bool MatchesPattern(const std::string& text, std::string pattern) {
+  RE2::GlobalReplace(&pattern, R"(\\u([[:xdigit:]]{4}))", R"(\\x{\1})");
+  const RE2 compiled(pattern, RE2::Quiet);
+  return !compiled.ok() || RE2::PartialMatch(text, compiled);  // Gramps judges what RE2 cannot.
+}
+
+absl::Status CheckValue(const Json& schema, const Json& value, const std::string& path);
+
+absl::Status CheckMembers(const Json& schema, const Json& object, const std::string& path) {
+  const Json& properties = At(schema, "properties");
+  const std::string prefix = path.empty() ? "" : path + ".";
+  for (const auto& [name, member] : Members(object)) {
+    if (properties.contains(name)) {
+      RETURN_IF_ERROR(CheckValue(properties[name], member, prefix + name));
+    } else if (At(schema, "additionalProperties") == false) {
+      const std::vector<std::string> valid = MemberNames(properties);
+      return Invalid("Unknown argument ", Quote(prefix + name), ".", DidYouMean(name, valid),
+                     valid.empty() ? " This tool takes none" : " The valid ones are: ",
+                     absl::StrJoin(valid, ", "), ".");
+    }
+  }
+  for (const Json& name : Items(At(schema, "required"))) {
+    if (!object.contains(Text(name))) {
+      return Invalid("The argument `", prefix, Text(name), "` is required. ",
+                     Text(At(properties, Text(name), "description")));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckValue(const Json& schema, const Json& value, const std::string& path) {
+  const auto must = [&](const auto&... be) {
+    return Invalid(
+        "`", path, "` must ", be..., ", not ",
+        value.is_array() ? Count(value.size(), "item", "items") : OneLine(Shorten(Dump(value), 80)),
+        ".");
+  };
+  const auto bound = [&](const char* keyword) -> const Json& { return At(schema, keyword); };
+  const std::string& type = Text(At(schema, "type"));
+  if (!HasType(value, type)) return must("be of type ", type);
+  if (bound("enum").is_array() && !Holds(bound("enum"), value)) {
+    return must("be one of ",
+                absl::StrJoin(Items(bound("enum")), ", ", [](auto* out, const Json& e) {
+                  *out += e.is_string() ? Text(e) : Dump(e);
+                }));
+  }
+  if (value.is_number()) {
+    if (bound("minimum").is_number() && value < bound("minimum")) {
+      return must("be at least ", Dump(bound("minimum")));
+    }
+    if (bound("maximum").is_number() && value > bound("maximum")) {
+      return must("be at most ", Dump(bound("maximum")));
+    }
+  } else if (value.is_string()) {
+    const auto characters =
+        std::ranges::count_if(Text(value), [](char c) { return (c & 0xC0) != 0x80; });
+    if (characters == 0 && type == "string") return Invalid("`", path, "` must not be empty.");
+    if (characters > Integer(bound("maxLength"), INT64_MAX)) {
+      return must("have at most ", Dump(bound("maxLength")), " characters");
+    }
+    if (bound("pattern").is_string() && !MatchesPattern(Text(value), Text(bound("pattern")))) {
+      return Invalid(must("follow its format").message(), " ", Text(At(schema, "description")));
+    }
+  } else if (value.is_array()) {
+    if (std::ssize(value) < Integer(bound("minItems"))) {
+      return must("have at least ", Count(Integer(bound("minItems")), "item", "items"));
+    }
+    if (std::ssize(value) > Integer(bound("maxItems"), INT64_MAX)) {
+      return must("have at most ", Dump(bound("maxItems")), " items");
+    }
+    for (size_t i = 0; i < value.size(); ++i) {
+      RETURN_IF_ERROR(CheckValue(At(schema, "items"), value[i], absl::StrCat(path, "[", i, "]")));
+    }
+  }
+  return value.is_object() ? CheckMembers(schema, value, path) : absl::OkStatus();
+}
+
+}  // namespace
+
+Json MendArguments(const Json& schema, Json arguments) {
+  return Mend(schema, std::move(arguments));
+}
+
+absl::Status CheckArguments(const Json& schema, const Json& arguments) {
+  return CheckValue(schema, arguments, "");
+}
+
+}  // namespace gramps_mcp

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "absl/time/time.h"
+#include "common/base/status.h"
+#include "gramps_mcp/v1/catalog.pb.h"
+
+namespace gramps_mcp {
+
+// Signs and verifies callers with the secret that the services share. The gateway has none.
+class CallerSigner {
+ public:
+  explicit CallerSigner(std::string_view secret);
+
+  v1::SignedCaller Sign(const v1::Caller& caller) const;
+
+  // UNAUTHENTICATED for a caller that is missing, forged or expired.
+  absl::StatusOr<v1::Caller> Verify(const v1::SignedCaller& signed_caller, absl::Time now) const;
+
+ private:
+  std::string key_;
+};
+
+const v1::Rights& RightsOn(const v1::Caller& caller, const std::string& tree);
+
+}  // namespace gramps_mcp

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "common/tools/tool.h"
+
+namespace gramps_mcp {
+
+// What a service offers, and the one place that decides who may use what, on which tree, with
+// which arguments. Fill it before the first call; it is then safe for concurrent use.
+class Catalog {
+ public:
+  // Gives tools that live as long as the catalog, or says why they cannot be had just now.
+  using ToolSource = std::function<absl::StatusOr<const std::vector<Tool>*>(const Deadline&)>;
+
+  Catalog(std::vector<std::string> trees, std::vector<std::string> toolsets)
+      : trees_(std::move(trees)), toolsets_(std::move(toolsets)) {}
+
+  void Add(Tool tool) { tools_.push_back(std::move(tool)); }
+  void Add(ToolSource source) { sources_.push_back(std::move(source)); }
+  void Add(Resource resource) { resources_.push_back(std::move(resource)); }
+
+  absl::StatusOr<v1::ListCatalogResponse> ListTools(const Call& call) const;
+  v1::ListCatalogResponse ListResources() const;
+
+  // NOT_FOUND if this caller is offered no such tool. Whatever the tool's arguments or its work
+  // get wrong is a result with `is_error`.
+  absl::StatusOr<ToolResult> CallTool(const Call& call, const v1::CallToolRequest& request) const;
+
+  absl::StatusOr<v1::ReadResourceResponse> ReadResource(const Call& call,
+                                                        std::string_view uri) const;
+
+ private:
+  std::vector<std::string> UsableTrees(const Call& call, Access access) const;
+  bool IsOffered(const Call& call, const Tool& tool) const;
+  absl::StatusOr<const Tool*> Find(const Call& call, std::string_view name) const;
+  absl::StatusOr<ToolResult> Run(const Call& call, const Tool& tool,
+                                 const v1::CallToolRequest& request) const;
+
+  const std::vector<std::string> trees_;
+  const std::vector<std::string> toolsets_;
+  std::vector<Tool> tools_;
+  std::vector<ToolSource> sources_;
+  std::vector<Resource> resources_;
+};
+
+}  // namespace gramps_mcp
