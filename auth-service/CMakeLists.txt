@@ -1,0 +1,1 @@
+add_part(auth_service auth-service GRPC USES rpc)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "common/gramps/trees.h"
+#include "common/tools/tool.h"
+
+namespace gramps_mcp {
+
+enum class ReadTools {
+  kCore,  // Eight tools, three of which serve all ten types of record.
+  kAll,   // One tool for each read route.
+};
+
+// Makes the read tools that a backend's `document` describes. `trees` must outlive them.
+std::vector<Tool> MakeReadTools(const Json& document, ReadTools which, const Trees& trees);
+
+}  // namespace gramps_mcp

@@ -1,0 +1,168 @@
+#include "tree-service/openapi/route_call.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "common/base/text.h"
+#include "common/gramps/query.h"
+#include "re2/re2.h"
+
+namespace gramps_mcp {
+namespace {
+
+// Gramps' web server refuses request lines of over 4,094 bytes.
+constexpr size_t kMaxQueryBytes = 3900;
+
+std::string AsParameter(const Json& value) { return value.is_string() ? Text(value) : Dump(value); }
+
+// Generated handles are long and ids are short. A wrong guess costs only one more request.
+bool LooksLikeHandle(const Json* value) {
+  static const LazyRE2 kHandle = {R"([\w-]{16,})"};
+  return RE2::FullMatch(Text(*value), *kHandle);
+}
+
+struct HandleArguments {
+  std::vector<Json*> single;  // Each must name a record.
+  std::vector<Json*> listed;  // Gramps skips the unknown ones.
+};
+
+HandleArguments HandleArgumentsIn(Json& arguments) {
+  HandleArguments handles;
+  for (const auto& [name, value] : arguments.items()) {
+    if (!HoldsHandles(name)) continue;
+    if (value.is_string()) {
+      handles.single.push_back(&value);
+    } else {
+      for (Json& item : value) handles.listed.push_back(&item);
+    }
+  }
+  return handles;
+}
+
+absl::Status ReplaceIds(GrampsApi& api, RecordType type, const HandleArguments& handles,
+                        const Deadline& deadline) {
+  std::vector<Json*> all = handles.single;
+  all.insert(all.end(), handles.listed.begin(), handles.listed.end());
+  std::vector<std::string> names;
+  std::ranges::transform(all, std::back_inserter(names), [](Json* name) { return Text(*name); });
+  ASSIGN_OR_RETURN(const auto found, FindHandles(api, type, names, deadline));
+  for (const Json* name : handles.single) {
+    if (!found.contains(Text(*name))) return NoSuchRecord(type, Text(*name));
+  }
+  for (Json* name : all) {
+    if (const auto handle = found.find(Text(*name)); handle != found.end()) *name = handle->second;
+  }
+  return absl::OkStatus();
+}
+
+// Without `page` Gramps returns the whole table.
+void AlwaysPage(const Route& route, Json& arguments) {
+  if (route.Find("page") == nullptr || arguments.contains("page")) return;
+  arguments["page"] = 1;
+  // A timeline, or a list of named records, is wanted whole.
+  if (route.path.find("timeline") != std::string::npos || arguments.contains("handles")) {
+    arguments.emplace("pagesize", kMaxPageSize);
+  }
+}
+
+absl::StatusOr<GrampsRequest> MakeRequest(const Route& route, const Json& arguments) {
+  GrampsRequest request{.method = route.method, .path = route.path};
+  Json body = Json::object();
+  for (const Parameter& parameter : route.parameters) {
+    const Json& value = At(arguments, parameter.name);
+    if (value.is_null()) continue;
+    if (parameter.place == Parameter::Place::kBody) {
+      body[parameter.name] = value;
+    } else if (parameter.place == Parameter::Place::kPath) {
+      if (!FitsInPath(AsParameter(value))) {
+        return Invalid("`", parameter.name, "` may hold no slash and may not be only dots.");
+      }
+      absl::StrReplaceAll({{"{" + parameter.name + "}", UrlEncode(AsParameter(value))}},
+                          &request.path);
+    } else if (!value.is_array() || parameter.repeated) {
+      for (const Json& item : value) request.query.emplace_back(parameter.name, AsParameter(item));
+    } else if (!value.empty()) {
+      request.query.emplace_back(parameter.name,
+                                 absl::StrJoin(value, ",", [](std::string* out, const Json& item) {
+                                   *out += AsParameter(item);
+                                 }));
+    }
+  }
+  size_t length = request.path.size();
+  for (const auto& [name, value] : request.query)
+    length += name.size() + UrlEncode(value).size() + 2;
+  if (length > kMaxQueryBytes) {
+    return Invalid("The arguments take ", length, " bytes, and Gramps accepts ", kMaxQueryBytes,
+                   ". Split the call, or use query_objects with `in`.");
+  }
+  if (route.method == "POST") request.body = Dump(body);
+  return request;
+}
+
+// Wraps Gramps' text without building a JSON value from it, which large pages would pay for.
+std::string Structured(std::string json, std::optional<int64_t> total) {
+  std::erase_if(json, [](char c) { return c == '\n' || c == '\r'; });  // Only ever white space.
+  absl::StripAsciiWhitespace(&json);
+  if (!json.starts_with('{')) json = absl::StrCat("{\"result\":", json, "}");
+  if (total) {
+    json.pop_back();
+    absl::StripTrailingAsciiWhitespace(&json);
+    absl::StrAppend(&json, json.size() > 1 ? "," : "", "\"total\":", *total, "}");
+  }
+  return json;
+}
+
+absl::StatusOr<ToolResult> MakeResult(GrampsReply reply) {
+  if (!reply.ok()) return ErrorOf(reply);
+  const std::string type = reply.content_type.substr(0, reply.content_type.find(';'));
+  ToolResult result;
+  if (type == "application/json" && Json::accept(reply.body)) {
+    result.set_structured(Structured(std::move(reply.body), reply.total));
+  } else if (type == "image/jpeg" || type == "image/png") {
+    result.mutable_image()->set_mime_type(type);
+    result.mutable_image()->set_data(std::move(reply.body));
+  } else if (type == "text/plain" || type == "text/calendar") {
+    result.set_text(Shorten(reply.body, reply.body.size()));
+  } else if (type == "application/json" || type == "text/html" || type.empty()) {
+    return ErrorOf(reply);
+  } else {
+    return Invalid("Gramps answered with a file of type ", Quote(type), " and ", reply.body.size(),
+                   " bytes, which a model cannot read. Open it in Gramps Web.");
+  }
+  return result;
+}
+
+absl::StatusOr<ToolResult> Send(GrampsApi& api, const Route& route, const Json& arguments,
+                                const Deadline& deadline) {
+  ASSIGN_OR_RETURN(const GrampsRequest request, MakeRequest(route, arguments));
+  ASSIGN_OR_RETURN(GrampsReply reply, api.Send(request, deadline));
+  return MakeResult(std::move(reply));
+}
+
+}  // namespace
+
+absl::StatusOr<ToolResult> CallRoute(ReadOnlyApi& api, const Route& route, Json arguments,
+                                     const Deadline& deadline) {
+  AlwaysPage(route, arguments);
+  const std::optional<RecordType> type = route.HandleType();
+  if (type == RecordType::kTag && arguments.contains("gramps_id")) {
+    return Invalid("Tags have no Gramps id. Give the tag's name in `handles` instead.");
+  }
+  const HandleArguments handles = type ? HandleArgumentsIn(arguments) : HandleArguments();
+  if (handles.single.empty() && handles.listed.empty())
+    return Send(api, route, arguments, deadline);
+
+  if (handles.listed.empty() && std::ranges::all_of(handles.single, LooksLikeHandle)) {
+    absl::StatusOr<ToolResult> result = Send(api, route, arguments, deadline);
+    if (!absl::IsNotFound(result.status())) return result;
+  }
+  RETURN_IF_ERROR(ReplaceIds(api, *type, handles, deadline));
+  return Send(api, route, arguments, deadline);
+}
+
+void NormaliseDates(Json& arguments) {
+  if (!At(arguments, "dates").is_string()) return;
+  RE2::GlobalReplace(&arguments["dates"].get_ref<std::string&>(), R"(/0+(\d))", R"(/\1)");
+}
+
+}  // namespace gramps_mcp
