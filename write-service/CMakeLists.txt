@@ -1,0 +1,1 @@
+add_part(write_service write-service GRPC USES rpc gramps)

@@ -1,0 +1,186 @@
+#include "write-service/commit/committer.h"
+
+#include "common/base/log.h"
+#include "common/base/text.h"
+#include "write-service/commit/outcome.h"
+
+namespace gramps_mcp {
+namespace {
+
+constexpr absl::Duration kLeasePoll = absl::Milliseconds(50);
+
+constexpr std::string_view kWhatHappensNext =
+    "The server keeps trying by itself: if every request turns out to be written the set stands, "
+    "and otherwise it is reversed. Until then this tree takes no other changes. Do not send these "
+    "again; read the records later to see how it ended.";
+
+v1::OpenJournal MarkerOf(const v1::Journal& journal, std::string_view obstacle) {
+  v1::OpenJournal open;
+  open.set_tree(journal.tree());
+  open.set_change_id(journal.change_id());
+  open.set_obstacle(Shorten(obstacle, 2000));
+  return open;
+}
+
+absl::Status Blocked(const Tree& tree, const v1::OpenJournal& open, std::string_view obstacle) {
+  // The same Gramps tree may be configured twice, for different people.
+  return absl::FailedPreconditionError(
+      absl::StrCat("This tree takes no changes until the earlier set ", open.change_id(),
+                   " is settled. ", open.tree() == tree.id() ? obstacle : "",
+                   " The server keeps trying; its operator can also close the set with `gramps-mcp "
+                   "journal resolve`."));
+}
+
+}  // namespace
+
+absl::Status Committer::CheckNotBlocked(Tree& tree, const Deadline& deadline) {
+  ASSIGN_OR_RETURN(const Account account, tree.LogIn(deadline));
+  const absl::StatusOr<v1::OpenJournal> open = LoadOpenJournal(store_, account.gramps_tree);
+  if (absl::IsNotFound(open.status())) return absl::OkStatus();
+  RETURN_IF_ERROR(open.status());
+  return open->obstacle().empty() ? absl::OkStatus() : Blocked(tree, *open, open->obstacle());
+}
+
+absl::StatusOr<std::unique_ptr<Lease>> Committer::AwaitLease(
+    const std::string& gramps_tree, const std::function<absl::Status()>& keep_waiting) {
+  // Long enough for the lease of a process that died to run out.
+  const absl::Time give_up = clock_.TimeNow() + options_.lease + absl::Seconds(15);
+  while (true) {
+    absl::StatusOr<std::unique_ptr<Lease>> lease = Lease::Take(store_, gramps_tree, options_.lease);
+    if (!absl::IsAborted(lease.status())) return lease;
+    RETURN_IF_ERROR(keep_waiting());
+    if (clock_.TimeNow() >= give_up) {
+      return absl::UnavailableError(
+          "Another set is still being written to this tree. Try again shortly.");
+    }
+    clock_.Sleep(kLeasePoll);
+  }
+}
+
+absl::StatusOr<std::unique_ptr<Lease>> Committer::Lock(Tree& tree, const Deadline& deadline) {
+  ASSIGN_OR_RETURN(const Account account, tree.LogIn(deadline));
+  ASSIGN_OR_RETURN(std::unique_ptr<Lease> lease,
+                   AwaitLease(account.gramps_tree, [&]() -> absl::Status {
+                     RETURN_IF_ERROR(deadline.Check());
+                     return CheckNotBlocked(tree, deadline);
+                   }));
+  const absl::Status settled = SettleLeftover(account.gramps_tree, *lease);
+  if (settled.ok()) return lease;
+  RETURN_IF_ERROR(CheckNotBlocked(tree, deadline));
+  return absl::UnavailableError(settled.message());
+}
+
+absl::Status Committer::SettleLeftover(const std::string& gramps_tree, Lease& lease) {
+  const absl::StatusOr<v1::OpenJournal> open = LoadOpenJournal(store_, gramps_tree);
+  if (absl::IsNotFound(open.status())) return absl::OkStatus();
+  RETURN_IF_ERROR(open.status());
+  ASSIGN_OR_RETURN(v1::Journal journal, LoadJournal(store_, open->tree(), open->change_id()));
+  const absl::StatusOr<Tree*> tree = trees_.Find(open->tree());
+  RETURN_IF_ERROR(Prefixed(tree.status(), "The unsettled change set ", open->change_id(),
+                           " must be closed with `gramps-mcp journal resolve`. "));
+  Driver driver(**tree, lease, clock_, options_, std::move(journal), Driver::Mode::kRecover);
+  return Drive(driver, lease, absl::ZeroDuration());
+}
+
+absl::Status Committer::Drive(Driver& driver, Lease& lease, absl::Duration patience) {
+  absl::Status settled = driver.Settle(patience);
+  const v1::Journal& journal = driver.journal();
+  const std::string name =
+      absl::StrCat("Change set ", journal.change_id(), " in tree ", journal.tree());
+  if (settled.ok()) {
+    const bool whole = journal.outcome().status() != v1::Outcome::STATUS_PARTLY_APPLIED;
+    Log(whole ? Level::kInfo : Level::kError, name, ": ", StatusName(journal.outcome().status()));
+  } else if (!absl::IsAborted(settled)) {
+    const StoreKey key{OpenJournals(), journal.gramps_tree()};
+    // Only a journal that is stored as open, and has no obstacle yet, is worth a line in the log.
+    const std::string in_progress = MarkerOf(journal, "").SerializeAsString();
+    const std::string stuck = MarkerOf(journal, settled.message()).SerializeAsString();
+    if (lease.Apply(Batch().Require(key, in_progress).Put(key, stuck)).ok()) {
+      Log(Level::kError, name, " is unsettled. See `gramps-mcp journal list`.");
+    }
+  }
+  return settled;
+}
+
+absl::StatusOr<v1::Outcome> Committer::Commit(Tree& tree, std::unique_ptr<Lease> lease,
+                                              v1::Journal journal, Batch claim) {
+  const StoreKey marker{OpenJournals(), journal.gramps_tree()};
+  const std::string open = MarkerOf(journal, "").SerializeAsString();
+  claim.RequireAbsent(marker)
+      .Put(marker, open)
+      .writes.push_back(JournalBatch(journal).writes.front());
+  // If only the reply was lost, go on. If we cannot tell, recovery finds a journal without
+  // requests.
+  if (absl::Status opened = lease->Apply(std::move(claim));
+      !opened.ok() && store_.Get(marker).value_or(std::nullopt) != open) {
+    return opened;
+  }
+  Driver driver(tree, *lease, clock_, options_, std::move(journal), Driver::Mode::kCommit);
+  const absl::Status settled = Drive(driver, *lease, options_.patience);
+  lease.reset();
+  if (settled.ok()) return driver.journal().outcome();
+  if (absl::IsAborted(settled)) return AwaitOutcome(tree, driver.journal().change_id());
+
+  v1::Journal last_known = driver.journal();
+  if (last_known.has_outcome()) return last_known.outcome();
+  if (last_known.attempts().empty() && last_known.failure().empty())
+    last_known.set_failure(settled.message());
+  return OutcomeOf(last_known, absl::StrCat(settled.message(), " ", kWhatHappensNext));
+}
+
+v1::Outcome Committer::AwaitOutcome(Tree& tree, const std::string& change_id) {
+  const absl::Time give_up = clock_.TimeNow() + options_.patience;
+  while (true) {
+    const absl::StatusOr<v1::Journal> journal = LoadJournal(store_, tree.id(), change_id);
+    if (journal.ok() && journal->has_outcome()) return journal->outcome();
+    if (clock_.TimeNow() >= give_up) {
+      if (journal.ok()) return OutcomeOf(*journal, kWhatHappensNext);
+      v1::Outcome unknown =
+          Unwritten(v1::Outcome::STATUS_PARTLY_APPLIED,
+                    absl::StrCat("It is not known how far this set got. ",
+                                 journal.status().message(), " ", kWhatHappensNext));
+      unknown.set_change_id(change_id);
+      return unknown;
+    }
+    if (journal.ok()) {
+      auto lease = Lease::Take(store_, journal->gramps_tree(), options_.lease);
+      if (lease.ok() && SettleLeftover(journal->gramps_tree(), **lease).ok()) continue;
+    }
+    clock_.Sleep(5 * kLeasePoll);
+  }
+}
+
+void Committer::Recover(const Deadline& deadline) {
+  const absl::StatusOr<std::vector<Store::Entry>> open = ListAll(store_, OpenJournals());
+  if (!open.ok()) return;
+  // Side by side, so that a backend that hangs does not hold up the others.
+  std::vector<std::jthread> workers;
+  for (const Store::Entry& entry : *open) {
+    if (!deadline.Check().ok()) break;
+    workers.emplace_back([this, &entry] {
+      auto lease = Lease::Take(store_, entry.name, options_.lease);
+      if (lease.ok()) SettleLeftover(entry.name, **lease).IgnoreError();
+    });
+  }
+}
+
+absl::StatusOr<v1::Outcome> Committer::Resolve(const std::string& change_id) {
+  ASSIGN_OR_RETURN(const std::vector<Store::Entry> entries, ListAll(store_, OpenJournals()));
+  for (const auto& [gramps_tree, bytes] : entries) {
+    ASSIGN_OR_RETURN(const v1::OpenJournal open, Decode<v1::OpenJournal>(bytes));
+    if (open.change_id() != change_id) continue;
+    ASSIGN_OR_RETURN(const std::unique_ptr<Lease> lease, AwaitLease(gramps_tree, absl::OkStatus));
+    const absl::Status settled = SettleLeftover(gramps_tree, *lease);
+    ASSIGN_OR_RETURN(v1::Journal journal, LoadJournal(store_, open.tree(), change_id));
+    if (!journal.has_outcome()) {
+      *journal.mutable_outcome() = OutcomeOf(
+          journal, absl::StrCat("The operator closed the set as it stood. ", settled.message()));
+      RETURN_IF_ERROR(lease->Apply(JournalBatch(journal)));
+    }
+    return journal.outcome();
+  }
+  return absl::NotFoundError(absl::StrCat("No unsettled set has the id ", Quote(change_id),
+                                          ". `gramps-mcp journal list` shows them."));
+}
+
+}  // namespace gramps_mcp

@@ -1,0 +1,228 @@
+#include "write-service/commit/driver.h"
+
+#include "absl/strings/strip.h"
+#include "common/base/text.h"
+#include "write-service/commit/evidence.h"
+#include "write-service/commit/outcome.h"
+#include "write-service/plan/integrity.h"
+
+namespace gramps_mcp {
+namespace {
+
+constexpr absl::Duration kRetryPause = absl::Milliseconds(250);
+
+// After an answer from Gramps itself, its worker is done with the request.
+constexpr absl::Duration kQuietAfterAnswer = absl::Seconds(1);
+
+GrampsRequest RequestFor(const v1::Step& step) {
+  const char* method = step.kind() == v1::Step::KIND_DELETE ? "DELETE" : "POST";
+  return {.method = step.kind() == v1::Step::KIND_UPDATE ? "PUT" : method,
+          .path = step.path(),
+          .body = step.body()};
+}
+
+// Whether each record in `later` is as `earlier` left it.
+bool Continues(const Changes& earlier, const Changes& later) {
+  return std::ranges::all_of(later, [&](const auto& entry) {
+    const auto previous = earlier.find(entry.first);
+    return previous == earlier.end() || SameContent(previous->second.after, entry.second.before);
+  });
+}
+
+}  // namespace
+
+Batch JournalBatch(const v1::Journal& journal) {
+  const StoreKey key{Journals(journal.tree()), journal.change_id()};
+  if (!journal.has_outcome()) return Batch().Put(key, journal.SerializeAsString());
+  Batch batch;
+  batch.Put(key, journal.SerializeAsString(), kAuditPeriod)
+      .Delete({OpenJournals(), journal.gramps_tree()});
+  // A set that left nothing behind may be tried again at once.
+  if (!journal.repeat_key().empty() && journal.outcome().change_id().empty()) {
+    batch.Delete(RepeatKey(journal.tree(), journal.repeat_key()));
+  }
+  return batch;
+}
+
+absl::Status Driver::Settle(absl::Duration patience) {
+  absl::Time give_up = absl::InfiniteFuture();
+  while (unsaved_ || !journal_.has_outcome()) {
+    absl::Status status = unsaved_ ? Save() : Advance();
+    if (status.ok()) continue;
+    give_up = std::min(give_up, clock_.TimeNow() + patience);
+    if (absl::IsAborted(status) || clock_.TimeNow() >= give_up) return status;
+    clock_.Sleep(kRetryPause);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Driver::Save() {
+  absl::Status saved = lease_.Apply(JournalBatch(journal_));
+  unsaved_ = !saved.ok();
+  return saved;
+}
+
+absl::Status Driver::Advance() {
+  if (IsInDoubt(journal_)) return ResolveDoubt();
+  const int landed = StepsLanded(journal_);
+  if (journal_.failure().empty() && landed < journal_.plan().steps_size()) {
+    if (mode_ == Mode::kCommit) return SendNextStep();
+    Fail(landed, "The server was interrupted while writing.");
+  }
+  if (!journal_.failure().empty() && !Standing(journal_).empty()) return RollBack();
+  *journal_.mutable_outcome() = OutcomeOf(journal_);
+  return Save();
+}
+
+void Driver::Fail(int step, std::string_view reason) {
+  if (!journal_.failure().empty()) return;
+  journal_.set_failure(Shorten(reason, 2000));
+  journal_.set_failed_step(step);
+}
+
+absl::StatusOr<std::optional<std::string>> Driver::Obstacle(const v1::Step& step) {
+  std::set<RecordKey> coming;  // A new person may refer to a family that a later step creates.
+  for (int later = StepsLanded(journal_);
+       journal_.failure().empty() && later < journal_.plan().steps_size(); ++later) {
+    for (const auto& [key, change] : FromStored(journal_.plan().steps(later).changes())) {
+      if (change.before.is_null()) coming.insert(key);
+    }
+  }
+  ASSIGN_OR_RETURN(Draft draft, Draft::Open(tree_, Deadline::Never()));
+  std::optional<std::string> obstacle = FindObstacle(draft, FromStored(step.changes()), coming);
+  if (absl::IsInvalidArgument(draft.status())) return std::string(draft.status().message());
+  RETURN_IF_ERROR(draft.status());
+  return obstacle;
+}
+
+absl::Status Driver::SendNextStep() {
+  const int index = StepsLanded(journal_);
+  v1::Attempt attempt;
+  v1::Step& step = *attempt.mutable_step() = journal_.plan().steps(index);
+  // Where an earlier step wrote a record, what Gramps reported then is what we must find now.
+  Changes expected = FromStored(step.changes());
+  for (const auto& [key, written] : StandingChanges(journal_)) {
+    if (expected.contains(key)) expected[key].before = written.after;
+  }
+  *step.mutable_changes() = ToStored(expected);
+
+  const absl::StatusOr<int64_t> history_id = NewestHistoryId(tree_);
+  const absl::StatusOr<std::optional<std::string>> obstacle =
+      history_id.ok() ? Obstacle(step) : history_id.status();
+  if (!obstacle.ok() || *obstacle) {
+    Fail(index, obstacle.ok() ? absl::StrCat("Since the preview, ", **obstacle, ".")
+                              : obstacle.status().message());
+    return Save();
+  }
+  attempt.set_history_id(*history_id);
+  return Send(std::move(attempt));
+}
+
+absl::Status Driver::RollBack() {
+  // Reversing across someone else's edit would lose it, so take the attempts since the last such.
+  v1::Attempt attempt;
+  Changes changes;
+  for (const v1::Attempt* standing : Standing(journal_)) {
+    const Changes next = FromStored(standing->changes());
+    if (!Continues(changes, next)) {
+      changes.clear();
+      attempt.set_reverses(0);
+    }
+    Append(changes, next);
+    attempt.set_reverses(attempt.reverses() + 1);
+  }
+  changes = Effective(std::move(changes));
+  if (changes.empty()) {
+    attempt.set_fate(v1::Attempt::FATE_LANDED);
+    *journal_.add_attempts() = std::move(attempt);
+    return Save();
+  }
+  *attempt.mutable_step() =
+      ReversalOf(changes, absl::StrCat("Rollback of change set ", journal_.change_id()));
+  ASSIGN_OR_RETURN(const int64_t history_id, NewestHistoryId(tree_));
+  ASSIGN_OR_RETURN(std::optional<std::string> obstacle, Obstacle(attempt.step()));
+  if (!obstacle) {
+    attempt.set_history_id(history_id);
+    absl::Status sent = Send(std::move(attempt));
+    if (!absl::IsInvalidArgument(sent) && !absl::IsPermissionDenied(sent)) return sent;
+    obstacle = absl::StripSuffix(sent.message(), ".");
+  }
+  *journal_.mutable_outcome() = OutcomeOf(
+      journal_,
+      absl::StrCat(
+          "This was not reversed, because ", *obstacle,
+          ". Nothing more will happen to it: check these records, and mend them with a new set."));
+  return Save();
+}
+
+absl::Status Driver::Send(v1::Attempt attempt) {
+  const bool rollback = attempt.reverses() > 0;
+  const absl::Time send_by = clock_.TimeNow() + options_.timeout;
+  attempt.set_doubt_end_time_ms(absl::ToUnixMillis(send_by + options_.quiet));
+  *journal_.add_attempts() = std::move(attempt);
+  if (absl::Status saved = Save(); !saved.ok()) {
+    journal_.mutable_attempts()->RemoveLast();  // Never sent, so it may be tried again.
+    return saved;
+  }
+  const absl::StatusOr<GrampsReply> reply =
+      tree_.Send(RequestFor(last().step()), Deadline::In(send_by - clock_.TimeNow()));
+  const absl::StatusOr<Json> body = reply.ok() ? JsonOf(*reply) : reply.status();
+  const absl::StatusOr<Changes> changes = body.ok() ? ChangesInReply(*body) : body.status();
+  if (changes.ok()) {
+    Landed(*changes);
+    return Save();
+  }
+  const bool refused =
+      reply.ok() ? reply->status >= 300 && reply->status < 500 : !MayHaveArrived(reply.status());
+  if (refused) {
+    Missed(changes.status().message());
+    RETURN_IF_ERROR(Save());
+    return rollback ? changes.status() : absl::OkStatus();
+  }
+  // A merge is always looked up, since its reply is empty.
+  const bool answered = reply.ok() && reply->status <= 500;
+  last().set_error(Shorten(changes.status().message(), 2000));
+  last().set_doubt_end_time_ms(
+      absl::ToUnixMillis(clock_.TimeNow() + (answered ? std::min(options_.quiet, kQuietAfterAnswer)
+                                                      : options_.quiet)));
+  return Save();
+}
+
+absl::Status Driver::ResolveDoubt() {
+  // The time counts only if it had passed before we looked.
+  const absl::Time doubt_end = absl::FromUnixMillis(last().doubt_end_time_ms());
+  const bool quiet_is_over = clock_.TimeNow() >= doubt_end;
+  ASSIGN_OR_RETURN(const std::optional<Changes> effect, FindEffect(tree_, last()));
+  const std::string error =
+      last().error().empty() ? "The server was interrupted while writing." : last().error();
+  if (effect) {
+    Landed(*effect);
+    return Save();
+  }
+  if (!quiet_is_over) {
+    return absl::UnavailableError(absl::StrCat(
+        error, " Gramps could still carry out that request until ", UtcTime(doubt_end), "."));
+  }
+  const bool rollback = last().reverses() > 0;
+  Missed(error);
+  RETURN_IF_ERROR(Save());
+  return rollback ? absl::UnavailableError(error) : absl::OkStatus();
+}
+
+void Driver::Landed(const Changes& changes) {
+  v1::Attempt& attempt = last();
+  attempt.set_fate(v1::Attempt::FATE_LANDED);
+  attempt.set_error(Discrepancy(attempt.step(), changes));
+  *attempt.mutable_changes() = ToStored(changes);
+  attempt.mutable_step()->clear_changes();
+  attempt.mutable_step()->clear_body();
+  if (!attempt.error().empty()) Fail(StepsLanded(journal_) - 1, attempt.error());
+}
+
+// A request that did nothing needs no record, and a rollback may be tried for days.
+void Driver::Missed(std::string_view error) {
+  Fail(StepsLanded(journal_), error);
+  journal_.mutable_attempts()->RemoveLast();
+}
+
+}  // namespace gramps_mcp

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "absl/time/clock_interface.h"
+#include "common/gramps/tree.h"
+#include "write-service/commit/journal.h"
+#include "write-service/commit/lease.h"
+#include "write-service/commit/options.h"
+
+namespace gramps_mcp {
+
+// Takes one stored journal to its outcome, under the tree's lease. Each request is recorded before
+// it is sent and again when its fate is known, so another driver can go on from any point.
+// No client's deadline or cancellation applies. All references must outlive this object.
+class Driver {
+ public:
+  enum class Mode {
+    kCommit,   // Sends the plan's steps.
+    kRecover,  // Sends no further step: what is incomplete is rolled back.
+  };
+
+  Driver(Tree& tree, Lease& lease, absl::Clock& clock, const CommitOptions& options,
+         v1::Journal journal, Mode mode)
+      : tree_(tree),
+        lease_(lease),
+        clock_(clock),
+        options_(options),
+        journal_(std::move(journal)),
+        mode_(mode) {}
+
+  // OK once the journal has its outcome. ABORTED if the lease was lost. Any other failure, after
+  // trying for `patience`, says what keeps the set unsettled.
+  absl::Status Settle(absl::Duration patience);
+
+  const v1::Journal& journal() const { return journal_; }
+
+ private:
+  absl::Status Advance();
+  absl::Status SendNextStep();
+  absl::Status RollBack();
+  absl::Status Send(v1::Attempt attempt);
+  absl::Status ResolveDoubt();
+  absl::StatusOr<std::optional<std::string>> Obstacle(const v1::Step& step);
+  void Landed(const Changes& changes);
+  void Missed(std::string_view error);
+  void Fail(int step, std::string_view reason);
+  absl::Status Save();
+  v1::Attempt& last() { return *journal_.mutable_attempts()->rbegin(); }
+
+  Tree& tree_;
+  Lease& lease_;
+  absl::Clock& clock_;
+  const CommitOptions& options_;
+  v1::Journal journal_;
+  const Mode mode_;
+  bool unsaved_ = false;
+};
+
+// Stores a journal. One that has its outcome also frees its tree.
+Batch JournalBatch(const v1::Journal& journal);
+
+}  // namespace gramps_mcp

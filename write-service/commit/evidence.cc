@@ -1,0 +1,155 @@
+#include "write-service/commit/evidence.h"
+
+#include "absl/strings/match.h"
+#include "common/gramps/references.h"
+#include "write-service/plan/draft.h"
+
+namespace gramps_mcp {
+namespace {
+
+constexpr int kHistoryPageSize = 10;
+
+Changes ChangesInEntry(const Json& entry) {
+  Changes changes;
+  for (const Json& row : Items(At(entry, "changes"))) {
+    const std::optional<RecordType> type = RecordTypeNamed(Text(At(row, "obj_class")));
+    if (!type) continue;  // A row of the index of references.
+    const auto record = [&](const char* side) {
+      return At(row, side).empty() ? Json() : At(row, side);
+    };
+    Append(changes,
+           {{{*type, Text(At(row, "obj_handle"))}, {record("old_data"), record("new_data")}}});
+  }
+  return changes;
+}
+
+// Whether a record is as the request would leave it. Gramps decides what a merge keeps, and nobody
+// else would create a record with our handle.
+bool ShowsRequest(const v1::Step& step, const Change& expected, const Json& record) {
+  if (expected.after.is_null() || record.is_null())
+    return expected.after.is_null() == record.is_null();
+  return step.kind() == v1::Step::KIND_MERGE || expected.before.is_null() ||
+         SameContent(expected.after, record);
+}
+
+struct HistoryMatch {
+  std::optional<Changes> changes;
+  bool someone_else_did_it = false;
+};
+
+absl::StatusOr<HistoryMatch> SearchHistory(Tree& tree, const v1::Attempt& attempt,
+                                           const Changes& expected) {
+  ASSIGN_OR_RETURN(const Account account, tree.LogIn(Deadline::Never()));
+  HistoryMatch match;
+  for (int64_t after = attempt.history_id();;) {
+    ASSIGN_OR_RETURN(const Json entries,
+                     FetchJson(tree,
+                               {.path = "/transactions/history/",
+                                .query = {{"after_id", absl::StrCat(after)},
+                                          {"old", "1"},
+                                          {"new", "1"},
+                                          {"sort", "id"},
+                                          {"page", "1"},
+                                          {"pagesize", absl::StrCat(kHistoryPageSize)}}},
+                               Deadline::Never()));
+    for (const Json& entry : Items(entries)) {
+      after = std::max(after + 1, Integer(At(entry, "id")));
+      Changes changes = ChangesInEntry(entry);
+      const bool alike = std::ranges::all_of(expected, [&](const auto& wanted) {
+        const auto found = changes.find(wanted.first);
+        return !wanted.second.requested ||
+               (found != changes.end() &&
+                ShowsRequest(attempt.step(), wanted.second, found->second.after));
+      });
+      if (!alike) continue;
+      const std::string& user = Text(At(entry, "connection", "user", "name"));
+      if (user.empty() || account.user_name.empty() ||
+          absl::EqualsIgnoreCase(user, account.user_name)) {
+        return HistoryMatch{.changes = std::move(changes)};
+      }
+      match.someone_else_did_it = true;
+    }
+    if (Items(entries).size() < kHistoryPageSize) return match;
+  }
+}
+
+// Gramps writes its history after the tree, and can fail between the two.
+absl::StatusOr<std::optional<Changes>> ReadRecords(Tree& tree, const v1::Step& step,
+                                                   Changes expected) {
+  ASSIGN_OR_RETURN(Draft draft, Draft::Open(tree, Deadline::Never()));
+  std::set<RecordKey> keys;
+  for (const auto& [key, change] : expected) keys.insert(key);
+  draft.Prefetch(keys);
+  RETURN_IF_ERROR(draft.status());
+  for (auto& [key, change] : expected) {
+    const Json& current = draft.Current(key);
+    if (change.requested && !ShowsRequest(step, change, current)) return std::nullopt;
+    // A record that differs from the prediction has been edited since, and a rollback must see
+    // that.
+    if (step.kind() == v1::Step::KIND_MERGE || SameContent(change.after, current))
+      change.after = current;
+  }
+  return expected;
+}
+
+std::string RecordName(const RecordKey& key, const Change& change) {
+  const Json& record = change.before.is_null() ? change.after : change.before;
+  return absl::StrCat(NamesOf(key.type).noun, " ", Text(At(record, IdField(key.type))));
+}
+
+}  // namespace
+
+absl::StatusOr<int64_t> NewestHistoryId(Tree& tree) {
+  ASSIGN_OR_RETURN(const Json entries,
+                   FetchJson(tree,
+                             {.path = "/transactions/history/",
+                              .query = {{"sort", "-id"}, {"page", "1"}, {"pagesize", "1"}}},
+                             Deadline::Never()));
+  return Items(entries).empty() ? 0 : Integer(At(entries.front(), "id"));
+}
+
+absl::StatusOr<std::optional<Changes>> FindEffect(Tree& tree, const v1::Attempt& attempt) {
+  Changes expected = FromStored(attempt.step().changes());
+  absl::StatusOr<HistoryMatch> match = SearchHistory(tree, attempt, expected);
+  // Someone else's entry can be too large to read.
+  if (!absl::IsResourceExhausted(match.status())) {
+    RETURN_IF_ERROR(match.status());
+    if (match->changes || match->someone_else_did_it) return std::move(match->changes);
+  }
+  return ReadRecords(tree, attempt.step(), std::move(expected));
+}
+
+std::string Discrepancy(const v1::Step& step, const Changes& actual) {
+  const Changes expected = FromStored(step.changes());
+  for (const auto& [key, change] : Effective(actual)) {
+    if (!expected.contains(key)) {
+      return absl::StrCat("Gramps also changed ", RecordName(key, change),
+                          ", which the preview did not name.");
+    }
+  }
+  for (const auto& [key, wanted] : expected) {
+    const auto found = actual.find(key);
+    const Change& got =
+        found == actual.end() ? Change{wanted.before, wanted.before} : found->second;
+    if (!SameContent(wanted.before, got.before)) {
+      return absl::StrCat("Someone edited ", RecordName(key, wanted),
+                          " just before it was written.");
+    }
+    // Of a merge we know only which records remain, and that none may refer to the duplicate.
+    const auto still_refers = [&](const RecordKey& target) {
+      return expected.contains(target) && expected.at(target).after.is_null();
+    };
+    const bool as_predicted =
+        step.kind() == v1::Step::KIND_MERGE
+            ? wanted.after.is_null() == got.after.is_null() &&
+                  std::ranges::none_of(ReferencesOf(key.type, got.after), still_refers)
+            : SameContent(wanted.after, got.after);
+    if (!as_predicted) {
+      return absl::StrCat("Gramps left ", RecordName(key, got),
+                          " otherwise than the preview said.");
+    }
+  }
+  return "";
+}
+
+}  // namespace gramps_mcp

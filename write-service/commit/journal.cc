@@ -1,0 +1,60 @@
+#include "write-service/commit/journal.h"
+
+#include "common/base/crypto.h"
+
+namespace gramps_mcp {
+
+std::string NewChangeId(absl::Time now) {
+  return absl::FormatTime("%Y%m%d-%H%M%S-", now, absl::UTCTimeZone()) + RandomHex(4);
+}
+
+Collection Journals(std::string_view tree) { return Collection::OfTree(tree, "journals"); }
+
+Collection OpenJournals() { return Collection::Shared("open-journals"); }
+
+StoreKey RepeatKey(std::string_view tree, std::string name) {
+  return {Collection::OfTree(tree, "repeats"), std::move(name)};
+}
+
+absl::StatusOr<v1::Journal> LoadJournal(Store& store, std::string_view tree,
+                                        std::string change_id) {
+  return Load<v1::Journal>(store, {Journals(tree), std::move(change_id)});
+}
+
+absl::StatusOr<v1::OpenJournal> LoadOpenJournal(Store& store, std::string gramps_tree) {
+  return Load<v1::OpenJournal>(store, {OpenJournals(), std::move(gramps_tree)});
+}
+
+std::vector<const v1::Attempt*> Standing(const v1::Journal& journal) {
+  std::vector<const v1::Attempt*> standing;
+  for (const v1::Attempt& attempt : journal.attempts()) {
+    if (attempt.fate() != v1::Attempt::FATE_LANDED) continue;
+    // A rollback that overwrote someone's edit stands too, until it is itself reversed.
+    if (attempt.reverses() == 0 || !attempt.error().empty()) {
+      standing.push_back(&attempt);
+    } else {
+      standing.resize(standing.size() - std::min<size_t>(attempt.reverses(), standing.size()));
+    }
+  }
+  return standing;
+}
+
+Changes StandingChanges(const v1::Journal& journal) {
+  Changes changes;
+  for (const v1::Attempt* attempt : Standing(journal))
+    Append(changes, FromStored(attempt->changes()));
+  return Effective(std::move(changes));
+}
+
+int StepsLanded(const v1::Journal& journal) {
+  return static_cast<int>(std::ranges::count_if(journal.attempts(), [](const v1::Attempt& attempt) {
+    return attempt.reverses() == 0 && attempt.fate() == v1::Attempt::FATE_LANDED;
+  }));
+}
+
+bool IsInDoubt(const v1::Journal& journal) {
+  return !journal.attempts().empty() &&
+         journal.attempts().rbegin()->fate() == v1::Attempt::FATE_UNSPECIFIED;
+}
+
+}  // namespace gramps_mcp

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "common/base/background.h"
+#include "common/store/store.h"
+
+namespace gramps_mcp {
+
+// The right to write to one Gramps tree, among all processes that share a Store. It renews itself
+// while it lives, but a process that is paused can lose it unawares: so whatever is stored under a
+// lease goes through `Apply`.
+class Lease {
+ public:
+  // ABORTED if someone else holds it. `store` must outlive the lease.
+  static absl::StatusOr<std::unique_ptr<Lease>> Take(Store& store, const std::string& gramps_tree,
+                                                     absl::Duration lifetime);
+
+  Lease(Store& store, StoreKey key, std::string holder, absl::Duration lifetime);
+  ~Lease();
+
+  // Writes `batch` only if the lease still holds, and renews it. ABORTED otherwise.
+  absl::Status Apply(Batch batch);
+
+ private:
+  Store& store_;
+  const StoreKey key_;
+  const std::string holder_;
+  const absl::Duration lifetime_;
+  std::optional<Background> heartbeat_;
+};
+
+}  // namespace gramps_mcp

@@ -1,0 +1,187 @@
+#include "write-service/commit/outcome.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
+#include "common/base/text.h"
+#include "write-service/commit/journal.h"
+
+namespace gramps_mcp {
+namespace {
+
+// `written` is what Gramps reported for the set's steps.
+v1::Outcome::Change ChangeOf(const v1::Preview& preview, const Changes& written) {
+  v1::Outcome::Change change;
+  change.set_op(preview.op());
+  change.set_type(preview.type());
+  change.set_description(preview.title());
+  const std::optional<RecordType> type = RecordTypeNamed(preview.type());
+  const auto record = type ? written.find({*type, preview.handle()}) : written.end();
+  if (preview.op() != "create" || record != written.end()) change.set_handle(preview.handle());
+  if (preview.op() == "create" && record != written.end()) {
+    change.set_gramps_id(Text(At(record->second.after, "gramps_id")));
+  }
+  return change;
+}
+
+void AddWarnings(const Previews& previews, v1::Outcome& outcome) {
+  for (const v1::Preview& preview : previews)
+    outcome.mutable_warnings()->MergeFrom(preview.warnings());
+}
+
+// Sorts the operations by what became of their requests.
+void SortOperations(const v1::Journal& journal, v1::Outcome& outcome) {
+  std::set<int> sent;
+  std::set<int> standing;
+  Changes written;
+  for (const v1::Attempt& attempt : journal.attempts()) {
+    if (attempt.reverses() > 0 || attempt.fate() != v1::Attempt::FATE_LANDED) continue;
+    sent.insert(attempt.step().operations().begin(), attempt.step().operations().end());
+    Append(written, FromStored(attempt.changes()));
+  }
+  for (const v1::Attempt* attempt : Standing(journal)) {
+    standing.insert(attempt->step().operations().begin(), attempt->step().operations().end());
+  }
+  const bool applied = outcome.status() == v1::Outcome::STATUS_APPLIED;
+  const int step = journal.failure().empty() ? StepsLanded(journal) : journal.failed_step();
+  const int failed = applied || step >= journal.plan().steps_size()
+                         ? -1
+                         : *journal.plan().steps(step).operations().rbegin();
+  for (int index = 0; const v1::Preview& preview : journal.plan().previews()) {
+    const v1::Outcome::Change change = ChangeOf(preview, written);
+    if (index == failed) *outcome.mutable_failed() = change;
+    if (applied || standing.contains(index)) {
+      *outcome.add_applied() = change;
+    } else if (sent.contains(index)) {
+      *outcome.add_rolled_back() = change;
+    } else if (index != failed) {
+      *outcome.add_not_applied() = change;
+    }
+    ++index;
+  }
+}
+
+std::string WhatRemains(const v1::Journal& journal) {
+  std::vector<std::string> records;
+  for (const auto& [key, change] : StandingChanges(journal)) {
+    const Json& record = change.after.is_null() ? change.before : change.after;
+    const char* fate = change.after.is_null() ? "deleted" : "edited";
+    records.push_back(absl::StrCat(NamesOf(key.type).noun, " ", Text(At(record, IdField(key.type))),
+                                   " ", change.before.is_null() ? "added" : fate));
+  }
+  return absl::StrCat(
+      records.empty() ? "Nothing is known to be written." : "In the tree: ",
+      absl::StrJoin(records, ", "), records.empty() ? "" : ".",
+      IsInDoubt(journal) ? " One more request may or may not have been carried out." : "");
+}
+
+Json ChangeAsJson(const v1::Outcome::Change& change) {
+  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+  Json json = {{"op", change.op()},
+               {"type", or_null(change.type())},
+               {"handle", or_null(change.handle())},
+               {"description", change.description()}};
+  if (!change.gramps_id().empty()) json["gramps_id"] = change.gramps_id();
+  return json;
+}
+
+}  // namespace
+
+v1::Outcome Unwritten(v1::Outcome::Status status, std::string_view message,
+                      const Previews& previews) {
+  v1::Outcome outcome;
+  outcome.set_status(status);
+  outcome.set_message(message);
+  for (const v1::Preview& preview : previews) *outcome.add_not_applied() = ChangeOf(preview, {});
+  AddWarnings(previews, outcome);
+  return outcome;
+}
+
+v1::Outcome OutcomeOf(const v1::Journal& journal, std::string_view trouble) {
+  const bool failed = !journal.failure().empty();
+  const int landed = StepsLanded(journal);
+  const std::string cause = failed ? absl::StrCat(journal.failure(), " ") : "";
+  v1::Outcome outcome;
+  if (!failed && landed == journal.plan().steps_size()) {
+    outcome.set_status(v1::Outcome::STATUS_APPLIED);
+    outcome.set_message(absl::StrCat(
+        "Applied ", Count(journal.plan().previews_size(), "change", "changes"), ".",
+        journal.confirmed() ? "" : " Nobody confirmed this, because the client cannot ask."));
+  } else if (!failed || IsInDoubt(journal) || !Standing(journal).empty()) {
+    outcome.set_status(v1::Outcome::STATUS_PARTLY_APPLIED);
+    outcome.set_message(absl::StrCat(cause, WhatRemains(journal), " ", trouble));
+  } else if (landed > 0) {
+    outcome.set_status(v1::Outcome::STATUS_ROLLED_BACK);
+    outcome.set_message(cause +
+                        "What had been written was reversed, so none of the set is in the tree.");
+  } else {
+    outcome.set_status(v1::Outcome::STATUS_NOT_APPLIED);
+    outcome.set_message(cause + "Nothing was written.");
+  }
+  if (outcome.status() == v1::Outcome::STATUS_APPLIED ||
+      outcome.status() == v1::Outcome::STATUS_PARTLY_APPLIED) {
+    outcome.set_change_id(journal.change_id());
+  }
+  SortOperations(journal, outcome);
+  if (outcome.has_failed())
+    outcome.set_error(failed ? journal.failure() : "Its fate is not known yet.");
+  AddWarnings(journal.plan().previews(), outcome);
+  return outcome;
+}
+
+std::string StatusName(v1::Outcome::Status status) {
+  return absl::AsciiStrToLower(absl::StripPrefix(v1::Outcome::Status_Name(status), "STATUS_"));
+}
+
+Json OutcomeAsJson(const v1::Outcome& outcome) {
+  const auto list = [](const auto& changes) {
+    Json json = Json::array();
+    std::ranges::transform(changes, std::back_inserter(json), ChangeAsJson);
+    return json;
+  };
+  Json json = {{"status", StatusName(outcome.status())},
+               {"message", outcome.message()},
+               {"applied", list(outcome.applied())},
+               {"rolled_back", list(outcome.rolled_back())},
+               {"not_applied", list(outcome.not_applied())},
+               {"failed", nullptr},
+               {"warnings", std::vector(outcome.warnings().begin(), outcome.warnings().end())}};
+  if (outcome.has_failed())
+    json["failed"] = {{"change", ChangeAsJson(outcome.failed())}, {"error", outcome.error()}};
+  if (!outcome.change_id().empty()) json["change_id"] = outcome.change_id();
+  if (!outcome.summary().empty()) json["summary"] = outcome.summary();
+  return json;
+}
+
+Json OutcomeSchema() {
+  const Json text = {{"type", "string"}};
+  const auto or_null = [](const Json& schema) {
+    return Json{{"anyOf", {schema, {{"type", "null"}}}}};
+  };
+  const auto object = [](const Json& properties) {
+    return Json{{"type", "object"}, {"properties", properties}};
+  };
+  const auto list = [](const Json& items) { return Json{{"type", "array"}, {"items", items}}; };
+  const Json change = object({{"op", text},
+                              {"type", or_null(text)},
+                              {"handle", or_null(text)},
+                              {"gramps_id", text},
+                              {"description", text}});
+  Json statuses = Json::array();
+  for (int status = v1::Outcome::STATUS_APPLIED; status <= v1::Outcome::Status_MAX; ++status) {
+    statuses.push_back(StatusName(static_cast<v1::Outcome::Status>(status)));
+  }
+  Json schema = object({{"status", {{"type", "string"}, {"enum", statuses}}},
+                        {"message", text},
+                        {"applied", list(change)},
+                        {"rolled_back", list(change)},
+                        {"not_applied", list(change)},
+                        {"failed", or_null(object({{"change", change}, {"error", text}}))},
+                        {"warnings", list(text)},
+                        {"change_id", text},
+                        {"summary", text}});
+  schema["required"] = {"status", "message", "applied", "rolled_back", "not_applied", "failed"};
+  return schema;
+}
+
+}  // namespace gramps_mcp

@@ -1,0 +1,26 @@
+// The results of `apply_changes`.
+#pragma once
+
+#include <string>
+
+#include "common/base/json.h"
+#include "gramps_mcp/v1/changes.pb.h"
+
+namespace gramps_mcp {
+
+using Previews = google::protobuf::RepeatedPtrField<v1::Preview>;
+
+// The outcome of a set of which nothing was sent to Gramps.
+v1::Outcome Unwritten(v1::Outcome::Status status, std::string_view message,
+                      const Previews& previews = {});
+
+// What a journal shows to be true. If some of the set is or may be in the tree, `trouble` says why
+// it stays so and what happens next.
+v1::Outcome OutcomeOf(const v1::Journal& journal, std::string_view trouble = "");
+
+std::string StatusName(v1::Outcome::Status status);
+
+Json OutcomeAsJson(const v1::Outcome& outcome);
+Json OutcomeSchema();
+
+}  // namespace gramps_mcp

@@ -1,0 +1,37 @@
+#include "write-service/confirm/proposals.h"
+
+#include "common/base/crypto.h"
+
+namespace gramps_mcp {
+namespace {
+
+StoreKey ProposalKey(const std::string& tree, const std::string& token) {
+  return {Collection::OfTree(tree, "proposals"), Sha256Hex(token)};
+}
+
+}  // namespace
+
+Batch StoredProposal::Replace(const v1::Proposal& next) const {
+  return Batch().Require(key, bytes).Put(key, next.SerializeAsString(), kProposalLifetime);
+}
+
+absl::StatusOr<std::string> Proposals::Add(const std::string& tree, const v1::Proposal& proposal,
+                                           Batch also) {
+  std::string token = RandomHex(16);
+  RETURN_IF_ERROR(store_.Apply(
+      also.Put(ProposalKey(tree, token), proposal.SerializeAsString(), kProposalLifetime)));
+  return token;
+}
+
+absl::StatusOr<StoredProposal> Proposals::Find(const std::string& tree, const std::string& user,
+                                               const std::string& token) {
+  StoredProposal stored{.key = ProposalKey(tree, token)};
+  ASSIGN_OR_RETURN(const std::optional<std::string> bytes, store_.Get(stored.key));
+  stored.bytes = bytes.value_or("");
+  ASSIGN_OR_RETURN(stored.proposal, Decode<v1::Proposal>(stored.bytes));
+  if (!bytes || stored.proposal.user() != user)
+    return absl::NotFoundError("The proposal is unknown or has expired.");
+  return stored;
+}
+
+}  // namespace gramps_mcp

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+
+#include "common/store/store.h"
+#include "gramps_mcp/v1/changes.pb.h"
+
+namespace gramps_mcp {
+
+inline constexpr absl::Duration kProposalLifetime = absl::Minutes(30);
+
+// A proposal as it was read from the Store.
+struct StoredProposal {
+  // Replaces the proposal with `next`, unless somebody else has changed it since it was read.
+  Batch Replace(const v1::Proposal& next) const;
+
+  bool spent() const { return proposal.has_outcome() || !proposal.change_id().empty(); }
+
+  StoreKey key;
+  std::string bytes;
+  v1::Proposal proposal;
+};
+
+// Keeps plans between question and answer, each under the hash of a token. Safe for concurrent use.
+class Proposals {
+ public:
+  explicit Proposals(Store& store) : store_(store) {}  // `store` must outlive this object.
+
+  // Stores `proposal` in one batch with `also`, and returns its token.
+  absl::StatusOr<std::string> Add(const std::string& tree, const v1::Proposal& proposal,
+                                  Batch also = {});
+
+  // NOT_FOUND alike for a token that expired, never existed, or is for another user or tree.
+  absl::StatusOr<StoredProposal> Find(const std::string& tree, const std::string& user,
+                                      const std::string& token);
+
+ private:
+  Store& store_;
+};
+
+}  // namespace gramps_mcp

@@ -1,0 +1,118 @@
+#include "write-service/plan/changes.h"
+
+#include "common/base/text.h"
+
+namespace gramps_mcp {
+namespace {
+
+bool SaysNothing(const Json& value) {
+  return value.is_null() || (value.is_array() && value.empty()) ||
+         (value.is_string() && Text(value).empty());
+}
+
+bool IsComputed(const Json& object, const std::string& key) {
+  return key == "change" || key == "sortval" || key == "complete" || key == "_class" ||
+         (key == "format" && object.contains("dateval")) ||
+         (key == "gramps_id" && SaysNothing(object[key]));
+}
+
+Json AsNumber(const Json& value) {
+  return value.is_boolean() ? Json(value == true ? 1 : 0) : value;
+}
+
+}  // namespace
+
+bool SameContent(const Json& expected, const Json& actual) {
+  if (expected.is_object()) {
+    return actual.is_object() && std::ranges::all_of(Members(expected), [&](const auto& member) {
+             return IsComputed(expected, member.first) ||
+                    SameContent(member.second, At(actual, member.first));
+           });
+  }
+  if (SaysNothing(expected) || SaysNothing(actual))
+    return SaysNothing(expected) && SaysNothing(actual);
+  if (expected.is_array()) return std::ranges::equal(Items(expected), Items(actual), SameContent);
+  return AsNumber(expected) == AsNumber(actual);
+}
+
+void Append(Changes& changes, const Changes& later) {
+  for (const auto& [key, change] : later) {
+    Change& joined = changes.try_emplace(key, change).first->second;
+    joined.after = change.after;
+    joined.requested |= change.requested;
+  }
+}
+
+Changes Effective(Changes changes) {
+  std::erase_if(changes, [](const auto& entry) {
+    const Change& change = entry.second;
+    return SameContent(change.before, change.after) && SameContent(change.after, change.before);
+  });
+  return changes;
+}
+
+Changes Reversed(Changes changes) {
+  for (auto& [key, change] : changes) change.before.swap(change.after);
+  return changes;
+}
+
+absl::StatusOr<Changes> ChangesInReply(const Json& reply) {
+  Changes changes;
+  for (const Json& item : Items(reply)) {
+    const std::optional<RecordType> type = RecordTypeNamed(Text(At(item, "_class")));
+    if (!type || Text(At(item, "handle")).empty()) {
+      return absl::UnknownError("Gramps' list of changes has an entry that names no record.");
+    }
+    Append(changes, {{{*type, Text(At(item, "handle"))}, {At(item, "old"), At(item, "new")}}});
+  }
+  if (changes.empty()) return absl::UnknownError("Gramps did not answer with a list of changes.");
+  return changes;
+}
+
+Json AsTransaction(const Changes& changes) {
+  Json list = Json::array();
+  for (const auto& [key, change] : changes) {
+    const char* type = change.after.is_null() ? "delete" : "update";
+    list.push_back({{"type", change.before.is_null() ? "add" : type},
+                    {"_class", NamesOf(key.type).class_name},
+                    {"handle", key.handle},
+                    {"old", change.before},
+                    {"new", change.after}});
+  }
+  return list;
+}
+
+Changes FromStored(const StoredChanges& stored) {
+  Changes changes;
+  for (const v1::RecordChange& change : stored) {
+    changes[{RecordTypeNamed(change.class_name()).value(), change.handle()}] = {
+        ParseOrNull(change.before()), ParseOrNull(change.after()), change.requested()};
+  }
+  return changes;
+}
+
+StoredChanges ToStored(const Changes& changes) {
+  StoredChanges stored;
+  for (const auto& [key, change] : changes) {
+    v1::RecordChange& entry = *stored.Add();
+    entry.set_class_name(NamesOf(key.type).class_name);
+    entry.set_handle(key.handle);
+    if (!change.before.is_null()) entry.set_before(Dump(change.before));
+    if (!change.after.is_null()) entry.set_after(Dump(change.after));
+    entry.set_requested(change.requested);
+  }
+  return stored;
+}
+
+v1::Step ReversalOf(const Changes& changes, std::string_view message) {
+  Changes reversed = Reversed(changes);
+  for (auto& [key, change] : reversed) change.requested = true;
+  v1::Step step;
+  step.set_kind(v1::Step::KIND_REVERSE);
+  step.set_path(absl::StrCat("/transactions/?undo=1&message=", UrlEncode(message)));
+  step.set_body(Dump(AsTransaction(changes)));
+  *step.mutable_changes() = ToStored(reversed);
+  return step;
+}
+
+}  // namespace gramps_mcp

@@ -1,0 +1,211 @@
+#include "write-service/plan/draft.h"
+
+#include <random>
+
+#include "absl/strings/str_join.h"
+#include "common/base/crypto.h"
+#include "common/gramps/openapi.h"
+#include "common/gramps/query.h"
+#include "common/gramps/references.h"
+#include "common/gramps/shape.h"
+
+namespace gramps_mcp {
+namespace {
+
+bool IsNewer(const std::string& name) {
+  return !IsKnownField(name) && !IsComputedField(name) && name != "thumb";
+}
+
+void CollectNewerFields(const Json& schema, std::set<std::string>& names) {
+  if (schema.contains("items")) CollectNewerFields(schema["items"], names);
+  if (At(schema, "properties").contains("dateval")) return;
+  for (const auto& [name, property] : Members(At(schema, "properties"))) {
+    if (IsComputedField(name)) continue;
+    if (IsNewer(name)) names.insert(name);
+    CollectNewerFields(property, names);
+  }
+}
+
+// Whatever goes wrong with one of our reads, the set is not at fault.
+absl::Status ReadFailure(const absl::Status& status) {
+  const bool blames_request = absl::IsInvalidArgument(status) || absl::IsNotFound(status);
+  return blames_request ? absl::UnavailableError(status.message()) : status;
+}
+
+}  // namespace
+
+absl::StatusOr<Draft> Draft::Open(Tree& tree, const Deadline& deadline) {
+  const absl::StatusOr<const TypeNames*> types = tree.BuiltInTypes(deadline);
+  RETURN_IF_ERROR(ReadFailure(types.status()));
+  ASSIGN_OR_RETURN(const ApiDocument* document, tree.backend().Document(deadline));
+  return Draft(tree, **types, document->json, deadline);
+}
+
+Draft::Draft(Tree& tree, const TypeNames& types, const Json& document, Deadline deadline)
+    : tree_(&tree), types_(&types), deadline_(std::move(deadline)) {
+  for (const RecordTypeNames& names : kRecordTypes) {
+    // A PUT resets whatever it leaves out, so every field must be read, also one we do not know.
+    const Json schema = PortableSchema(document, NamedSchema(document, names.class_name));
+    CollectNewerFields(schema, newer_fields_);
+    std::vector<std::string>& fields = fields_[names.type];
+    for (const Field& field : ShapeOf(names.type).fields) fields.emplace_back(field.name);
+    std::ranges::copy_if(MemberNames(At(schema, "properties")), std::back_inserter(fields),
+                         IsNewer);
+  }
+}
+
+const std::vector<std::string>& Draft::CustomTypes(std::string_view type_class) {
+  if (!custom_types_.contains(type_class) && status_.ok()) {
+    auto names = TypeNames::FetchCustom(*tree_, type_class, deadline_);
+    status_.Update(ReadFailure(names.status()));
+    if (names.ok()) custom_types_[type_class] = *std::move(names);
+  }
+  return custom_types_[type_class];
+}
+
+void Draft::Read(RecordType type, const std::vector<std::string>& columns,
+                 const std::vector<std::string>& values) {
+  absl::StatusOr<std::vector<Json>> records =
+      status_.ok() ? QueryRecords(*tree_, type, fields_.at(type), columns, values, deadline_)
+                   : status_;
+  status_.Update(ReadFailure(records.status()));
+  for (Json& record : std::move(records).value_or(std::vector<Json>())) {
+    record["_class"] = NamesOf(type).class_name;
+    if (record.contains("private"))
+      record["private"] = record["private"] == 1 || record["private"] == true;
+    const RecordKey key{type, Text(At(record, "handle"))};
+    originals_.try_emplace(key, std::move(record));
+  }
+  for (const std::string& value : values) {
+    if (columns.front() == "handle") originals_.try_emplace({type, value}, nullptr);
+    if (columns.back() != "handle") ids_read_.insert({type, value});
+  }
+}
+
+void Draft::Prefetch(const std::set<RecordKey>& keys) {
+  std::map<RecordType, std::vector<std::string>> unread;
+  for (const RecordKey& key : keys) {
+    if (!originals_.contains(key)) unread[key.type].push_back(key.handle);
+  }
+  for (const auto& [type, handles] : unread) Read(type, {"handle"}, handles);
+}
+
+const Json& Draft::Original(const RecordKey& key) {
+  Prefetch({key});
+  return originals_.at(key);
+}
+
+const Json& Draft::Current(const RecordKey& key) {
+  const auto change = all_.find(key);
+  return change == all_.end() ? Original(key) : change->second.after;
+}
+
+std::vector<RecordKey> Draft::KnownWithId(RecordType type, const std::string& id) {
+  std::vector<RecordKey> keys;
+  for (const auto& [key, original] : originals_) {
+    if (key.type == type && At(Current(key), IdField(type)) == id) keys.push_back(key);
+  }
+  return keys;
+}
+
+std::vector<RecordKey> Draft::WithId(RecordType type, const std::string& id) {
+  if (!ids_read_.contains({type, id})) Read(type, {std::string(IdField(type))}, {id});
+  return KnownWithId(type, id);
+}
+
+std::vector<RecordKey> Draft::Named(RecordType type, const std::string& name) {
+  const RecordKey key{type, name};
+  if (!originals_.contains(key)) Read(type, {"handle", std::string(IdField(type))}, {name});
+  return Current(key).is_null() ? WithId(type, name) : std::vector{key};
+}
+
+// Gramps caches a GET by its URL and can answer from a stale cache, so each of ours is new to it.
+Json Draft::GetUncached(GrampsRequest request) {
+  if (!status_.ok()) return nullptr;
+  request.query.emplace_back("page", "1");
+  request.query.emplace_back("pagesize",
+                             absl::StrCat(1000 + std::random_device()() % 1'000'000'000));
+  absl::StatusOr<Json> reply = FetchJson(*tree_, request, deadline_);
+  status_.Update(ReadFailure(reply.status()));
+  return reply.ok() ? *std::move(reply) : Json();
+}
+
+void Draft::ReadBacklinks(RecordType type, std::span<const std::string> handles) {
+  const Json records = GetUncached({.path = ListPath(type),
+                                    .query = {{"handles", absl::StrJoin(handles, ",")},
+                                              {"backlinks", "1"},
+                                              {"keys", "handle,backlinks"}}});
+  for (const std::string& handle : handles) backlinks_.try_emplace({type, handle});
+  for (const Json& record : Items(records)) {
+    for (const auto& [noun, sources] : Members(At(record, "backlinks"))) {
+      const std::optional<RecordType> source_type = RecordTypeNamed(noun);
+      for (const Json& source : source_type ? Items(sources) : Json::array_t()) {
+        backlinks_[{type, Text(At(record, "handle"))}].insert({*source_type, Text(source)});
+      }
+    }
+  }
+}
+
+std::set<RecordKey> Draft::Referrers(const std::set<RecordKey>& keys) {
+  constexpr size_t kHandlesPerUrl = 20;
+  Prefetch(keys);
+  std::map<RecordType, std::vector<std::string>> unread;
+  for (const RecordKey& key : keys) {
+    if (backlinks_.contains(key) || Original(key).is_null()) continue;
+    if (key.handle.find(',') != std::string::npos) {
+      status_.Update(
+          Invalid("Gramps cannot say what refers to a record whose handle has a comma."));
+    }
+    unread[key.type].push_back(key.handle);
+  }
+  for (const auto& [type, handles] : unread) {
+    for (size_t i = 0; i < handles.size(); i += kHandlesPerUrl) {
+      ReadBacklinks(type,
+                    std::span(handles).subspan(i, std::min(kHandlesPerUrl, handles.size() - i)));
+    }
+  }
+  std::set<RecordKey> candidates;
+  for (const RecordKey& key : keys)
+    candidates.insert(backlinks_[key].begin(), backlinks_[key].end());
+  if (candidates.size() > kMaxChangedRecords) {
+    status_.Update(Invalid(candidates.size(),
+                           " records would be affected, and one set may change at most ",
+                           kMaxChangedRecords, ". Make this change in Gramps Web."));
+  }
+  Prefetch(candidates);
+  for (const auto& [key, change] : all_) candidates.insert(key);
+  std::erase_if(candidates, [&](const RecordKey& candidate) {
+    std::set<RecordKey> targets = ReferencesOf(candidate.type, Current(candidate));
+    targets.merge(TextLinksOf(Current(candidate)));
+    return std::ranges::none_of(targets,
+                                [&](const RecordKey& target) { return keys.contains(target); });
+  });
+  return candidates;
+}
+
+std::vector<std::string> Draft::StrayFields(const RecordKey& key) {
+  const Json records =
+      GetUncached({.path = ListPath(key.type), .query = {{"handles", key.handle}}});
+  std::vector<std::string> names = MemberNames(Items(records).empty() ? Json() : records.front());
+  std::erase_if(names, [&](const std::string& name) {
+    return Original(key).contains(name) || name == "thumb";
+  });
+  return names;
+}
+
+void Draft::Set(const RecordKey& key, Json record, bool requested) {
+  const Changes change = {{key, {Current(key), std::move(record), requested}}};
+  Append(recent_, change);
+  Append(all_, change);
+}
+
+std::string Draft::Fingerprint() const {
+  std::string all;
+  for (auto [key, record] : originals_) {
+    if (record.is_object()) record.erase("change");
+    absl::StrAppend(&all, RecordPath(key), Dump(record));
+  }
+  return Sha256Hex(all);
+}
+
+}  // namespace gramps_mcp

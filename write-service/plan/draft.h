@@ -1,0 +1,86 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/gramps/tree.h"
+#include "write-service/plan/changes.h"
+
+namespace gramps_mcp {
+
+// A tree as it would be after some changes: records are read from Gramps when first needed, and
+// changed only here. Not thread-safe.
+//
+// A read that fails makes records look absent and is kept in `status()`. So check that before
+// believing anything that was concluded from a draft.
+class Draft {
+ public:
+  // A set that changes more records than this could not be reviewed.
+  static constexpr size_t kMaxChangedRecords = 500;
+
+  // Reads nothing but what every draft of this tree needs. `tree` must outlive the draft.
+  static absl::StatusOr<Draft> Open(Tree& tree, const Deadline& deadline);
+
+  const absl::Status& status() const { return status_; }
+  const TypeNames& types() const { return *types_; }
+  const std::vector<std::string>& CustomTypes(std::string_view type_class);
+
+  // Whether the backend documents a field that our shapes do not know. Such fields pass through.
+  bool IsNewerField(const std::string& name) const { return newer_fields_.contains(name); }
+
+  // Null if there is no such record. The reference lasts as long as the draft.
+  const Json& Original(const RecordKey& key);
+  const Json& Current(const RecordKey& key);
+
+  // Reads several records with few requests.
+  void Prefetch(const std::set<RecordKey>& keys);
+
+  // The records that now have this handle or, failing that, this Gramps id or tag name.
+  std::vector<RecordKey> Named(RecordType type, const std::string& name);
+  std::vector<RecordKey> WithId(RecordType type, const std::string& id);
+
+  // The records that now refer or link to one of `keys`.
+  std::set<RecordKey> Referrers(const std::set<RecordKey>& keys);
+
+  // A record's top-level fields that are no part of Gramps' model, which the query routes hide.
+  std::vector<std::string> StrayFields(const RecordKey& key);
+
+  // Null deletes the record.
+  void Set(const RecordKey& key, Json record, bool requested = false);
+
+  // What `Set` has done since the last call of this.
+  Changes TakeChanges() { return std::exchange(recent_, {}); }
+
+  // What `Set` has done in all.
+  const Changes& changes() const { return all_; }
+
+  // A hash of every record that has been read.
+  std::string Fingerprint() const;
+
+ private:
+  Draft(Tree& tree, const TypeNames& types, const Json& document, Deadline deadline);
+
+  void Read(RecordType type, const std::vector<std::string>& columns,
+            const std::vector<std::string>& values);
+  void ReadBacklinks(RecordType type, std::span<const std::string> handles);
+  Json GetUncached(GrampsRequest request);
+  std::vector<RecordKey> KnownWithId(RecordType type, const std::string& id);
+
+  Tree* tree_;
+  const TypeNames* types_;
+  Deadline deadline_;
+  std::set<std::string> newer_fields_;
+  std::map<RecordType, std::vector<std::string>> fields_;
+  absl::Status status_;
+  std::map<std::string_view, std::vector<std::string>> custom_types_;
+  std::map<RecordKey, Json> originals_;
+  std::set<RecordKey> ids_read_;
+  std::map<RecordKey, std::set<RecordKey>> backlinks_;
+  Changes all_;
+  Changes recent_;
+};
+
+}  // namespace gramps_mcp

@@ -1,0 +1,174 @@
+#include "write-service/plan/integrity.h"
+
+#include "absl/algorithm/container.h"
+#include "common/base/text.h"
+#include "common/gramps/references.h"
+#include "write-service/plan/links.h"
+#include "write-service/plan/wording.h"
+
+namespace gramps_mcp {
+namespace {
+
+std::set<RecordKey> NewReferences(RecordType type, const Change& change) {
+  std::set<RecordKey> references = ReferencesOf(type, change.after);
+  for (const RecordKey& old : ReferencesOf(type, change.before)) references.erase(old);
+  return references;
+}
+
+// The handles that occur more or less often after a change than before it.
+std::set<std::string> Moved(const std::vector<std::string>& before,
+                            const std::vector<std::string>& after) {
+  std::set<std::string> moved(before.begin(), before.end());
+  moved.insert(after.begin(), after.end());
+  std::erase_if(moved, [&](const std::string& handle) {
+    return absl::c_count(before, handle) == absl::c_count(after, handle);
+  });
+  return moved;
+}
+
+absl::Status CheckLink(Draft& draft, const RecordKey& person, const RecordKey& family, Role role) {
+  const auto named = absl::c_count(MembersOf(draft.Current(family), role), person.handle);
+  const auto listed =
+      absl::c_count(HandlesIn(At(draft.Current(person), FamiliesField(role))), family.handle);
+  if (named <= 1 && named == listed) return absl::OkStatus();
+  Wording wording(draft);
+  const bool parent = role == Role::kParent;
+  if (named > 1) {
+    return Invalid(wording.Label(person), " would be ", parent ? "both parents" : "a child twice",
+                   " in ", wording.Label(family), ".",
+                   parent ? "" : " To change a child's link, remove it and add it.");
+  }
+  return Invalid("the link between ", wording.Label(person), " and ", wording.Label(family),
+                 " would be one-sided. Change the family's ",
+                 parent ? "father_handle or mother_handle" : "child_ref_list",
+                 "; Gramps then keeps the person's ", FamiliesField(role), " in step.");
+}
+
+absl::Status CheckLinksOf(Draft& draft, const RecordKey& key, const Change& change) {
+  for (const Role role : kRoles) {
+    if (key.type == RecordType::kFamily) {
+      for (const std::string& person :
+           Moved(MembersOf(change.before, role), MembersOf(change.after, role))) {
+        RETURN_IF_ERROR(CheckLink(draft, {RecordType::kPerson, person}, key, role));
+      }
+    }
+    for (const std::string& family : Moved(HandlesIn(At(change.before, FamiliesField(role))),
+                                           HandlesIn(At(change.after, FamiliesField(role))))) {
+      RETURN_IF_ERROR(CheckLink(draft, key, {RecordType::kFamily, family}, role));
+    }
+  }
+  return absl::OkStatus();
+}
+
+// One step up: from a person to their parents' families, on to those parents, and from a place to
+// the places that enclose it.
+std::set<RecordKey> Above(RecordType type, const Json& record) {
+  std::set<RecordKey> above;
+  for (const std::string& handle : HandlesIn(At(record, FamiliesField(Role::kChild)))) {
+    above.insert({RecordType::kFamily, handle});
+  }
+  for (const std::string& handle : ParentsIn(record)) above.insert({RecordType::kPerson, handle});
+  for (const std::string& handle : HandlesIn(At(record, "placeref_list")))
+    above.insert({type, handle});
+  return above;
+}
+
+absl::Status CheckNoNewLoop(Draft& draft, const RecordKey& key, const Change& change) {
+  std::set<RecordKey> generation = Above(key.type, change.after);
+  for (const RecordKey& old : Above(key.type, change.before)) generation.erase(old);
+  // Nothing can lead back to a record that has nothing below it.
+  if (key.type == RecordType::kPerson && At(change.after, FamiliesField(Role::kParent)).empty()) {
+    return absl::OkStatus();
+  }
+  std::set<RecordKey> seen;
+  while (!generation.empty() && !generation.contains(key)) {
+    draft.Prefetch(generation);
+    seen.insert(generation.begin(), generation.end());
+    std::set<RecordKey> next;
+    for (const RecordKey& record : generation)
+      next.merge(Above(record.type, draft.Current(record)));
+    std::erase_if(next, [&](const RecordKey& record) { return seen.contains(record); });
+    generation = std::move(next);
+  }
+  if (generation.empty()) return absl::OkStatus();
+  const std::string label = Wording(draft).Label(key);
+  if (key.type == RecordType::kPlace) return Invalid(label, " would lie within itself.");
+  return Invalid(key.type == RecordType::kFamily ? "a parent in " : "", label,
+                 " would be their own ancestor.");
+}
+
+std::optional<std::string> FindDependant(Draft& draft, const Changes& changes) {
+  std::set<RecordKey> deleted;
+  for (const auto& [key, change] : changes) {
+    if (change.after.is_null()) deleted.insert(key);
+  }
+  for (const RecordKey& referrer : draft.Referrers(deleted)) {
+    const Json& record =
+        changes.contains(referrer) ? changes.at(referrer).after : draft.Current(referrer);
+    for (const RecordKey& target : ReferencesOf(referrer.type, record)) {
+      if (!deleted.contains(target)) continue;
+      Wording wording(draft);
+      return absl::StrCat(wording.Mention(referrer), " has come to refer to ",
+                          wording.Mention(target));
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+absl::Status CheckIntegrity(Draft& draft) {
+  for (const auto& [key, change] : draft.changes()) {
+    for (const RecordKey& target : NewReferences(key.type, change)) {
+      if (!draft.Current(target).is_null()) continue;
+      Wording wording(draft);
+      return Invalid(wording.Mention(key), " would refer to ", wording.Mention(target),
+                     ", which would not exist.");
+    }
+    RETURN_IF_ERROR(CheckLinksOf(draft, key, change));
+  }
+  return CheckNoNewLoops(draft);
+}
+
+absl::Status CheckNoNewLoops(Draft& draft) {
+  for (const auto& [key, change] : draft.changes())
+    RETURN_IF_ERROR(CheckNoNewLoop(draft, key, change));
+  return absl::OkStatus();
+}
+
+std::optional<std::string> FindObstacle(Draft& draft, const Changes& changes,
+                                        const std::set<RecordKey>& coming) {
+  std::set<RecordKey> needed;
+  for (const auto& [key, change] : changes) {
+    needed.insert(key);
+    needed.merge(NewReferences(key.type, change));
+  }
+  draft.Prefetch(needed);
+  Wording wording(draft);
+  for (const auto& [key, change] : changes) {
+    const Json& current = draft.Current(key);
+    if (current.is_null() && !change.before.is_null()) {
+      return absl::StrCat(NamesOf(key.type).noun, " ", wording.TitleWithId(key.type, change.before),
+                          " has been deleted");
+    }
+    if (!SameContent(change.before, current)) {
+      return absl::StrCat(wording.Mention(key),
+                          change.before.is_null() ? " already exists" : " has been edited");
+    }
+    for (const RecordKey& target : NewReferences(key.type, change)) {
+      if (changes.contains(target) || coming.contains(target) || !draft.Current(target).is_null())
+        continue;
+      return absl::StrCat(NamesOf(key.type).noun, " ", wording.TitleWithId(key.type, change.after),
+                          " would refer to ", WithArticle(target.type), " that has been deleted");
+    }
+    const Json& id = At(change.after, IdField(key.type));
+    if (Text(id).empty() || id == At(change.before, IdField(key.type))) continue;
+    for (const RecordKey& holder : draft.WithId(key.type, Text(id))) {
+      if (!changes.contains(holder))
+        return absl::StrCat(Quote(Text(id)), " now belongs to ", wording.Mention(holder));
+    }
+  }
+  return FindDependant(draft, changes);
+}
+
+}  // namespace gramps_mcp

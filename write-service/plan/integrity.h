@@ -1,0 +1,24 @@
+// What must hold for a tree to stay sound. Faults that a tree already had are tolerated, so that
+// they never stand in the way of other work, or of their own repair.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "write-service/plan/draft.h"
+
+namespace gramps_mcp {
+
+// INVALID_ARGUMENT if the draft's changes add a dangling or one-sided link, or a loop.
+absl::Status CheckIntegrity(Draft& draft);
+
+// The last of those checks alone.
+absl::Status CheckNoNewLoops(Draft& draft);
+
+// Why `changes` cannot be made to the tree as it now is, if they cannot: a record differs from its
+// `before`, something else has come to refer to one that would be deleted, or a link or id that
+// would be written is no longer good. Records in `coming` count as present.
+std::optional<std::string> FindObstacle(Draft& draft, const Changes& changes,
+                                        const std::set<RecordKey>& coming = {});
+
+}  // namespace gramps_mcp

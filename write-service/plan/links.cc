@@ -1,0 +1,60 @@
+#include "write-service/plan/links.h"
+
+#include "absl/algorithm/container.h"
+#include "common/base/text.h"
+#include "common/gramps/references.h"
+#include "write-service/plan/wording.h"
+
+namespace gramps_mcp {
+namespace {
+
+constexpr int kBirth = 12;
+constexpr int kDeath = 13;
+constexpr int kPrimaryRole = 1;
+
+}  // namespace
+
+std::vector<std::string> MembersOf(const Json& family, Role role) {
+  return role == Role::kParent ? ParentsIn(family) : HandlesIn(At(family, "child_ref_list"));
+}
+
+bool FamilyNames(Draft& draft, const std::string& family, const std::string& person, Role role) {
+  return absl::c_contains(MembersOf(draft.Current({RecordType::kFamily, family}), role), person);
+}
+
+std::string VitalEvent(const Json& person, std::string_view vital) {
+  const std::vector<std::string> events = HandlesIn(At(person, "event_ref_list"));
+  const int64_t index = Integer(At(person, absl::StrCat(vital, "_ref_index")), -1);
+  return index >= 0 && index < std::ssize(events) ? events[index] : "";
+}
+
+bool IsVitalEvent(const Json& event) {
+  return At(event, "type", "value") == kBirth || At(event, "type", "value") == kDeath;
+}
+
+absl::Status SetVitalIndexes(Draft& draft, Json& person) {
+  std::set<RecordKey> events;
+  for (const std::string& handle : HandlesIn(At(person, "event_ref_list"))) {
+    events.insert({RecordType::kEvent, handle});
+  }
+  draft.Prefetch(events);
+  person["birth_ref_index"] = person["death_ref_index"] = -1;
+  const Json::array_t& references = Items(At(person, "event_ref_list"));
+  for (auto i = std::ssize(references) - 1; i >= 0; --i) {
+    const std::string& handle = Text(At(references[i], "ref"));
+    const Json& event = draft.Current({RecordType::kEvent, handle});
+    if (event.is_null()) {
+      return Invalid(
+          Wording(draft).TitleWithId(RecordType::kPerson, person),
+          " refers to an event that is not in the tree, so Gramps cannot store this person. "
+          "Update them with \"remove\": {\"event_ref_list\": [",
+          Quote(handle), "]}.");
+    }
+    if (IsVitalEvent(event) && At(references[i], "role", "value") == kPrimaryRole) {
+      person[At(event, "type", "value") == kBirth ? "birth_ref_index" : "death_ref_index"] = i;
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace gramps_mcp

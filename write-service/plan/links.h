@@ -1,0 +1,36 @@
+// A link between a person and a family is stored on both sides. Gramps keeps the person's side in
+// step when a family is written, but not the other way round.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "write-service/plan/draft.h"
+
+namespace gramps_mcp {
+
+enum class Role { kParent, kChild };
+inline constexpr std::array kRoles = {Role::kParent, Role::kChild};
+
+// The person's list of the families in which they have this role.
+constexpr std::string_view FamiliesField(Role role) {
+  return role == Role::kParent ? "family_list" : "parent_family_list";
+}
+
+std::vector<std::string> MembersOf(const Json& family, Role role);
+
+// Whether the family, as it now is, names the person in this role.
+bool FamilyNames(Draft& draft, const std::string& family, const std::string& person, Role role);
+
+// Sets a person's birth and death indexes as Gramps does: to the first such event in which they
+// have the primary role. INVALID_ARGUMENT if one of their events is missing, on which Gramps fails.
+absl::Status SetVitalIndexes(Draft& draft, Json& person);
+
+// The handle of the event that counts as a person's "birth" or "death", or "".
+std::string VitalEvent(const Json& person, std::string_view vital);
+
+bool IsVitalEvent(const Json& event);
+
+}  // namespace gramps_mcp

@@ -1,0 +1,74 @@
+#include "write-service/plan/names.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "common/base/crypto.h"
+#include "common/base/text.h"
+#include "write-service/plan/wording.h"
+
+namespace gramps_mcp {
+
+Names::Names(Draft& draft, const ChangeSet& set, std::string seed)
+    : draft_(draft), seed_(std::move(seed)) {
+  for (int i = 0; i < std::ssize(set.operations); ++i) {
+    const Operation& operation = set.operations[i];
+    if (operation.kind != Operation::Kind::kCreate) continue;
+    const RecordType type = operation.type;
+    created_[i] = {type, operation.handle.empty() ? NewHandle(absl::StrCat(i)) : operation.handle};
+    creators_[created_[i]] = i;
+    if (!operation.name.empty()) creators_[{type, "@" + operation.name}] = i;
+    if (const std::string& id = Text(At(operation.fields, IdField(type))); !id.empty()) {
+      creators_.try_emplace({type, id}, i);
+    }
+  }
+}
+
+std::string Names::NewHandle(std::string_view purpose) const {
+  constexpr size_t kHandleDigits = 26;
+  return Sha256Hex(absl::StrCat(seed_, ":", purpose)).substr(0, kHandleDigits);
+}
+
+std::optional<int> Names::Creator(RecordType type, const std::string& text) const {
+  const auto creator = creators_.find({type, std::string(absl::StripAsciiWhitespace(text))});
+  return creator == creators_.end() ? std::nullopt : std::optional(creator->second);
+}
+
+absl::StatusOr<RecordKey> Names::Resolve(RecordType type, const std::string& text) {
+  if (const std::optional<int> creator = Creator(type, text)) return CreatedBy(*creator);
+  return ResolveExisting(type, std::string(absl::StripAsciiWhitespace(text)));
+}
+
+absl::StatusOr<RecordKey> Names::ResolveExisting(RecordType type, const std::string& text) {
+  const std::vector<RecordKey> found = draft_.Named(type, text);
+  if (found.size() == 1) return found.front();
+  if (found.empty()) return Unknown(type, text);
+  return Invalid(
+      found.size(), " ", NamesOf(type).plural, " share the id ", Quote(text),
+      ". Use one of their handles: ",
+      absl::StrJoin(found, ", ", [](auto* out, const RecordKey& key) { *out += key.handle; }), ".");
+}
+
+absl::Status Names::Unknown(RecordType type, const std::string& text) {
+  if (Creator(type, text)) {
+    return Invalid(Quote(text), " is created by this set. Give its fields in that create.");
+  }
+  for (const auto& [key, change] : draft_.changes()) {
+    if (key.type == type && (key.handle == text || At(change.before, IdField(type)) == text)) {
+      return Invalid(Wording(draft_).Mention(key), " is deleted or renamed earlier in this set.");
+    }
+  }
+  for (const RecordTypeNames& other : kRecordTypes) {
+    if (Creator(other.type, text) || (other.type != RecordType::kTag && !text.starts_with('@') &&
+                                      !draft_.Named(other.type, text).empty())) {
+      return Invalid(Quote(text), " is ", WithArticle(other.type), ", and ", WithArticle(type),
+                     " is needed here.");
+    }
+  }
+  if (text.starts_with('@'))
+    return Invalid("no create in this set has `as` ", Quote(text.substr(1)), ".");
+  return Invalid("this tree has no ", NamesOf(type).noun, " with the handle or ",
+                 type == RecordType::kTag ? "name " : "Gramps id ", Quote(text),
+                 ". Look it up first, or create it in this set.");
+}
+
+}  // namespace gramps_mcp

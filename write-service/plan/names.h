@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "write-service/plan/draft.h"
+#include "write-service/plan/operations.h"
+
+namespace gramps_mcp {
+
+// What the text in a reference stands for: "@name" or the handle of a record that the set creates,
+// or the handle, Gramps id or tag name of one in the tree.
+class Names {
+ public:
+  // Gives each create its handle, the same for the same `seed`. `draft` must outlive this object.
+  Names(Draft& draft, const ChangeSet& set, std::string seed);
+
+  // A further handle that depends only on the seed and on `purpose`.
+  std::string NewHandle(std::string_view purpose) const;
+
+  const RecordKey& CreatedBy(int operation) const { return created_.at(operation); }
+
+  // The operation that creates the record that `text` names, if any.
+  std::optional<int> Creator(RecordType type, const std::string& text) const;
+
+  // INVALID_ARGUMENT unless `text` names exactly one record of this type.
+  absl::StatusOr<RecordKey> Resolve(RecordType type, const std::string& text);
+
+  // The same, for a record that the tree already has.
+  absl::StatusOr<RecordKey> ResolveExisting(RecordType type, const std::string& text);
+
+ private:
+  absl::Status Unknown(RecordType type, const std::string& text);
+
+  Draft& draft_;
+  const std::string seed_;
+  std::map<int, RecordKey> created_;
+  std::map<RecordKey, int> creators_;  // By each text that names a created record.
+};
+
+}  // namespace gramps_mcp

@@ -1,0 +1,308 @@
+#include "write-service/plan/planner.h"
+
+#include "absl/algorithm/container.h"
+#include "common/base/crypto.h"
+#include "common/base/text.h"
+#include "common/gramps/references.h"
+#include "write-service/plan/integrity.h"
+#include "write-service/plan/order.h"
+#include "write-service/plan/previews.h"
+#include "write-service/plan/record_editor.h"
+#include "write-service/plan/requests.h"
+#include "write-service/plan/wording.h"
+
+namespace gramps_mcp {
+namespace {
+
+class Planner {
+ public:
+  Planner(Draft& draft, const ChangeSet& set, const std::string& seed)
+      : draft_(draft), set_(set), names_(draft, set, seed), planned_(set.operations.size()) {}
+
+  absl::StatusOr<v1::Plan> Run() {
+    RETURN_IF_ERROR(FindTargets());
+    for (const int index : WritingOrder(set_, names_)) {
+      requests_.For(index);
+      RETURN_IF_ERROR(About(index, Write(index)));
+    }
+    for (int index = 0; index < std::ssize(planned_); ++index) {
+      RETURN_IF_ERROR(About(index, CheckFamiliesFollowed(planned_[index])));
+      planned_[index].effects = requests_.EffectsOf(index);
+      planned_[index].merges = requests_.MergesOf(index);
+    }
+    RETURN_IF_ERROR(CheckIntegrity(draft_));
+    if (!set_.cite.is_null() && citations_ == 0) {
+      planned_.front().warnings.emplace_back(
+          "`cite` has no effect, since the set creates no event and no child link.");
+    }
+    v1::Plan plan;
+    for (v1::Step& step : requests_.Finish()) *plan.add_steps() = std::move(step);
+    for (v1::Preview& preview : MakePreviews(draft_, set_, planned_))
+      *plan.add_previews() = std::move(preview);
+    return plan;
+  }
+
+ private:
+  static absl::Status About(int index, const absl::Status& status) {
+    return Prefixed(status, "operations[", index, "]: ");
+  }
+
+  absl::Status FindTargets() {
+    std::set<RecordKey> created;
+    for (int index = 0; index < std::ssize(planned_); ++index) {
+      if (set_.operations[index].kind == Operation::Kind::kCreate)
+        created.insert(names_.CreatedBy(index));
+    }
+    draft_.Prefetch(created);
+    std::set<RecordKey> taken;
+    for (int index = 0; index < std::ssize(planned_); ++index) {
+      RETURN_IF_ERROR(About(index, FindTarget(index, taken)));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status FindTarget(int index, std::set<RecordKey>& taken) {
+    const Operation& operation = set_.operations[index];
+    Planned& planned = planned_[index];
+    if (operation.kind == Operation::Kind::kCreate) {
+      planned.target = names_.CreatedBy(index);
+      if (draft_.Original(planned.target).is_null()) return absl::OkStatus();
+      return Invalid("the handle ", Quote(planned.target.handle), " already belongs to ",
+                     Wording(draft_).Mention(planned.target),
+                     ". Name the new record with `as` instead.");
+    }
+    ASSIGN_OR_RETURN(planned.target, names_.ResolveExisting(operation.type, operation.handle));
+    if (operation.kind == Operation::Kind::kMerge) {
+      ASSIGN_OR_RETURN(planned.duplicate,
+                       names_.ResolveExisting(operation.type, operation.duplicate));
+    } else if (!taken.insert(planned.target).second) {
+      return Invalid("another operation is about ", Wording(draft_).Mention(planned.target),
+                     " too. Join the two.");
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Write(int index) {
+    const Operation& operation = set_.operations[index];
+    Planned& planned = planned_[index];
+    switch (operation.kind) {
+      case Operation::Kind::kCreate:
+        return Create(operation, planned);
+      case Operation::Kind::kUpdate:
+        return Update(operation, planned);
+      case Operation::Kind::kDelete:  // An earlier delete may have taken it along.
+        return draft_.Current(planned.target).is_null() ? absl::OkStatus()
+                                                        : requests_.Delete(planned.target);
+      default:
+        return requests_.Merge(planned.target, planned.duplicate);
+    }
+  }
+
+  absl::StatusOr<Json> Edit(const RecordKey& key, Json record, const Operation& operation,
+                            std::vector<std::string>& warnings) {
+    const Json& original = draft_.Original(key);
+    ASSIGN_OR_RETURN(
+        record, RecordEditor(draft_, names_, key.type, original, warnings).Edit(record, operation));
+    record["handle"] = key.handle;
+    // The model wrote its lists before the set's own deletes happened.
+    for (const RecordKey& target : ReferencesOf(key.type, record)) {
+      const auto change = draft_.changes().find(target);
+      if (change != draft_.changes().end() && change->second.after.is_null())
+        Repoint(key.type, record, target, "");
+    }
+    if (key.type == RecordType::kCitation && Text(record["source_handle"]).empty()) {
+      return Invalid("a citation needs a `source_handle`: Gramps cannot edit one without.");
+    }
+    if (key.type == RecordType::kTag && Text(record["name"]).empty())
+      return Invalid("a tag needs a `name`.");
+    return record;
+  }
+
+  absl::Status Create(const Operation& operation, Planned& planned) {
+    const RecordKey& key = planned.target;
+    ASSIGN_OR_RETURN(Json record,
+                     Edit(key, ShapeOf(key.type).Blank(), operation, planned.warnings));
+    if (key.type == RecordType::kEvent) {
+      if (At(operation.fields, "type").is_null()) {
+        planned.warnings.emplace_back("No type is given, so Gramps makes this event a Birth.");
+      }
+      RETURN_IF_ERROR(Cite(record));
+    }
+    RETURN_IF_ERROR(CiteNewChildren(nullptr, record));
+    planned.own.after = record;
+    if (key.type == RecordType::kPerson) LeaveFamiliesToGramps(key, record);
+    return requests_.Create(key, std::move(record));
+  }
+
+  absl::Status Update(const Operation& operation, Planned& planned) {
+    const RecordKey& key = planned.target;
+    Json before = draft_.Current(key);
+    if (before.is_null())
+      return Invalid(Wording(draft_).Mention(key), " is deleted earlier in this set.");
+    planned.dropped_strays = draft_.StrayFields(key);
+    for (const std::string& name : planned.dropped_strays) {
+      if (operation.fields.contains(name) && operation.fields[name].is_null()) continue;
+      return Invalid("the record holds the stray field ", Quote(name),
+                     ", with which Gramps will not store it. Set it to null in `changes`.");
+    }
+    // The model's lists of families are meant against the person as it read them.
+    for (const Role role :
+         key.type == RecordType::kPerson ? std::span(kRoles) : std::span<const Role>()) {
+      before[FamiliesField(role)] = draft_.Original(key)[FamiliesField(role)];
+    }
+    ASSIGN_OR_RETURN(Json record, Edit(key, before, operation, planned.warnings));
+    RETURN_IF_ERROR(CiteNewChildren(before, record));
+    if (key.type != RecordType::kTag && Text(record["gramps_id"]).empty())
+      record["gramps_id"] = before["gramps_id"];
+    if (key.type == RecordType::kPerson) RETURN_IF_ERROR(SetVitalIndexes(draft_, record));
+    planned.own = {std::move(before), record};
+    if (key.type == RecordType::kPerson) LeaveFamiliesToGramps(key, record);
+    return requests_.Update(key, std::move(record), !planned.dropped_strays.empty());
+  }
+
+  // A person's lists may be reordered and mended, but only a family's own write makes or breaks a
+  // link: done on both sides, it would be listed twice.
+  void LeaveFamiliesToGramps(const RecordKey& key, Json& person) {
+    for (const Role role : kRoles) {
+      const Json& current = At(draft_.Current(key), FamiliesField(role));
+      Json& wanted = person[FamiliesField(role)];
+      if (wanted == At(draft_.Original(key), FamiliesField(role))) {
+        wanted = current;
+        continue;
+      }
+      Json families = Json::array();
+      for (const Json* list : {&std::as_const(wanted), &current}) {
+        for (const Json& family : Items(*list)) {
+          const bool untouched = Holds(wanted, family) && Holds(current, family);
+          if (!Holds(families, family) &&
+              (untouched || FamilyNames(draft_, Text(family), key.handle, role))) {
+            families.push_back(family);
+          }
+        }
+      }
+      wanted = std::move(families);
+    }
+  }
+
+  absl::Status CheckFamiliesFollowed(const Planned& planned) {
+    const RecordKey& person = planned.target;
+    if (person.type != RecordType::kPerson || draft_.Current(person).is_null())
+      return absl::OkStatus();
+    for (const Role role : kRoles) {
+      const Json& before = At(planned.own.before, FamiliesField(role));
+      const Json& wanted = At(planned.own.after, FamiliesField(role));
+      for (const Json* list : {&before, &wanted}) {
+        for (const Json& handle : Items(*list)) {
+          const RecordKey family{RecordType::kFamily, Text(handle)};
+          const bool joins = Holds(wanted, handle);
+          if (joins == Holds(before, handle) || draft_.Current(family).is_null() ||
+              joins == FamilyNames(draft_, family.handle, person.handle, role)) {
+            continue;
+          }
+          return Invalid(
+              FamiliesField(role), " alone cannot ",
+              joins ? "put a person into " : "take a person out of ", Wording(draft_).Label(family),
+              ". Change that family's ",
+              role == Role::kParent ? "father_handle or mother_handle" : "child_ref_list",
+              "; the person's list then follows.");
+        }
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Cite(Json& fact) {
+    if (set_.cite.is_null()) return absl::OkStatus();
+    const RecordKey key{RecordType::kCitation,
+                        names_.NewHandle(absl::StrCat("citation ", citations_++))};
+    std::vector<std::string> no_warnings;
+    absl::StatusOr<Json> citation =
+        Edit(key, ShapeOf(key.type).Blank(), {.fields = set_.cite}, no_warnings);
+    RETURN_IF_ERROR(Prefixed(citation.status(), "cite: "));
+    fact["citation_list"].push_back(key.handle);
+    return requests_.Create(key, *std::move(citation));
+  }
+
+  absl::Status CiteNewChildren(const Json& before, Json& family) {
+    if (!family.contains("child_ref_list")) return absl::OkStatus();
+    const std::vector<std::string> old_children = MembersOf(before, Role::kChild);
+    for (Json& child : family["child_ref_list"]) {
+      if (!absl::c_contains(old_children, Text(child["ref"]))) RETURN_IF_ERROR(Cite(child));
+    }
+    return absl::OkStatus();
+  }
+
+  Draft& draft_;
+  const ChangeSet& set_;
+  Names names_;
+  Requests requests_{draft_};
+  std::vector<Planned> planned_;
+  int citations_ = 0;
+};
+
+absl::StatusOr<v1::Plan> Sealed(const Draft& draft, absl::StatusOr<v1::Plan> plan) {
+  RETURN_IF_ERROR(draft.status());
+  if (plan.ok()) plan->set_fingerprint(draft.Fingerprint());
+  return plan;
+}
+
+absl::StatusOr<v1::Plan> PlanUndo(Draft& draft, const v1::Journal& undone, const Changes& written) {
+  v1::Plan plan;
+  plan.set_undoes(undone.change_id());
+  *plan.add_steps() = ReversalOf(written, absl::StrCat("Undo of change set ", undone.change_id()));
+  plan.mutable_steps(0)->add_operations(0);
+  const Changes reversal = Reversed(written);
+  if (const std::optional<std::string> obstacle = FindObstacle(draft, reversal)) {
+    return Invalid("this set cannot be undone, because since then ", *obstacle,
+                   ". Undo that first, or change the records back with updates.");
+  }
+  for (const auto& [key, change] : reversal) draft.Set(key, change.after);
+  RETURN_IF_ERROR(CheckNoNewLoops(draft));
+  *plan.add_previews() = MakeUndoPreview(draft, undone);
+  return plan;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Plan> MakePlan(Tree& tree, const ChangeSet& set, const std::string& seed,
+                                  const Deadline& deadline) {
+  ASSIGN_OR_RETURN(Draft draft, Draft::Open(tree, deadline));
+  return Sealed(draft, Planner(draft, set, seed).Run());
+}
+
+absl::StatusOr<v1::Plan> MakeUndoPlan(Tree& tree, const v1::Journal& undone, const Changes& written,
+                                      const Deadline& deadline) {
+  ASSIGN_OR_RETURN(Draft draft, Draft::Open(tree, deadline));
+  return Sealed(draft, PlanUndo(draft, undone, written));
+}
+
+absl::Status CheckAccountMay(const Account& account, const v1::Plan& plan) {
+  const auto may = [&](std::string_view permission) {
+    return account.permissions.contains(permission);
+  };
+  // One request that only adds records is all or nothing by itself. A family also edits its
+  // members.
+  const bool only_adds = plan.steps_size() == 1 && plan.steps(0).kind() == v1::Step::KIND_CREATE &&
+                         absl::c_none_of(plan.steps(0).changes(), [](const auto& change) {
+                           return change.class_name() == "Family";
+                         });
+  if (plan.steps().empty() ||
+      (may("AddObject") && (only_adds || (may("EditObject") && may("DeleteObject"))))) {
+    return absl::OkStatus();
+  }
+  return absl::PermissionDeniedError(absl::StrCat(
+      "The server's Gramps account for this tree may ",
+      may("AddObject")
+          ? "only add records other than families, so it could neither write nor roll back this set"
+          : "only read",
+      ". Its owner can give it the Editor role in Gramps Web."));
+}
+
+std::string DigestOf(const v1::Plan& plan) {
+  v1::Plan content = plan;
+  // They follow from the rest, and hold the times of changes that changed nothing.
+  for (v1::Step& step : *content.mutable_steps()) step.clear_changes();
+  return Sha256Hex(content.SerializeAsString());
+}
+
+}  // namespace gramps_mcp

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "common/gramps/tree.h"
+#include "gramps_mcp/v1/changes.pb.h"
+#include "write-service/plan/changes.h"
+#include "write-service/plan/operations.h"
+
+namespace gramps_mcp {
+
+// Works out exactly what a set would write to the tree as it now is, and writes nothing. The same
+// set, `seed` and tree give the same plan. INVALID_ARGUMENT says why a set cannot be done; any
+// other failure is Gramps' or the connection's.
+absl::StatusOr<v1::Plan> MakePlan(Tree& tree, const ChangeSet& set, const std::string& seed,
+                                  const Deadline& deadline);
+
+// The same for an undo. `written` is what the journal's set left in the tree.
+absl::StatusOr<v1::Plan> MakeUndoPlan(Tree& tree, const v1::Journal& undone, const Changes& written,
+                                      const Deadline& deadline);
+
+// PERMISSION_DENIED if the account could not write the plan, or could not roll it back.
+absl::Status CheckAccountMay(const Account& account, const v1::Plan& plan);
+
+// Equal for two plans only if they would write the same, for the same reasons.
+std::string DigestOf(const v1::Plan& plan);
+
+}  // namespace gramps_mcp

@@ -1,0 +1,198 @@
+#include "write-service/plan/previews.h"
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
+#include "common/base/text.h"
+#include "write-service/plan/links.h"
+#include "write-service/plan/wording.h"
+
+namespace gramps_mcp {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+std::string Escaped(std::string_view text) {
+  const std::string line = OneLine(text);
+  std::string escaped;
+  for (size_t i = 0; i < line.size(); ++i) {
+    const char next = i + 1 < line.size() ? line[i + 1] : ' ';
+    const bool inside_word = i > 0 && absl::ascii_isalnum(line[i - 1]) && absl::ascii_isalnum(next);
+    if (absl::StrContains("\\`*[]<>~|$", line[i]) || (line[i] == '_' && !inside_word) ||
+        (line[i] == '&' && next != ' ')) {
+      escaped += '\\';
+    }
+    escaped += line[i];
+  }
+  return escaped;
+}
+
+// A line for each thing that happens to a record: "edit person X (I1): sex: male → female".
+Lines Happenings(Wording& wording, const RecordKey& key, const Change& change,
+                 std::string_view creation) {
+  const std::string what = wording.Mention(key);
+  if (change.after.is_null()) return {absl::StrCat("delete ", what)};
+  Lines lines = change.before.is_null()
+                    ? wording.Contents(key.type, change.after)
+                    : wording.Differences(key.type, change.before, change.after);
+  if (change.before.is_null()) {
+    return {absl::StrCat(creation, " ", what, lines.empty() ? "" : " with ",
+                         absl::StrJoin(lines, "; "))};
+  }
+  for (std::string& line : lines) line = absl::StrCat("edit ", what, ": ", line);
+  return lines;
+}
+
+class Previewer {
+ public:
+  Previewer(Draft& draft, const ChangeSet& set, const std::vector<Planned>& planned)
+      : draft_(draft), wording_(draft), set_(set), planned_(planned) {}
+
+  std::vector<v1::Preview> MakeAll() {
+    std::vector<v1::Preview> previews;
+    previews.reserve(planned_.size());
+    for (size_t i = 0; i < planned_.size(); ++i)
+      previews.push_back(Describe(set_.operations[i], planned_[i]));
+    for (size_t i = 0; i < planned_.size(); ++i)
+      AddSideEffects(set_.operations[i], planned_[i], previews[i]);
+    return previews;
+  }
+
+ private:
+  v1::Preview Describe(const Operation& operation, const Planned& planned) {
+    const RecordKey& key = planned.target;
+    const auto title = [&](std::string_view verb, const Json& record) {
+      return absl::StrCat(verb, " ", NamesOf(key.type).noun, ": ",
+                          wording_.TitleWithId(key.type, record));
+    };
+    v1::Preview preview;
+    preview.set_op(KindName(operation.kind));
+    preview.set_type(NamesOf(key.type).plural);
+    preview.set_handle(key.handle);
+    Lines details;
+    Lines warnings = planned.warnings;
+    if (operation.kind == Operation::Kind::kCreate) {
+      preview.set_title(absl::StrCat("Add ", NamesOf(key.type).noun, ": ",
+                                     wording_.Title(key.type, planned.own.after)));
+      details = wording_.Contents(key.type, planned.own.after);
+      created_.insert(key);
+    } else if (operation.kind == Operation::Kind::kUpdate) {
+      preview.set_title(title("Edit", draft_.Original(key)));
+      details = wording_.Differences(key.type, planned.own.before, planned.own.after);
+      for (const std::string& name : planned.dropped_strays)
+        details.push_back("remove the stray field " + name);
+      for (std::string& line : Happenings(wording_, key, planned.own, ""))
+        said_.insert(std::move(line));
+      if (details.empty()) details.emplace_back("no change");
+    } else if (operation.kind == Operation::Kind::kDelete) {
+      preview.set_title(title("Delete", draft_.Original(key)));
+      said_.insert(absl::StrCat("delete ", wording_.Mention(key)));
+    } else {
+      preview.set_title(absl::StrCat(title("Merge", draft_.Original(planned.duplicate)), " into ",
+                                     wording_.TitleWithId(key.type, draft_.Original(key))));
+      details = MergeDetails(planned, warnings);
+    }
+    preview.mutable_details()->Assign(details.begin(), details.end());
+    preview.mutable_warnings()->Assign(warnings.begin(), warnings.end());
+    return preview;
+  }
+
+  Lines MergeDetails(const Planned& planned, Lines& warnings) {
+    const RecordKey& key = planned.target;
+    const Change& kept = planned.effects.at(key);
+    Lines details = wording_.Differences(key.type, kept.before, kept.after);
+    for (std::string& line : Happenings(wording_, key, kept, "")) said_.insert(std::move(line));
+    for (const auto& [duplicate, survivor] : planned.merges) {
+      const std::string label = wording_.Label(duplicate);
+      if (duplicate != planned.duplicate) {
+        details.push_back(absl::StrCat("also merge ", wording_.Mention(duplicate), " into ",
+                                       wording_.Label(survivor)));
+      }
+      said_.insert(absl::StrCat("delete ", wording_.Mention(duplicate)));
+      const Json& lost = planned.effects.at(duplicate).before;
+      const Json& remaining = planned.effects.at(survivor).after;
+      for (const Field& field : ShapeOf(duplicate.type).fields) {
+        constexpr std::string_view kCarriedOver[] = {"primary_name", "gramps_id", "private",
+                                                     "father_handle", "mother_handle"};
+        const Json& value = At(lost, field.name);
+        if (field.list || field.label.empty() || absl::c_contains(kCarriedOver, field.name) ||
+            (duplicate.type == RecordType::kPlace && field.name == "name") ||
+            SameContent(value, At(remaining, field.name)) || wording_.Value(field, value).empty()) {
+          continue;
+        }
+        details.push_back(absl::StrCat("lost with ", label, ": ", field.label, ": ",
+                                       wording_.Value(field, value)));
+      }
+      if (duplicate.type == RecordType::kPerson)
+        WarnOfTwoVitals(planned.effects.at(survivor).before, lost, warnings);
+    }
+    return details;
+  }
+
+  void WarnOfTwoVitals(const Json& kept, const Json& duplicate, Lines& warnings) {
+    for (const char* vital : {"birth", "death"}) {
+      const std::string own = VitalEvent(kept, vital);
+      const std::string other = VitalEvent(duplicate, vital);
+      if (own.empty() || other.empty() || own == other) continue;
+      warnings.push_back(absl::StrCat("Both ", vital, "s are kept, each with its citations. ",
+                                      wording_.Label({RecordType::kEvent, own}), " leads; ",
+                                      wording_.Label({RecordType::kEvent, other}), " follows it."));
+    }
+  }
+
+  void AddSideEffects(const Operation& operation, const Planned& planned, v1::Preview& preview) {
+    for (const auto& [key, change] : Effective(planned.effects)) {
+      // A new record's own entry, and those of its families, already say how it ends up.
+      if (created_.contains(key) && operation.kind <= Operation::Kind::kUpdate) continue;
+      for (const std::string& line : Happenings(wording_, key, change, "add")) {
+        if (!said_.contains(line)) preview.add_side_effects(line);
+      }
+    }
+  }
+
+  Draft& draft_;
+  Wording wording_;
+  const ChangeSet& set_;
+  const std::vector<Planned>& planned_;
+  std::set<RecordKey> created_;
+  std::set<std::string> said_;  // What the operations state themselves is no side effect.
+};
+
+}  // namespace
+
+std::vector<v1::Preview> MakePreviews(Draft& draft, const ChangeSet& set,
+                                      const std::vector<Planned>& planned) {
+  return Previewer(draft, set, planned).MakeAll();
+}
+
+v1::Preview MakeUndoPreview(Draft& draft, const v1::Journal& undone) {
+  v1::Preview preview;
+  preview.set_op(KindName(Operation::Kind::kUndo));
+  preview.set_title(absl::StrCat("Undo change set ", undone.change_id(), " of ",
+                                 UtcTime(absl::FromUnixMillis(undone.create_time_ms()))));
+  Wording wording(draft);
+  for (const auto& [key, change] : draft.changes()) {
+    for (const std::string& line : Happenings(wording, key, change, "restore"))
+      preview.add_details(line);
+  }
+  return preview;
+}
+
+std::string Summary(const v1::Plan& plan, std::string_view tree_name) {
+  std::string summary = absl::StrCat("Apply these ", plan.previews_size(),
+                                     " change(s) to the tree ", Escaped(tree_name), "?\n");
+  for (int number = 1; const v1::Preview& preview : plan.previews()) {
+    absl::StrAppend(&summary, "\n", number++, ". ", Escaped(preview.title()));
+    const auto list = [&](std::string_view lead, const auto& lines) {
+      for (const std::string& line : lines)
+        absl::StrAppend(&summary, "\n    - ", lead, Escaped(line));
+    };
+    list("", preview.details());
+    list("Also: ", preview.side_effects());
+    list("Warning: ", preview.warnings());
+  }
+  return summary;
+}
+
+}  // namespace gramps_mcp

@@ -1,0 +1,161 @@
+#include "write-service/plan/record_editor.h"
+
+#include "absl/strings/str_join.h"
+#include "common/base/text.h"
+
+namespace gramps_mcp {
+namespace {
+
+constexpr size_t kLongestList = 2000;
+
+std::string PathTo(const std::string& path, std::string_view name) {
+  return absl::StrCat(path, path.empty() ? "" : ".", name);
+}
+
+absl::Status UnknownField(const Shape& shape, const std::string& name, const std::string& path) {
+  std::vector<std::string> known;
+  for (const Field& field : shape.fields) {
+    if (!field.label.empty()) known.emplace_back(field.name);
+  }
+  return Invalid(Quote(PathTo(path, name)), " is no field of ", shape.class_name, ".",
+                 DidYouMean(name, known), " The fields are: ", absl::StrJoin(known, ", "), ".");
+}
+
+// Only the parts of `item` that `given` mentions.
+Json Mentioned(const Field& field, const Json& item, const Json& given) {
+  if (field.kind != Field::Kind::kObject) return item;
+  if (!given.is_object()) return {{field.shape->main, At(item, field.shape->main)}};
+  Json parts = Json::object();
+  for (const auto& [name, value] : Members(given)) parts[name] = At(item, name);
+  return parts;
+}
+
+}  // namespace
+
+absl::StatusOr<Json> RecordEditor::Edit(Json record, const Operation& operation) {
+  RETURN_IF_ERROR(Merge(shape_, record, operation.fields, ""));
+  RETURN_IF_ERROR(EditLists(ListEdit::kRemove, shape_, record, operation.remove, "remove"));
+  RETURN_IF_ERROR(EditLists(ListEdit::kAdd, shape_, record, operation.add, "add"));
+  RETURN_IF_ERROR(RefuseStrays(shape_, record, ""));
+  return record;
+}
+
+absl::Status RecordEditor::Merge(const Shape& shape, Json& object, const Json& fields,
+                                 const std::string& path) {
+  for (const auto& [name, value] : Members(fields)) {
+    const Field* field = shape.Find(name);
+    if (name == "_class" || name == "thumb" || (field != nullptr && field->label.empty())) continue;
+    if (field == nullptr && value.is_null()) {
+      object.erase(name);
+    } else if (field == nullptr) {
+      if (!draft_.IsNewerField(name)) return UnknownField(shape, name, path);
+      object[name] = value;
+    } else if (value.is_null()) {
+      object[name] = field->Default();
+    } else if (!field->list) {
+      ASSIGN_OR_RETURN(object[name], ReadItem(*field, value, At(object, name), PathTo(path, name)));
+    } else if (!value.is_array() || value.size() > kLongestList) {
+      return Invalid(PathTo(path, name), ": must be a list, of at most ", kLongestList, " items.");
+    } else {
+      Json list = Json::array();
+      for (const Json& given : value) {
+        ASSIGN_OR_RETURN(Json item,
+                         ReadItem(*field, given, field->DefaultItem(),
+                                  absl::StrCat(PathTo(path, name), "[", list.size(), "]")));
+        list.push_back(std::move(item));
+      }
+      object[name] = std::move(list);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Json> RecordEditor::ReadItem(const Field& field, const Json& value, Json current,
+                                            const std::string& path) {
+  if (!current.is_object() && field.DefaultItem().is_object()) current = field.DefaultItem();
+  if (field.kind != Field::Kind::kObject) {
+    absl::StatusOr<Json> read = values_.Read(field, value, current);
+    RETURN_IF_ERROR(Prefixed(read.status(), path, ": "));
+    return read;
+  }
+  const Shape& shape = *field.shape;
+  if (value.is_string() && !shape.main.empty()) {
+    // Styles are tied to positions in the old text.
+    if (shape.main == "string" && At(current, "string") != value) current["tags"] = Json::array();
+    RETURN_IF_ERROR(Merge(shape, current, {{shape.main, value}}, path));
+  } else if (value.is_object()) {
+    RETURN_IF_ERROR(Merge(shape, current, value, path));
+  } else {
+    return Invalid(path, ": must be an object with fields of ", shape.class_name, ", such as ",
+                   shape.fields[0].name, " and ", shape.fields[1].name, ".");
+  }
+  if (shape.main == "ref" && Text(At(current, "ref")).empty())
+    return Invalid(path, ": needs a `ref`.");
+  // Each surname is primary unless it says otherwise, and Gramps expects exactly one to be.
+  if (shape.class_name == "Name") {
+    const Json::array_t& given = Items(At(value, "surname_list"));
+    const bool chosen =
+        std::ranges::any_of(given, [](const Json& s) { return At(s, "primary") == true; });
+    for (size_t i = chosen ? 0 : 1; i < given.size(); ++i) {
+      if (!given[i].contains("primary")) current["surname_list"][i]["primary"] = false;
+    }
+  }
+  return current;
+}
+
+absl::Status RecordEditor::EditLists(ListEdit edit, const Shape& shape, Json& object,
+                                     const Json& lists, const std::string& path) {
+  for (const auto& [name, value] : Members(lists)) {
+    const Field* field = shape.Find(name);
+    if (field == nullptr) return UnknownField(shape, name, path);
+    if (!field->list && field->kind == Field::Kind::kObject && value.is_object()) {
+      RETURN_IF_ERROR(EditLists(edit, *field->shape, object[name], value, PathTo(path, name)));
+      continue;
+    }
+    if (!field->list) return Invalid(PathTo(path, name), ": is no list. Set it in `changes`.");
+    if (value.size() > kLongestList) return Invalid(PathTo(path, name), ": has too many items.");
+    if (!object[name].is_array()) object[name] = Json::array();
+    for (const Json& given : value.is_array() ? std::span(Items(value)) : std::span(&value, 1)) {
+      RETURN_IF_ERROR(EditList(edit, *field, object[name], given, PathTo(path, name)));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status RecordEditor::EditList(ListEdit edit, const Field& field, Json& list,
+                                    const Json& given, const std::string& path) {
+  if (given == Json::object()) return Invalid(path, ": {} names no item.");
+  ASSIGN_OR_RETURN(Json item, ReadItem(field, given, field.DefaultItem(), path));
+  const auto matches = std::bind_front(SameContent, Mentioned(field, item, given));
+  auto& items = list.get_ref<Json::array_t&>();
+  if (edit == ListEdit::kAdd) {
+    if (field.name == "surname_list" && !items.empty() && !given.contains("primary")) {
+      item["primary"] = false;
+    }
+    if (std::ranges::none_of(items, matches)) items.push_back(std::move(item));
+  } else if (std::erase_if(items, matches) == 0) {
+    warnings_.push_back(absl::StrCat("Nothing in ", field.name, " matches ",
+                                     Shorten(Dump(given), 200), ", so nothing is removed for it."));
+  }
+  return absl::OkStatus();
+}
+
+// Gramps refuses to store a record that has a field it does not know, yet may already hold one.
+absl::Status RecordEditor::RefuseStrays(const Shape& shape, const Json& object,
+                                        const std::string& path) {
+  for (const auto& [name, value] : Members(object)) {
+    const Field* field = shape.Find(name);
+    if (field == nullptr && name != "_class" && !draft_.IsNewerField(name)) {
+      return Invalid("the record holds the stray field ", Quote(PathTo(path, name)),
+                     ", with which Gramps will not store it. Set it to null in `changes`, or give "
+                     "its list anew.");
+    }
+    if (field == nullptr || field->kind != Field::Kind::kObject) continue;
+    for (const Json& item : field->list ? std::span(Items(value)) : std::span(&value, 1)) {
+      RETURN_IF_ERROR(RefuseStrays(*field->shape, item, PathTo(path, name)));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace gramps_mcp

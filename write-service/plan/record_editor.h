@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "write-service/plan/operations.h"
+#include "write-service/plan/values.h"
+
+namespace gramps_mcp {
+
+// Applies an operation's fields to one record, giving the whole record in the form that Gramps
+// stores. An error names the field, as in "event_ref_list[0].ref: …".
+class RecordEditor {
+ public:
+  // `original` is null for a new record. All references must outlive this object.
+  RecordEditor(Draft& draft, Names& names, RecordType type, const Json& original,
+               std::vector<std::string>& warnings)
+      : draft_(draft),
+        shape_(ShapeOf(type)),
+        values_(draft, names, type, original, warnings),
+        warnings_(warnings) {}
+
+  // Merges `fields` into `record`: objects merge, lists and single values replace, and null clears.
+  // Then takes out what `remove` lists and appends what `add` lists.
+  absl::StatusOr<Json> Edit(Json record, const Operation& operation);
+
+ private:
+  enum class ListEdit { kAdd, kRemove };
+
+  absl::Status Merge(const Shape& shape, Json& object, const Json& fields, const std::string& path);
+  absl::StatusOr<Json> ReadItem(const Field& field, const Json& value, Json current,
+                                const std::string& path);
+  absl::Status EditLists(ListEdit edit, const Shape& shape, Json& object, const Json& lists,
+                         const std::string& path);
+  absl::Status EditList(ListEdit edit, const Field& field, Json& list, const Json& given,
+                        const std::string& path);
+  absl::Status RefuseStrays(const Shape& shape, const Json& object, const std::string& path);
+
+  Draft& draft_;
+  const Shape& shape_;
+  ValueReader values_;
+  std::vector<std::string>& warnings_;
+};
+
+}  // namespace gramps_mcp

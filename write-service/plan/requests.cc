@@ -1,0 +1,237 @@
+#include "write-service/plan/requests.h"
+
+#include "absl/algorithm/container.h"
+#include "common/base/text.h"
+#include "common/gramps/references.h"
+#include "write-service/plan/wording.h"
+
+namespace gramps_mcp {
+namespace {
+
+constexpr size_t kMaxRequests = 100;
+
+// The references that Gramps leaves behind when it deletes their target.
+bool GrampsLeaves(RecordType referrer, RecordType target) {
+  return referrer == target && (target == RecordType::kPlace || target == RecordType::kCitation);
+}
+
+Json Without(RecordType type, Json record, const RecordKey& target) {
+  const Json events = At(record, "event_ref_list");
+  Repoint(type, record, target, "");
+  if (type != RecordType::kPerson || target.type != RecordType::kEvent) return record;
+  for (const char* field : {"birth_ref_index", "death_ref_index"}) {  // Each follows its event.
+    const int64_t index = Integer(record[field], -1);
+    if (index < 0 || index >= std::ssize(events)) continue;
+    const Json::array_t& left = Items(record["event_ref_list"]);
+    const auto found = std::ranges::find(left, events[index]);
+    record[field] = found == left.end() ? -1 : found - left.begin();
+  }
+  return record;
+}
+
+}  // namespace
+
+absl::Status Requests::Emit(v1::Step::Kind kind, std::string path, Json body) {
+  const Changes changes = draft_.TakeChanges();
+  Append(effects_[operation_], changes);
+  if (kind != v1::Step::KIND_CREATE) {
+    requests_.push_back({kind, std::move(path), std::move(body)});
+  } else if (!requests_.empty() && requests_.back().kind == kind) {
+    requests_.back().body.push_back(std::move(body));
+  } else {
+    requests_.push_back({kind, std::move(path), Json::array({std::move(body)})});
+  }
+  Append(requests_.back().changes, changes);
+  requests_.back().operations.insert(operation_);
+  if (requests_.size() > kMaxRequests || draft_.changes().size() > Draft::kMaxChangedRecords) {
+    return Invalid("one set may change at most ", Draft::kMaxChangedRecords,
+                   " records, in at most ", kMaxRequests,
+                   " requests. Split it, or make this change in Gramps Web.");
+  }
+  return absl::OkStatus();
+}
+
+std::vector<v1::Step> Requests::Finish() {
+  std::vector<v1::Step> steps;
+  for (const Request& request : requests_) {
+    v1::Step& step = steps.emplace_back();
+    step.set_kind(request.kind);
+    step.set_path(request.path);
+    if (!request.body.is_null()) step.set_body(Dump(request.body));
+    *step.mutable_changes() = ToStored(request.changes);
+    step.mutable_operations()->Assign(request.operations.begin(), request.operations.end());
+  }
+  return steps;
+}
+
+// Gramps stores a second record with a taken id on PUT, and a second tag of a name at any time.
+absl::Status Requests::CheckIdIsFree(const RecordKey& key, const Json& record) {
+  const Json& id = At(record, IdField(key.type));
+  if (Text(id).empty() || id == At(draft_.Current(key), IdField(key.type))) return absl::OkStatus();
+  const std::vector<RecordKey> holders = draft_.WithId(key.type, Text(id));
+  if (holders.empty()) return absl::OkStatus();
+  return Invalid(IdField(key.type), ": ", Quote(Text(id)), " already belongs to ",
+                 Wording(draft_).Mention(holders.front()), ".");
+}
+
+void Requests::ListFamily(const std::string& person, const std::string& family, Role role,
+                          bool listed) {
+  const RecordKey key{RecordType::kPerson, person};
+  Json record = draft_.Current(key);
+  if (record.is_null()) return;
+  auto& families = record[FamiliesField(role)].get_ref<Json::array_t&>();
+  const auto found = std::ranges::find(families, Json(family));
+  if (listed && found == families.end()) families.emplace_back(family);
+  if (!listed && found != families.end()) families.erase(found);
+  draft_.Set(key, std::move(record));
+}
+
+absl::Status Requests::Create(const RecordKey& key, Json record) {
+  RETURN_IF_ERROR(CheckIdIsFree(key, record));
+  if (key.type == RecordType::kPerson) RETURN_IF_ERROR(SetVitalIndexes(draft_, record));
+  draft_.Set(key, record, /*requested=*/true);
+  for (const Role role :
+       key.type == RecordType::kFamily ? std::span(kRoles) : std::span<const Role>()) {
+    for (const std::string& member : MembersOf(record, role))
+      ListFamily(member, key.handle, role, true);
+  }
+  return Emit(v1::Step::KIND_CREATE, "/objects/", std::move(record));
+}
+
+// Makes the person's side of a link agree with the family's.
+absl::Status Requests::MendLink(const std::string& person, const std::string& family, Role role) {
+  const RecordKey key{RecordType::kPerson, person};
+  Json record = draft_.Current(key);
+  if (record.is_null()) return absl::OkStatus();
+  auto& families = record[FamiliesField(role)].get_ref<Json::array_t&>();
+  const bool named = FamilyNames(draft_, family, person, role);
+  if (absl::c_count(families, Json(family)) == (named ? 1 : 0)) return absl::OkStatus();
+  std::erase(families, Json(family));
+  if (named) families.emplace_back(family);
+  return Update(key, std::move(record));
+}
+
+absl::Status Requests::MendLinksOf(const RecordKey& key) {
+  if (key.type != RecordType::kPerson && key.type != RecordType::kFamily) return absl::OkStatus();
+  const bool person = key.type == RecordType::kPerson;
+  std::set<RecordKey> others = draft_.Referrers({key});
+  others.merge(ReferencesOf(key.type, draft_.Current(key)));
+  std::erase_if(others, [&](const RecordKey& other) {
+    return other.type != (person ? RecordType::kFamily : RecordType::kPerson);
+  });
+  draft_.Prefetch(others);
+  for (const RecordKey& other : others) {
+    for (const Role role : kRoles) {
+      RETURN_IF_ERROR(MendLink((person ? key : other).handle, (person ? other : key).handle, role));
+    }
+  }
+  return absl::OkStatus();
+}
+
+void Requests::RelinkMembers(const std::string& handle, const Json& before, const Json& after) {
+  for (const char* field : {"father_handle", "mother_handle"}) {
+    const std::string& leaving = Text(At(before, field));
+    const std::string& joining = Text(At(after, field));
+    if (leaving == joining) continue;
+    if (!leaving.empty()) ListFamily(leaving, handle, Role::kParent, false);
+    if (joining.empty()) continue;
+    // Gramps appends without looking, so while parents swap places one lists the family twice.
+    Json person = draft_.Current({RecordType::kPerson, joining});
+    person[FamiliesField(Role::kParent)].push_back(handle);
+    draft_.Set({RecordType::kPerson, joining}, std::move(person));
+  }
+  const std::vector<std::string> old_children = MembersOf(before, Role::kChild);
+  const std::vector<std::string> new_children = MembersOf(after, Role::kChild);
+  for (const std::string& child : old_children) {
+    if (!absl::c_contains(new_children, child)) ListFamily(child, handle, Role::kChild, false);
+  }
+  for (const std::string& child : new_children) {
+    if (!absl::c_contains(old_children, child)) ListFamily(child, handle, Role::kChild, true);
+  }
+}
+
+absl::Status Requests::ReindexParticipants(const RecordKey& event) {
+  for (const RecordKey& key : draft_.Referrers({event})) {
+    if (key.type != RecordType::kPerson) continue;
+    Json person = draft_.Current(key);
+    RETURN_IF_ERROR(SetVitalIndexes(draft_, person));
+    if (person != draft_.Current(key)) draft_.Set(key, std::move(person));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Requests::Update(const RecordKey& key, Json record, bool even_if_same) {
+  const Json before = draft_.Current(key);
+  if (key.type != RecordType::kTag && Text(record["gramps_id"]).empty()) {
+    record["gramps_id"] = At(before, "gramps_id");
+  }
+  if (key.type == RecordType::kPerson) RETURN_IF_ERROR(SetVitalIndexes(draft_, record));
+  if (!even_if_same && Effective({{key, {before, record}}}).empty()) return absl::OkStatus();
+  if (!FitsInPath(key.handle))
+    return Invalid("Gramps cannot address the handle ", Quote(key.handle), ".");
+  RETURN_IF_ERROR(CheckIdIsFree(key, record));
+
+  if (key.type == RecordType::kFamily) {
+    for (const char* field : {"father_handle", "mother_handle"}) {
+      if (Text(At(before, field)) == Text(At(record, field))) continue;
+      for (const Json* side : {&before, &std::as_const(record)}) {
+        const std::string& parent = Text(At(*side, field));
+        if (!parent.empty()) RETURN_IF_ERROR(MendLink(parent, key.handle, Role::kParent));
+      }
+    }
+    RelinkMembers(key.handle, before, record);
+  }
+  draft_.Set(key, record, /*requested=*/true);
+  if (key.type == RecordType::kEvent && At(before, "type") != At(record, "type") &&
+      (IsVitalEvent(before) || IsVitalEvent(record))) {
+    RETURN_IF_ERROR(ReindexParticipants(key));
+  }
+  record["change"] = 0;  // Gramps sets it, and it must not make two plans differ.
+  return Emit(v1::Step::KIND_UPDATE, RecordPath(key), std::move(record));
+}
+
+void Requests::Remove(const RecordKey& key, const std::set<RecordKey>& referrers, bool requested) {
+  // Links in a note's text go only with a person or a family.
+  const bool unlinks = key.type == RecordType::kPerson || key.type == RecordType::kFamily;
+  for (const RecordKey& referrer : referrers) {
+    const Json& record = draft_.Current(referrer);
+    if (ReferencesOf(referrer.type, record).contains(key) ||
+        (unlinks && TextLinksOf(record).contains(key))) {
+      draft_.Set(referrer, Without(referrer.type, record, key));
+    }
+  }
+  draft_.Set(key, nullptr, requested);
+}
+
+absl::Status Requests::Delete(const RecordKey& key) {
+  if (!FitsInPath(key.handle))
+    return Invalid("Gramps cannot address the handle ", Quote(key.handle), ".");
+  if (key.type == RecordType::kPerson) RETURN_IF_ERROR(MendLinksOf(key));
+  std::set<RecordKey> doomed = {key};
+  if (key.type == RecordType::kSource) {
+    std::ranges::copy_if(
+        draft_.Referrers({key}), std::inserter(doomed, doomed.end()),
+        [](const RecordKey& other) { return other.type == RecordType::kCitation; });
+  }
+  const std::set<RecordKey> referrers = draft_.Referrers(doomed);
+  for (const RecordKey& referrer : referrers) {
+    if (doomed.contains(referrer)) continue;
+    Json record = draft_.Current(referrer);
+    for (const RecordKey& target : doomed) {
+      if (GrampsLeaves(referrer.type, target.type)) record = Without(referrer.type, record, target);
+    }
+    if (record != draft_.Current(referrer)) RETURN_IF_ERROR(Update(referrer, std::move(record)));
+  }
+  for (const RecordKey& target : doomed) Remove(target, referrers, target == key);
+
+  for (const RecordKey& family : referrers) {
+    if (key.type == RecordType::kPerson && family.type == RecordType::kFamily &&
+        std::ranges::all_of(
+            kRoles, [&](Role role) { return MembersOf(draft_.Current(family), role).empty(); })) {
+      Remove(family, draft_.Referrers({family}), false);
+    }
+  }
+  return Emit(v1::Step::KIND_DELETE, RecordPath(key), nullptr);
+}
+
+}  // namespace gramps_mcp

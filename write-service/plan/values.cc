@@ -1,0 +1,200 @@
+#include "write-service/plan/values.h"
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
+#include "common/base/text.h"
+#include "common/gramps/date_parser.h"
+#include "common/gramps/references.h"
+#include "re2/re2.h"
+
+namespace gramps_mcp {
+namespace {
+
+bool Contains(const Json& whole, const Json& part) {
+  return (whole.is_object() && whole.contains("dateval") && SameContent(part, whole)) ||
+         (whole.is_structured() &&
+          std::ranges::any_of(whole, [&](const Json& inner) { return Contains(inner, part); }));
+}
+
+// Decimal degrees, or degrees, minutes and seconds as Gramps reads them.
+absl::Status CheckCoordinate(const std::string& text, bool latitude) {
+  static const LazyRE2 kCoordinate = {
+      R"(\s*([-+NSEW]?)\s*(\d{1,3}(?:\.\d+)?)(?:\s*[°:]\s*(?:([0-5]?\d(?:\.\d+)?)\s*['′:]?\s*(?:([0-5]?\d(?:\.\d+)?)\s*(?:"|″|'')?)?)?)?\s*([NSEW]?)\s*)"};
+  const int limit = latitude ? 90 : 180;
+  std::string before, degrees, minutes, seconds, after;
+  const auto number = [](const std::string& digits) {
+    double value = 0;
+    return absl::SimpleAtod(digits, &value) ? value : 0;
+  };
+  if (text.empty() ||
+      (RE2::FullMatch(text, *kCoordinate, &before, &degrees, &minutes, &seconds, &after) &&
+       (before.empty() || after.empty()) &&
+       (before + after).find_first_of(latitude ? "EW" : "NS") == std::string::npos &&
+       number(degrees) + number(minutes) / 60 + number(seconds) / 3600 <= limit)) {
+    return absl::OkStatus();
+  }
+  return Invalid(Quote(text), " is no ", latitude ? "latitude" : "longitude",
+                 ". Write degrees from -", limit, " to ", limit,
+                 " with a point, such as \"48.8566\".");
+}
+
+absl::StatusOr<Json> ReadText(const Field& field, const Json& value, const Json& current) {
+  if (!value.is_string() && !value.is_number()) return Invalid("must be text.");
+  const Json text = value.is_string() ? value : Json(Dump(value));
+  if (text == current) return text;
+  if (field.name == "lat" || field.name == "long") {
+    RETURN_IF_ERROR(CheckCoordinate(Text(text), field.name == "lat"));
+  }
+  // XML cannot hold these, so one of them makes Gramps' backups unreadable or lossy.
+  if (std::ranges::any_of(Text(text), [](unsigned char c) {
+        return c < ' ' && c != '\n' && c != '\t' && c != '\r';
+      })) {
+    return Invalid("holds a control character: ", Quote(Text(text)), ".");
+  }
+  return text;
+}
+
+absl::StatusOr<Json> ReadNumber(const Field& field, const Json& value) {
+  const auto choice = std::ranges::find(field.choices, absl::AsciiStrToLower(Text(value)));
+  if (choice != field.choices.end()) return Json(choice - field.choices.begin());
+  if (field.choices.empty()) {
+    if (value.is_number_integer() && value >= INT32_MIN && value <= INT32_MAX) return value;
+    return Invalid("must be a whole number.");
+  }
+  if (Integer(value, -1) >= 0 && Integer(value) < std::ssize(field.choices)) return value;
+  int number = 0;
+  return Invalid("must be one of ",
+                 absl::StrJoin(field.choices, ", ",
+                               [&](auto* out, auto meaning) {
+                                 absl::StrAppend(out, number++, " (", meaning, ")");
+                               }),
+                 ".");
+}
+
+}  // namespace
+
+ValueReader::ValueReader(Draft& draft, Names& names, RecordType type, const Json& original,
+                         std::vector<std::string>& warnings)
+    : draft_(draft),
+      names_(names),
+      original_(original),
+      original_references_(ReferencesOf(type, original)),
+      warnings_(warnings) {}
+
+absl::StatusOr<Json> ValueReader::Read(const Field& field, const Json& value, const Json& current) {
+  switch (field.kind) {
+    case Field::Kind::kText:
+      return ReadText(field, value, current);
+    case Field::Kind::kNumber:
+      return ReadNumber(field, value);
+    case Field::Kind::kFlag:
+      if (!value.is_boolean() && value != 0 && value != 1) return Invalid("must be true or false.");
+      return Json(value == true || value == 1);
+    case Field::Kind::kType:
+      return ReadType(field, value);
+    case Field::Kind::kDate:
+      return ReadDate(value, current);
+    case Field::Kind::kReference:
+      return ReadReference(field, value);
+    default:
+      return value == Json::array() ? field.Default() : value;
+  }
+}
+
+absl::StatusOr<Json> ValueReader::ReadType(const Field& field, const Json& value) {
+  const TypeNames::ByNumber& built_in = draft_.types().BuiltIn(field.type_class);
+  const auto stored = [&](int64_t number, const std::string& custom) {
+    return Json{{"_class", field.type_class}, {"value", number}, {"string", custom}};
+  };
+  // Given a name without its number, Gramps stores another type, so we go by the name ourselves.
+  std::string name = Text(value.is_object() ? At(value, "string") : value);
+  if (name.empty() && built_in.contains(Integer(At(value, "value"), INT64_MIN))) {
+    name = built_in.at(Integer(At(value, "value")));
+  } else if (name.empty() && !value.is_string()) {
+    return Invalid("must be the name of a type, such as \"", built_in.rbegin()->second, "\".");
+  }
+  std::optional<int64_t> custom_number;
+  std::vector<std::string> known;
+  for (const auto& [number, candidate] : built_in) {
+    if (candidate == "Custom") {
+      custom_number = number;
+    } else if (candidate == name) {
+      return stored(number, "");
+    } else if (!candidate.empty()) {
+      known.push_back(candidate);
+    }
+  }
+  const auto& custom =
+      custom_number ? draft_.CustomTypes(field.type_class) : std::vector<std::string>();
+  if (!name.empty() && absl::c_contains(custom, name)) return stored(*custom_number, name);
+
+  absl::StripAsciiWhitespace(&name);
+  if (name.empty()) name = "Unknown";
+  const auto alike = [&](const std::string& other) { return absl::EqualsIgnoreCase(other, name); };
+  for (const auto& [number, candidate] : built_in) {
+    if (number != custom_number && alike(candidate)) return stored(number, "");
+  }
+  if (const auto same = std::ranges::find_if(custom, alike); same != custom.end()) {
+    return stored(*custom_number, *same);
+  }
+  if (!custom_number) return Invalid("must be one of ", absl::StrJoin(known, ", "), ".");
+  known.insert(known.end(), custom.begin(), custom.end());
+  std::erase(known, "Unknown");
+  const std::string nearest = Nearest(name, known);
+  std::string warning =
+      absl::StrCat(Quote(name), " is new to this tree as a custom ", field.label, ".");
+  if (!nearest.empty())
+    absl::StrAppend(&warning, " The nearest existing one is ", Quote(nearest), ".");
+  if (!absl::c_contains(warnings_, warning)) warnings_.push_back(std::move(warning));
+  return stored(*custom_number, name);
+}
+
+absl::StatusOr<Json> ValueReader::ReadDate(const Json& value, const Json& current) {
+  const auto parse = [](const std::string& text) -> absl::StatusOr<Json> {
+    const absl::StatusOr<Date> date = ParseDate(text);
+    RETURN_IF_ERROR(Prefixed(date.status(), Quote(text), " is "));
+    return date->ToJson();
+  };
+  if (value.is_string()) return parse(Text(value));
+  if (value.is_number_integer()) return parse(Dump(value));
+  if (!value.is_object()) return Invalid("must be a date in words, such as \"about 1850\".");
+
+  Json merged = value.empty() ? Date().ToJson() : current;
+  bool only_text = !Text(At(value, "text")).empty() && At(current, "modifier") != 6;
+  for (const auto& [key, part] : Members(value)) {
+    if (key == "_class" || key == "sortval" || key == "format") continue;
+    if (key == "year" && value.contains("dateval")) continue;  // Gramps adds it to what it sends.
+    if (!Date().ToJson().contains(key)) {
+      return Invalid("a date has no field ", Quote(key), ". Write it in words: \"12 March 1850\".");
+    }
+    merged[key] = part.is_null() ? Date().ToJson()[key] : part;
+    only_text &= key == "text";
+  }
+  if (only_text) return parse(Text(value["text"]));  // Gramps would show it as no date at all.
+  if (Contains(original_, merged)) return merged;
+
+  // What a new modifier no longer needs of the old value is dropped, and the summary shows it.
+  const bool keeps_old_range = !value.contains("dateval") && Items(merged["dateval"]).size() == 8;
+  ASSIGN_OR_RETURN(Date date, Date::FromJson(merged));
+  if (keeps_old_range && !date.HasTwoEnds()) date.end = {};
+  if (date.start.dual && !value.contains("calendar")) date.calendar = Calendar::kJulian;
+  RETURN_IF_ERROR(date.Check());
+  return date.ToJson();
+}
+
+absl::StatusOr<Json> ValueReader::ReadReference(const Field& field, const Json& value) {
+  const Json& text = value.is_object() && value.size() == 1 ? At(value, "ref") : value;
+  if (!text.is_string()) {
+    return Invalid("must be the Gramps id, handle or \"@name\" of ", WithArticle(field.target),
+                   ".");
+  }
+  if (Text(text).empty() && !field.list) return field.Default();
+  if (original_references_.contains({field.target, Text(text)})) return text;
+  ASSIGN_OR_RETURN(const RecordKey key, names_.Resolve(field.target, Text(text)));
+  return Json(key.handle);
+}
+
+}  // namespace gramps_mcp

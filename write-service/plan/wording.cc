@@ -1,0 +1,290 @@
+#include "write-service/plan/wording.h"
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
+#include "common/base/text.h"
+#include "common/gramps/date.h"
+#include "common/gramps/references.h"
+#include "write-service/plan/links.h"
+
+namespace gramps_mcp {
+namespace {
+
+constexpr size_t kNoteTitleBytes = 60;
+
+std::string JoinPresent(std::vector<std::string> parts, std::string_view separator) {
+  std::erase(parts, "");
+  return absl::StrJoin(parts, separator);
+}
+
+std::string OrElse(std::string text, std::string_view otherwise) {
+  return text.empty() ? std::string(otherwise) : std::move(text);
+}
+
+std::string FullName(const Json& name) {
+  std::vector<std::string> parts = {Text(At(name, "first_name"))};
+  for (const Json& surname : Items(At(name, "surname_list"))) {
+    for (const char* part : {"prefix", "surname", "connector"})
+      parts.push_back(Text(At(surname, part)));
+  }
+  return JoinPresent(std::move(parts), " ");
+}
+
+bool IsDefault(const Field& field, const Json& object) {
+  return At(object, field.name).is_null() || SameContent(field.Default(), At(object, field.name));
+}
+
+// Whether a field of a nested object is already given by the words that stand for the object.
+bool IsHeadline(const Shape& shape, const Field& field, const Json& object) {
+  if (shape.class_name.ends_with("Attribute")) return field.name == "type" || field.name == "value";
+  if (shape.class_name != "Name") return field.name == shape.main;
+  if (field.name != "surname_list") return field.name == "first_name";
+  const Json& surnames = At(object, field.name);
+  Json plain = field.DefaultItem();
+  plain.erase("surname");
+  return surnames.size() == 1 && SameContent(plain, surnames.front());
+}
+
+bool IsInTitle(RecordType type, std::string_view field) {
+  constexpr std::string_view kTitleFields[] = {"primary_name", "name", "text", "title"};
+  if (type == RecordType::kEvent) return field == "type" || field == "date";
+  if (type == RecordType::kCitation) return field == "page";
+  return absl::c_contains(kTitleFields, field);
+}
+
+}  // namespace
+
+const Json& Wording::LastKnown(const RecordKey& key) {
+  return draft_.Current(key).is_null() ? draft_.Original(key) : draft_.Current(key);
+}
+
+std::string Wording::Label(const RecordKey& key) {
+  const Json& record = LastKnown(key);
+  if (record.is_null()) return absl::StrCat(WithArticle(key.type), " that is not in the tree");
+  return TitleWithId(key.type, record);
+}
+
+std::string Wording::Mention(const RecordKey& key) {
+  const Json& record = draft_.Original(key).is_null() ? draft_.Current(key) : draft_.Original(key);
+  const std::string noun(NamesOf(key.type).noun);
+  if (record.is_null()) return absl::StrCat(noun, " ", Quote(key.handle));
+  const std::string title = TitleWithId(key.type, record);
+  return title.starts_with(noun) ? title : absl::StrCat(noun, " ", title);
+}
+
+std::string Wording::TitleWithId(RecordType type, const Json& record) {
+  const std::string& id = Text(At(record, "gramps_id"));
+  return id.empty() ? Title(type, record) : absl::StrCat(Title(type, record), " (", id, ")");
+}
+
+std::string Wording::FamilyTitle(const Json& family) {
+  std::vector<std::string> parents = ParentsIn(family);
+  for (std::string& parent : parents) {
+    const Json& person = LastKnown({RecordType::kPerson, parent});
+    parent =
+        person.is_null() ? "a person that is not in the tree" : Title(RecordType::kPerson, person);
+  }
+  return parents.empty() ? "family without parents"
+                         : "family of " + absl::StrJoin(parents, " and ");
+}
+
+std::string Wording::Title(RecordType type, const Json& record) {
+  const auto text = [&](auto... path) { return Text(At(record, path...)); };
+  switch (type) {
+    case RecordType::kPerson:
+      return OrElse(FullName(At(record, "primary_name")), "(no name)");
+    case RecordType::kFamily:
+      return FamilyTitle(record);
+    case RecordType::kEvent:
+      return JoinPresent(
+          {draft_.types().NameOf("EventType", At(record, "type")), DateInWords(At(record, "date"))},
+          ", ");
+    case RecordType::kPlace:
+      return OrElse(text("name", "value"), OrElse(text("title"), "(no name)"));
+    case RecordType::kCitation: {
+      const Json& source = LastKnown({RecordType::kSource, text("source_handle")});
+      return OrElse(JoinPresent({Text(At(source, "title")), text("page")}, ", "), "(no page)");
+    }
+    case RecordType::kSource:
+      return OrElse(text("title"), "(no title)");
+    case RecordType::kNote:
+      return OrElse(Shorten(text("text", "string"), kNoteTitleBytes), "(no text)");
+    case RecordType::kMedia:
+      return OrElse(text("desc"), text("path"));
+    default:
+      return OrElse(text("name"), "(no name)");
+  }
+}
+
+std::string Wording::Value(const Field& field, const Json& item) {
+  switch (field.kind) {
+    case Field::Kind::kText:
+      return Text(item);
+    case Field::Kind::kFlag:
+      return item == true || item == 1 ? "yes" : "no";
+    case Field::Kind::kType:
+      return draft_.types().NameOf(field.type_class, item);
+    case Field::Kind::kDate:
+      return DateInWords(item);
+    case Field::Kind::kObject:
+      return ObjectValue(*field.shape, item);
+    case Field::Kind::kReference:
+      return Text(item).empty() ? "" : Label({field.target, Text(item)});
+    default:
+      const int64_t choice = Integer(item, -1);
+      if (choice >= 0 && choice < std::ssize(field.choices))
+        return std::string(field.choices[choice]);
+      return item.is_string() || item.is_null() ? Text(item) : Dump(item);
+  }
+}
+
+std::string Wording::ObjectValue(const Shape& shape, const Json& object) {
+  std::vector<std::string> headline;
+  std::vector<std::string> rest;
+  for (const Field& field : shape.fields) {
+    const Json& value = At(object, field.name);
+    if (IsHeadline(shape, field, object)) {
+      headline.push_back(Value(field, field.list ? value.front() : value));
+    } else if (!IsDefault(field, object) ||
+               (field.name == "type" && shape.class_name == "LdsOrd")) {
+      for (const Json& item : field.list ? std::span(Items(value)) : std::span(&value, 1)) {
+        rest.push_back(absl::StrCat(field.label, ": ", Value(field, item)));
+      }
+    } else if (field.name == "surname_list" && !FullName(object).empty()) {
+      rest.emplace_back("no surname");
+    }
+  }
+  for (const auto& [name, value] : Members(object)) {
+    if (draft_.IsNewerField(name)) rest.push_back(absl::StrCat(name, ": ", Dump(value)));
+  }
+  std::string words = JoinPresent(headline, shape.class_name == "Name" ? " " : ": ");
+  if (words.empty() || rest.empty()) return words + absl::StrJoin(rest, "; ");
+  return absl::StrCat(words, " (", absl::StrJoin(rest, "; "), ")");
+}
+
+std::vector<std::string> Wording::Contents(RecordType type, const Json& record) {
+  const std::string title = Title(type, record);
+  std::vector<std::string> lines;
+  for (const Field& field : ShapeOf(type).fields) {
+    if (field.label.empty() || IsDefault(field, record)) continue;
+    const Json& value = At(record, field.name);
+    for (const Json& item : field.list ? std::span(Items(value)) : std::span(&value, 1)) {
+      const std::string words = Value(field, item);
+      if (IsInTitle(type, field.name) && absl::StrContains(title, words)) continue;
+      lines.push_back(absl::StrCat(field.label, ": ", OrElse(words, "(empty)")));
+    }
+  }
+  for (const auto& [name, value] : Members(record)) {
+    if (draft_.IsNewerField(name)) lines.push_back(absl::StrCat(name, ": ", Dump(value)));
+  }
+  return lines;
+}
+
+std::vector<std::string> Wording::Differences(RecordType type, const Json& before,
+                                              const Json& after) {
+  std::vector<std::string> lines;
+  DiffObject(ShapeOf(type), before, after, "", lines);
+  if (type == RecordType::kPerson) DiffVitalEvents(before, after, lines);
+  return lines;
+}
+
+void Wording::DiffObject(const Shape& shape, const Json& before, const Json& after,
+                         const std::string& prefix, std::vector<std::string>& lines) {
+  for (const Field& field : shape.fields) {
+    const Json& old_value = At(before, field.name);
+    const Json& new_value = At(after, field.name);
+    if (field.label.empty() ||
+        (SameContent(old_value, new_value) && SameContent(new_value, old_value))) {
+      continue;
+    }
+    // "surname: a → b" says as much as "surname, surname: a → b".
+    const std::string label = absl::StrCat(prefix, field.label);
+    const std::string own =
+        field.name == shape.main && prefix.ends_with(absl::StrCat(field.label, ", "))
+            ? prefix.substr(0, prefix.size() - 2)
+            : label;
+    if (field.list) {
+      DiffList(field, old_value, new_value, label, lines);
+    } else if (field.kind == Field::Kind::kObject) {
+      const bool plain = field.name == "primary_name";
+      DiffObject(*field.shape, old_value, new_value, plain ? prefix : label + ", ", lines);
+    } else {
+      lines.push_back(absl::StrCat(own, ": ", OrElse(Value(field, old_value), "(none)"), " → ",
+                                   OrElse(Value(field, new_value), "(none)")));
+    }
+  }
+  for (const std::string& name : MemberNames(after.size() > before.size() ? after : before)) {
+    if (name != "_class" && name != "thumb" && shape.Find(name) == nullptr &&
+        At(before, name) != At(after, name)) {
+      lines.push_back(
+          absl::StrCat(prefix, name, ": ", Dump(At(before, name)), " → ", Dump(At(after, name))));
+    }
+  }
+}
+
+void Wording::DiffList(const Field& field, const Json& before, const Json& after,
+                       const std::string& label, std::vector<std::string>& lines) {
+  const Json::array_t& old_items = Items(before);
+  const Json::array_t& new_items = Items(after);
+  // For each new item, the old one that it continues: an equal one, or else the same link changed.
+  std::vector<std::optional<size_t>> origins(new_items.size());
+  std::vector<bool> kept(old_items.size());
+  const auto pair_up = [&](const auto& belong_together) {
+    for (size_t n = 0; n < new_items.size(); ++n) {
+      for (size_t o = 0; o < old_items.size() && !origins[n]; ++o) {
+        if (kept[o] || !belong_together(old_items[o], new_items[n])) continue;
+        origins[n] = o;
+        kept[o] = true;
+      }
+    }
+  };
+  pair_up(SameContent);
+  pair_up([&](const Json& old_item, const Json& new_item) {
+    if (old_item.contains("ref")) return old_item["ref"] == At(new_item, "ref");
+    return field.name == "surname_list" && old_items.size() == new_items.size();
+  });
+
+  for (size_t o = 0; o < old_items.size(); ++o) {
+    if (!kept[o]) lines.push_back(absl::StrCat(label, ": remove ", Value(field, old_items[o])));
+  }
+  std::vector<size_t> order;
+  for (size_t n = 0; n < new_items.size(); ++n) {
+    const Json& item = new_items[n];
+    if (!origins[n]) {
+      lines.push_back(absl::StrCat(label, ": add ", Value(field, item)));
+      continue;
+    }
+    order.push_back(*origins[n]);
+    if (field.kind != Field::Kind::kObject) continue;
+    const Field* ref = field.shape->Find("ref");
+    const std::string which =
+        ref == nullptr ? "" : absl::StrCat(": ", Value(*ref, At(item, "ref")));
+    DiffObject(*field.shape, old_items[*origins[n]], item, absl::StrCat(label, which, ", "), lines);
+  }
+  if (!std::ranges::is_sorted(order)) {
+    lines.push_back(absl::StrCat(
+        label, ": reordered to ",
+        absl::StrJoin(new_items, "; ",
+                      [&](std::string* out, const Json& item) { *out += Value(field, item); })));
+  }
+}
+
+// An index matters only where it makes another of the person's events count as the birth or death.
+void Wording::DiffVitalEvents(const Json& before, const Json& after,
+                              std::vector<std::string>& lines) {
+  const std::vector<std::string> old_events = HandlesIn(At(before, "event_ref_list"));
+  const std::vector<std::string> new_events = HandlesIn(At(after, "event_ref_list"));
+  for (const char* vital : {"birth", "death"}) {
+    const std::string was = VitalEvent(before, vital);
+    const std::string now = VitalEvent(after, vital);
+    if (was == now || (!absl::c_contains(new_events, was) && !absl::c_contains(old_events, now)))
+      continue;
+    const auto label = [&](const std::string& handle) {
+      return handle.empty() ? "(none)" : Label({RecordType::kEvent, handle});
+    };
+    lines.push_back(absl::StrCat("counted as ", vital, ": ", label(was), " → ", label(now)));
+  }
+}
+
+}  // namespace gramps_mcp

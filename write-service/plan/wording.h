@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/gramps/shape.h"
+#include "write-service/plan/draft.h"
+
+namespace gramps_mcp {
+
+// Puts records and their changes into words: names for handles, and every value uncut. The result
+// is plain text that may hold anything that the tree does.
+class Wording {
+ public:
+  explicit Wording(Draft& draft) : draft_(draft) {}
+
+  // What people call a record, with its Gramps id if it has one: "Lewis Garner (I0044)".
+  std::string Label(const RecordKey& key);
+
+  // The same with its type, and as it was before the draft changed it: "person Lewis Garner
+  // (I0044)".
+  std::string Mention(const RecordKey& key);
+
+  std::string Title(RecordType type, const Json& record);
+  std::string TitleWithId(RecordType type, const Json& record);
+
+  // A line "label: value" for each value of a new record that its title does not already give.
+  std::vector<std::string> Contents(RecordType type, const Json& record);
+
+  // Lines such as "label: old → new" and "label: add x".
+  std::vector<std::string> Differences(RecordType type, const Json& before, const Json& after);
+
+  std::string Value(const Field& field, const Json& item);
+
+ private:
+  const Json& LastKnown(const RecordKey& key);
+  std::string FamilyTitle(const Json& family);
+  std::string ObjectValue(const Shape& shape, const Json& object);
+  void DiffObject(const Shape& shape, const Json& before, const Json& after,
+                  const std::string& prefix, std::vector<std::string>& lines);
+  void DiffList(const Field& field, const Json& before, const Json& after, const std::string& label,
+                std::vector<std::string>& lines);
+  void DiffVitalEvents(const Json& before, const Json& after, std::vector<std::string>& lines);
+
+  Draft& draft_;
+};
+
+}  // namespace gramps_mcp

@@ -1,0 +1,63 @@
+#include "write-service/record_schemas.h"
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_join.h"
+#include "common/gramps/openapi.h"
+#include "common/gramps/shape.h"
+
+namespace gramps_mcp {
+namespace {
+
+
+
+// Nearly everything has these, so the guide names them once.
+constexpr std::string_view kCommonFields[] = {"handle",     "gramps_id",     "private",
+                                              "tag_list",   "note_list",     "citation_list",
+                                              "media_list", "attribute_list"};
+
+std::string FieldsOf(const Json& document, const std::string& name, std::set<std::string>& parts) {
+  std::vector<std::string> fields;
+  for (const auto& [field, schema] : Members(At(NamedSchema(document, name), "properties"))) {
+    if (IsComputedField(field) || field.ends_with("_ref_index")) continue;
+    const bool list = At(schema, "type") == "array";
+    const std::string part = ReferencedName(list ? At(schema, "items") : schema);
+    if (!part.empty() && part != "Date") parts.insert(part);
+    if (absl::c_contains(kCommonFields, field)) continue;
+    const std::string kind = part == "Date" ? "" : part;
+    fields.push_back(list ? absl::StrCat(field, "[", kind, "]")
+                          : absl::StrCat(field, kind.empty() ? "" : ":", kind));
+  }
+  return absl::StrCat(name, "{", absl::StrJoin(fields, ","), "}");
+}
+
+}  // namespace
+
+Json WritableSchema(const Json& document, RecordType type) {
+  const Json& declared = NamedSchema(document, NamesOf(type).class_name);
+  if (declared.is_null()) return nullptr;
+  Json schema = PortableSchema(document, declared);
+  for (const std::string& field : MemberNames(At(schema, "properties"))) {
+    if (IsComputedField(field)) schema["properties"].erase(field);
+  }
+  return schema;
+}
+
+FieldGuide MakeFieldGuide(const Json& document) {
+  std::set<std::string> parts;
+  std::vector<std::string> records;
+  records.reserve(kRecordTypes.size());
+  for (const RecordTypeNames& names : kRecordTypes) {
+    records.push_back(FieldsOf(document, std::string(names.class_name), parts));
+  }
+  std::map<std::string, std::string> described;
+  while (described.size() < parts.size()) {
+    for (const std::string& part : std::set(parts))
+      described[part] = FieldsOf(document, part, parts);
+  }
+  return {.records = absl::StrCat(absl::StrJoin(records, " "), " Most also take ",
+                                  absl::StrJoin(kCommonFields, ","), "."),
+          .parts = absl::StrJoin(described, " ",
+                                 [](std::string* out, const auto& part) { *out += part.second; })};
+}
+
+}  // namespace gramps_mcp

@@ -1,0 +1,60 @@
+#include "write-service/service.h"
+
+#include "common/base/background.h"
+#include "common/rpc/catalog_rpc.h"
+#include "gramps_mcp/v1/write_service.grpc.pb.h"
+
+namespace gramps_mcp {
+namespace {
+
+constexpr absl::Duration kRecoveryInterval = absl::Seconds(2);
+constexpr absl::Duration kLongestAwait = absl::Seconds(10);
+
+class WriteRpc final : public CatalogRpc<v1::WriteService> {
+ public:
+  WriteRpc(Writer& writer, const Catalog& catalog, const CallerSigner& signer,
+           const StopSignal& stop)
+      : CatalogRpc(catalog, signer, stop),
+        mailbox_(writer.mailbox()),
+        recovery_(absl::ZeroDuration(), [&writer](const Deadline& until_stopped) {
+          writer.committer().Recover(until_stopped);
+          return kRecoveryInterval;
+        }) {}
+
+  grpc::Status DeliverAnswer(grpc::ServerContext* context, const v1::DeliverAnswerRequest* request,
+                             v1::DeliverAnswerResponse* response) override {
+    return Serve(*context, request->info(), response,
+                 [&](const Call& call) -> absl::StatusOr<v1::DeliverAnswerResponse> {
+                   RETURN_IF_ERROR(mailbox_.Deliver(call.caller.user(), request->answer(),
+                                                    request->call_key()));
+                   return v1::DeliverAnswerResponse();
+                 });
+  }
+
+  grpc::Status AwaitAnswer(grpc::ServerContext* context, const v1::AwaitAnswerRequest* request,
+                           v1::AwaitAnswerResponse* response) override {
+    return Serve(*context, request->info(), response,
+                 [&](const Call& call) -> absl::StatusOr<v1::AwaitAnswerResponse> {
+                   ASSIGN_OR_RETURN(const std::optional<v1::Answer> answer,
+                                    mailbox_.Await(call.caller.user(), request->state(),
+                                                   call.deadline.Within(kLongestAwait)));
+                   v1::AwaitAnswerResponse awaited;
+                   if (answer) *awaited.mutable_answer() = *answer;
+                   return awaited;
+                 });
+  }
+
+ private:
+  Mailbox& mailbox_;
+  Background recovery_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> MakeWriteService(Writer& writer, const Catalog& catalog,
+                                                const CallerSigner& signer,
+                                                const StopSignal& stop) {
+  return std::make_unique<WriteRpc>(writer, catalog, signer, stop);
+}
+
+}  // namespace gramps_mcp
