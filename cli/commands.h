@@ -1,0 +1,24 @@
+// The subcommands. Each returns the process's exit status.
+#pragma once
+
+#include <string>
+
+#include "cli/settings.h"
+
+namespace gramps_mcp {
+
+// Serves until SIGTERM or SIGINT, or on stdio until the input ends. Call it before any thread
+// starts.
+int RunServer(Mode mode, const Environment& environment);
+
+// Checks the settings, the Store, each backend and each login, and says how to mend what is wrong.
+int RunDoctor(const Environment& environment);
+
+int ListJournals(const Environment& environment, bool all);
+int ShowJournal(const Environment& environment, const std::string& change_id);
+int ResolveJournal(const Environment& environment, const std::string& change_id);
+
+// Prints a failure to standard error.
+int ExitStatus(const absl::Status& status);
+
+}  // namespace gramps_mcp

@@ -1,0 +1,132 @@
+#include <iostream>
+
+#include "absl/strings/str_split.h"
+#include "cli/commands.h"
+#include "cli/storage.h"
+#include "common/base/text.h"
+#include "write-service/commit/journal.h"
+
+namespace gramps_mcp {
+namespace {
+
+constexpr absl::Duration kCheckTimeout = absl::Seconds(20);
+
+class Report {
+ public:
+  template <typename... Parts>
+  void Fine(const Parts&... parts) {
+    Print("ok      ", parts...);
+  }
+
+  template <typename... Parts>
+  void Warning(const Parts&... parts) {
+    Print("warning ", parts...);
+  }
+
+  template <typename... Parts>
+  void Problem(const Parts&... parts) {
+    ++problems_;
+    Print("PROBLEM ", parts...);
+  }
+
+  int Finish() const {
+    std::cout << '\n'
+              << (problems_ == 0 ? "No problems" : Count(problems_, "problem", "problems"))
+              << " found.\n";
+    return problems_ == 0 ? 0 : 1;
+  }
+
+ private:
+  template <typename... Parts>
+  static void Print(const Parts&... parts) {
+    std::cout << OneLine(absl::StrCat(parts...)) << '\n' << std::flush;
+  }
+
+  int problems_ = 0;
+};
+
+void CheckStore(const StorageSettings& settings, Store& store, Report& report) {
+  const absl::StatusOr<std::vector<std::string>> risks = store.Risks();
+  const absl::StatusOr<std::vector<Store::Entry>> open =
+      risks.ok() ? ListAll(store, OpenJournals()) : risks.status();
+  if (!open.ok()) {
+    return report.Problem("Store: ", open.status().message(), " Check ",
+                          settings.redis
+                              ? "MCP_CLIENT_STORAGE_URL, and that Redis 7 or later is running."
+                              : "GRAMPS_MCP_DATA_DIR.");
+  }
+  report.Fine("Store: ", settings.redis ? "Redis" : "SQLite in " + settings.data_dir.string());
+  for (const std::string& risk : *risks) report.Warning(risk);
+  if (!open->empty()) {
+    report.Warning(Count(open->size(), "change set is", "change sets are"),
+                   " unsettled. See `gramps-mcp journal list`.");
+  }
+}
+
+bool CheckBackend(Backend& backend, Report& report) {
+  const absl::StatusOr<const ApiDocument*> document = backend.Document(Deadline::In(kCheckTimeout));
+  if (!document.ok()) {
+    report.Problem(document.status().message(),
+                   " GRAMPS_BACKEND_URL, or a tree's own _URL, sets the address.");
+    return false;
+  }
+  report.Fine("Gramps Web API ", Text(At((*document)->json, "info", "version")), " at ",
+              backend.url());
+  if (!(*document)->warning.empty()) report.Warning((*document)->warning);
+  return true;
+}
+
+void CheckAccount(Tree& tree, Report& report) {
+  const absl::StatusOr<Account> account = tree.LogIn(Deadline::In(kCheckTimeout));
+  if (!account.ok()) return report.Problem(account.status().message());
+  const auto may = [&](std::string_view permission) {
+    return account->permissions.contains(permission);
+  };
+  const std::string start = absl::StrCat("Tree ", Quote(tree.id()), ": logged in as ");
+  constexpr std::string_view kToWrite =
+      " To let the assistant propose any change, make it an Editor in Gramps Web.";
+  if (may("EditObject") && may("DeleteObject")) {
+    report.Fine(start, may("ViewOtherUser") ? "an Owner or Admin" : "an Editor",
+                ", who can read and change it");
+  } else if (may("AddObject")) {
+    report.Warning(start, "a Contributor, who can only add records other than families.", kToWrite);
+  } else if (may("ViewPrivate")) {
+    report.Warning(start, "a Member, who can only read.", kToWrite);
+  } else {
+    report.Warning(start, "a Guest, who can only read what is not private.", kToWrite);
+  }
+}
+
+}  // namespace
+
+int RunDoctor(const Environment& environment) {
+  SetLogLevel(Level::kError);
+  Report report;
+  const absl::StatusOr<Settings> settings = ReadSettings(Mode::kAllInOne, environment);
+  if (!settings.ok()) {
+    for (const std::string_view fault : absl::StrSplit(settings.status().message(), '\n'))
+      report.Problem(fault);
+    return report.Finish();
+  }
+  report.Fine("Settings");
+  for (const std::string& warning : settings->warnings) report.Warning(warning);
+  if (const absl::Status secret = LoadSecret(settings->storage).status(); !secret.ok())
+    report.Problem(secret.message());
+  const absl::StatusOr<std::unique_ptr<Store>> store = OpenStore(settings->storage);
+  if (!store.ok()) {
+    report.Problem(store.status().message());
+    return report.Finish();
+  }
+  CheckStore(settings->storage, **store, report);
+
+  const std::unique_ptr<Trees> trees = OpenTrees(settings->backends, **store);
+  std::map<Backend*, bool> usable;
+  for (const auto& tree : trees->all()) {
+    Backend& backend = tree->backend();
+    if (!usable.contains(&backend)) usable[&backend] = CheckBackend(backend, report);
+    if (usable[&backend]) CheckAccount(*tree, report);
+  }
+  return report.Finish();
+}
+
+}  // namespace gramps_mcp

@@ -1,0 +1,66 @@
+#include "cli/local_services.h"
+
+#include "auth-service/service.h"
+#include "cli/storage.h"
+#include "tree-service/service.h"
+#include "write-service/service.h"
+
+namespace gramps_mcp {
+
+absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settings& settings,
+                                                                    const std::string& address,
+                                                                    const StopSignal& stop) {
+  auto owner = std::make_unique<LocalServices>();
+  LocalServices& local = *owner;
+  const bool needs_trees = settings.runs_tree_service || settings.runs_write_service;
+  if (needs_trees || settings.runs_auth_service) {
+    ASSIGN_OR_RETURN(const std::string secret, LoadSecret(settings.storage));
+    local.signer_.emplace(secret);
+  }
+  if (needs_trees) RETURN_IF_ERROR(local.OpenTreesAndStore(settings));
+
+  Channels& channels = local.channels_;
+  if (settings.runs_auth_service) {
+    ASSIGN_OR_RETURN(channels.auth, local.Serve(MakeAuthService(*local.signer_), address));
+  }
+  if (settings.runs_tree_service) {
+    Catalog& catalog = local.tree_catalog_.emplace(local.trees_->Ids(), settings.toolsets);
+    AddTreeOffer(*local.trees_, settings.read_tools, catalog);
+    ASSIGN_OR_RETURN(channels.tree,
+                     local.Serve(MakeTreeService(catalog, *local.signer_, stop), address));
+  }
+  if (settings.runs_write_service) {
+    Writer& writer = local.writer_.emplace(*local.trees_, *local.store_,
+                                           absl::Clock::GetRealClock(), settings.write);
+    Catalog& catalog = local.write_catalog_.emplace(local.trees_->Ids(), settings.toolsets);
+    AddWriteOffer(*local.trees_, writer, catalog);
+    ASSIGN_OR_RETURN(channels.write,
+                     local.Serve(MakeWriteService(writer, catalog, *local.signer_, stop), address));
+  }
+  if (address.empty()) {
+    if (!channels.auth) channels.auth = OpenChannel(settings.rpc.auth);
+    if (!channels.tree) channels.tree = OpenChannel(settings.rpc.tree);
+    if (!channels.write) channels.write = OpenChannel(settings.rpc.write);
+  }
+  return owner;
+}
+
+absl::Status LocalServices::OpenTreesAndStore(const Settings& settings) {
+  ASSIGN_OR_RETURN(store_, OpenStore(settings.storage));
+  const absl::StatusOr<std::vector<std::string>> risks = store_->Risks();
+  for (const std::string& risk :
+       risks.value_or(std::vector{std::string(risks.status().message())})) {
+    Log(Level::kWarning, risk);
+  }
+  trees_ = OpenTrees(settings.backends, *store_);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::shared_ptr<grpc::Channel>> LocalServices::Serve(
+    std::unique_ptr<grpc::Service> service, const std::string& address) {
+  ASSIGN_OR_RETURN(std::unique_ptr<RpcServer> server,
+                   RpcServer::Start(*services_.emplace_back(std::move(service)), address));
+  return servers_.emplace_back(std::move(server))->InProcessChannel();
+}
+
+}  // namespace gramps_mcp

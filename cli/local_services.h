@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "cli/settings.h"
+#include "common/tools/caller.h"
+#include "common/tools/catalog.h"
+#include "gateway/services.h"
+
+namespace gramps_mcp {
+
+// The services that this process runs, and all that they stand on.
+class LocalServices {
+ public:
+  // With an empty `address` they serve this process alone. `stop` must outlive them.
+  static absl::StatusOr<std::unique_ptr<LocalServices>> Start(const Settings& settings,
+                                                              const std::string& address,
+                                                              const StopSignal& stop);
+
+  // In-process channels to these services, and network channels to the others.
+  const Channels& channels() const { return channels_; }
+
+  // Null if no service here needs them.
+  const Trees* trees() const { return trees_.get(); }
+
+  // Where the last service listens, if it does.
+  int port() const { return servers_.back()->port(); }
+
+ private:
+  absl::Status OpenTreesAndStore(const Settings& settings);
+  absl::StatusOr<std::shared_ptr<grpc::Channel>> Serve(std::unique_ptr<grpc::Service> service,
+                                                       const std::string& address);
+
+  // Each member uses only those above it, so they also stop in the right order.
+  std::optional<CallerSigner> signer_;
+  std::unique_ptr<Store> store_;
+  std::unique_ptr<Trees> trees_;
+  std::optional<Writer> writer_;
+  std::optional<Catalog> tree_catalog_;
+  std::optional<Catalog> write_catalog_;
+  std::vector<std::unique_ptr<grpc::Service>> services_;
+  std::vector<std::unique_ptr<RpcServer>> servers_;
+  Channels channels_;
+};
+
+}  // namespace gramps_mcp

@@ -1,0 +1,60 @@
+#include <sys/stat.h>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.h"
+#include "common/base/version.h"
+
+int main(int argc, char** argv) {
+  using gramps_mcp::Mode;
+  umask(S_IRWXG | S_IRWXO);  // Whatever we store is private to the user.
+
+  CLI::App app(
+      "An MCP server through which AI assistants read and safely change family trees in Gramps "
+      "Web.\n"
+      "Without a subcommand, serves MCP over HTTP with all its parts in one process.",
+      "gramps-mcp");
+  app.footer(
+      "Settings are environment variables: see docs/settings.md, or run `gramps-mcp doctor`.");
+  app.set_version_flag("--version", absl::StrCat("gramps-mcp ", gramps_mcp::Version()));
+  app.require_subcommand(0, 1)->fallthrough();
+  std::string env_file;
+  app.add_option("--env-file", env_file, "Read settings that the environment lacks from this file");
+
+  Mode mode = Mode::kAllInOne;
+  const auto add_mode = [&](const char* name, Mode selected, const char* description) {
+    app.add_subcommand(name, description)->callback([&mode, selected] { mode = selected; });
+  };
+  add_mode("stdio", Mode::kStdio, "Serve MCP on standard input and output");
+  add_mode("gateway", Mode::kGateway, "Run only the gateway");
+  add_mode("tree-service", Mode::kTreeService, "Run only the service that reads");
+  add_mode("write-service", Mode::kWriteService, "Run only the service that writes");
+  add_mode("auth-service", Mode::kAuthService, "Run only the service that says who is calling");
+  const CLI::App* doctor =
+      app.add_subcommand("doctor", "Check the settings, backends and accounts");
+
+  CLI::App* journal = app.add_subcommand("journal", "Inspect and close change sets");
+  journal->require_subcommand(1);
+  bool all = false;
+  std::string change_id;
+  CLI::App* list = journal->add_subcommand("list", "List recent and unsettled sets");
+  list->add_flag("--all", all, "List every set that is kept");
+  CLI::App* show = journal->add_subcommand("show", "Show what a set was to do, and how it ended");
+  CLI::App* resolve = journal->add_subcommand(
+      "resolve", "Settle a set if that is possible, or else close it as it stands");
+  for (CLI::App* command : {show, resolve}) command->add_option("change_id", change_id)->required();
+  CLI11_PARSE(app, argc, argv);
+
+  gramps_mcp::Environment environment = gramps_mcp::ProcessEnvironment();
+  if (!env_file.empty()) {
+    absl::StatusOr<gramps_mcp::Environment> from_file = gramps_mcp::ReadEnvFile(env_file);
+    if (!from_file.ok()) return gramps_mcp::ExitStatus(from_file.status());
+    std::erase_if(environment, [](const auto& variable) { return variable.second.empty(); });
+    environment.merge(*from_file);
+  }
+  if (*doctor) return gramps_mcp::RunDoctor(environment);
+  if (*list) return gramps_mcp::ListJournals(environment, all);
+  if (*show) return gramps_mcp::ShowJournal(environment, change_id);
+  if (*resolve) return gramps_mcp::ResolveJournal(environment, change_id);
+  return gramps_mcp::RunServer(mode, environment);
+}

@@ -1,0 +1,202 @@
+#include "cli/settings.h"
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "cli/tree_settings.h"
+#include "common/base/text.h"
+#include "common/base/url.h"
+
+namespace gramps_mcp {
+namespace {
+
+constexpr size_t kShortestSecret = 32;
+
+// Ignoring one of these would leave open what its user believes to be protected.
+void RefuseMissingFeatures(Variables& variables) {
+  for (const char* name : {"GOOGLE_CLIENT_ID", "GOOGLE_CLIENT_SECRET", "GRAMPS_MCP_OIDC_ISSUER",
+                           "GRAMPS_MCP_ADMIN_EMAILS", "GRAMPS_MCP_KEYS"}) {
+    if (!variables.Text(name).empty()) {
+      variables.Fault(
+          name,
+          "must be unset: this version has no sign-in or API keys, so it would protect nothing.");
+    }
+  }
+  if (variables.Choice("GRAMPS_MCP_LIVING", {"show", "hide"}) != 0) {
+    variables.Fault("GRAMPS_MCP_LIVING",
+                    "must be unset or show: this version cannot hide living people.");
+  }
+  if (!variables.Text("GRAMPS_MCP_TREES_FILE").empty()) {
+    variables.Fault("GRAMPS_MCP_TREES_FILE",
+                    "must be unset: this version takes its trees from GRAMPS_MCP_TREES.");
+  }
+}
+
+// Settings of the Python server of the same name that have nothing to govern here.
+void AcceptIdleSettings(Variables& variables, Settings& settings) {
+  variables.Choice("GRAMPS_MCP_IF_MATCH", {"off", "on"});
+  variables.Choice("GRAMPS_MCP_UI", {"prefab", "prefab-always", "off"});
+  variables.Text("GRAMPS_MCP_GOOGLE_TOKEN_CACHE_TTL");
+  if (variables.Choice("GRAMPS_MCP_MEDIA_UPLOAD", {"off", "on"}) != 0) {
+    settings.warnings.emplace_back(
+        "GRAMPS_MCP_MEDIA_UPLOAD is on, but uploading is not offered. Upload files in Gramps Web.");
+  }
+}
+
+Level ReadLogLevel(Variables& variables) {
+  using enum Level;
+  constexpr std::array kLevels = {kInfo, kDebug, kWarning, kWarning, kError, kError};
+  return kLevels[variables.Choice("GRAMPS_MCP_LOG_LEVEL",
+                                  {"info", "debug", "warning", "warn", "error", "critical"})];
+}
+
+GatewaySettings ReadGateway(Variables& variables, bool open_on_purpose, bool listens,
+                            Settings& settings) {
+  GatewaySettings gateway{.host = variables.Text("MCP_HOST", "127.0.0.1"),
+                          .port = variables.Integer("MCP_PORT", 8000, 0, 65535)};
+  if (listens && !IsLoopback(gateway.host)) {
+    if (!open_on_purpose) {
+      variables.Fault(
+          "MCP_HOST", "anyone who can reach ", Quote(gateway.host),
+          " could use the trees. Use 127.0.0.1, or accept that with GRAMPS_MCP_AUTH=off.");
+    }
+    settings.warnings.push_back(
+        absl::StrCat("Anyone who can reach ", gateway.host, " can use the trees."));
+  }
+  const std::optional<Url> base = ParseUrl(variables.Text("MCP_BASE_URL", "http://localhost:8000"));
+  if (!base || (base->scheme != "http" && base->scheme != "https")) {
+    variables.Fault("MCP_BASE_URL", "expected an address such as https://mcp.example.org.");
+  } else if (!IsLoopback(base->authority.host)) {
+    if (open_on_purpose) {
+      variables.Fault("GRAMPS_MCP_AUTH",
+                      "off is refused with a public MCP_BASE_URL. For a private network, "
+                      "unset that and name the host in MCP_ALLOWED_HOSTS.");
+    }
+    settings.warnings.emplace_back(
+        "MCP_BASE_URL is public and there is no sign-in: the proxy in front must keep strangers "
+        "out.");
+    gateway.allowed_hosts.push_back(base->authority.host);
+  }
+  for (const std::string& name : SplitCommas(variables.Text("MCP_ALLOWED_HOSTS"))) {
+    const std::optional<HostPort> host = ParseHostPort(name);
+    if (!host) variables.Fault("MCP_ALLOWED_HOSTS", "expected host names, not ", Quote(name), ".");
+    if (host) gateway.allowed_hosts.push_back(host->host);
+  }
+  return gateway;
+}
+
+RpcSettings ReadRpc(Variables& variables, Mode mode, bool open_on_purpose) {
+  RpcSettings rpc{.listen = variables.Text("GRAMPS_MCP_RPC_LISTEN")};
+  for (const auto& [name, target] :
+       {std::pair("GRAMPS_MCP_RPC_TREE", &rpc.tree), std::pair("GRAMPS_MCP_RPC_WRITE", &rpc.write),
+        std::pair("GRAMPS_MCP_RPC_AUTH", &rpc.auth)}) {
+    *target = variables.Text(name);
+    if (mode == Mode::kGateway && target->empty())
+      variables.Fault(name, "is required: that service's host:port.");
+  }
+  if (mode <= Mode::kGateway) return rpc;
+  const std::optional<HostPort> address = ParseHostPort(rpc.listen);
+  if (!address || address->port < 0) {
+    variables.Fault("GRAMPS_MCP_RPC_LISTEN", "expected host:port, such as 127.0.0.1:9001.");
+  } else if (mode == Mode::kAuthService && !IsLoopback(address->host) && !open_on_purpose) {
+    variables.Fault("GRAMPS_MCP_RPC_LISTEN",
+                    "anyone who can reach auth-service could use the trees. Use "
+                    "127.0.0.1, or accept that with GRAMPS_MCP_AUTH=off.");
+  }
+  return rpc;
+}
+
+StorageSettings ReadStorage(Variables& variables, bool needed) {
+  StorageSettings storage{.data_dir = variables.Text("GRAMPS_MCP_DATA_DIR"),
+                          .secret = variables.Text("GRAMPS_MCP_SECRET")};
+  if (!storage.secret.empty() && storage.secret.size() < kShortestSecret) {
+    variables.Fault("GRAMPS_MCP_SECRET", "expected at least ", kShortestSecret,
+                    " characters, such as `openssl rand -hex 32` gives.");
+  }
+  if (const std::string url = variables.Text("MCP_CLIENT_STORAGE_URL"); !url.empty()) {
+    absl::StatusOr<RedisOptions> redis = RedisOptions::FromUrl(url);
+    if (!redis.ok()) variables.Fault("MCP_CLIENT_STORAGE_URL", redis.status().message());
+    if (redis.ok()) storage.redis = *std::move(redis);
+  }
+  const std::string home = variables.Text("HOME");
+  const std::string state =
+      variables.Text("XDG_STATE_HOME", home.empty() ? "" : home + "/.local/state");
+  if (storage.data_dir.empty() && !state.empty()) storage.data_dir = state + "/gramps-mcp";
+  if (needed && storage.data_dir.empty() && (!storage.redis || storage.secret.empty())) {
+    variables.Fault("GRAMPS_MCP_DATA_DIR", "is required, since HOME is not set.");
+  }
+  return storage;
+}
+
+// libcurl's own default is a file of the machine that built it.
+std::string ReadCaFile(Variables& variables) {
+  std::error_code ignored;
+  if (std::string given = variables.Text("SSL_CERT_FILE"); !given.empty()) {
+    if (!std::filesystem::is_regular_file(given, ignored))
+      variables.Fault("SSL_CERT_FILE", Quote(given), " is no file.");
+    return given;
+  }
+  for (const char* bundle :
+       {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+        "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
+    if (std::filesystem::exists(bundle, ignored)) return bundle;
+  }
+  return "";
+}
+
+std::vector<std::string> ReadToolsetNames(Variables& variables) {
+  const std::string all = absl::StrJoin(kToolsets, ", ");
+  std::vector<std::string> toolsets =
+      SplitCommas(absl::AsciiStrToLower(variables.Text("GRAMPS_MCP_TOOLSETS", all)));
+  for (const std::string& name : toolsets) {
+    if (!absl::c_contains(kToolsets, name)) {
+      variables.Fault("GRAMPS_MCP_TOOLSETS", "expected some of ", all, ", not ", Quote(name), ".");
+    }
+  }
+  return toolsets;
+}
+
+}  // namespace
+
+absl::StatusOr<Settings> ReadSettings(Mode mode, const Environment& environment) {
+  Variables variables(environment);
+  Settings settings{.log_level = ReadLogLevel(variables)};
+  RefuseMissingFeatures(variables);
+  AcceptIdleSettings(variables, settings);
+  const bool open_on_purpose = variables.Choice("GRAMPS_MCP_AUTH", {"auto", "off"}) != 0;
+  settings.gateway = ReadGateway(variables, open_on_purpose,
+                                 mode == Mode::kAllInOne || mode == Mode::kGateway, settings);
+  settings.rpc = ReadRpc(variables, mode, open_on_purpose);
+
+  const bool hosts_services = mode < Mode::kGateway;
+  settings.runs_tree_service =
+      mode == Mode::kTreeService || (hosts_services && settings.rpc.tree.empty());
+  settings.runs_write_service =
+      mode == Mode::kWriteService || (hosts_services && settings.rpc.write.empty());
+  settings.runs_auth_service =
+      mode == Mode::kAuthService || (hosts_services && settings.rpc.auth.empty());
+  const bool needs_trees = settings.runs_tree_service || settings.runs_write_service;
+  settings.storage = ReadStorage(variables, needs_trees);
+  if (needs_trees) settings.backends.trees = ReadTrees(variables);
+
+  HttpOptions& http = settings.backends.http;
+  http.timeout = variables.Seconds("GRAMPS_MCP_TIMEOUT", http.timeout);
+  http.logged_body_bytes = variables.Integer("GRAMPS_MCP_HTTP_LOG_LIMIT", 4000, 0, 1 << 24);
+  http.ca_file = ReadCaFile(variables);
+  settings.backends.login_attempts = variables.Integer("GRAMPS_MCP_LOGIN_ATTEMPTS", 8, 1, 10'000);
+  settings.toolsets = ReadToolsetNames(variables);
+  settings.read_tools =
+      static_cast<ReadTools>(variables.Choice("GRAMPS_MCP_READ_TOOLS", {"core", "all"}));
+  settings.write.confirmation = static_cast<Confirmation>(
+      variables.Choice("GRAMPS_MCP_CONFIRMATION", {"required", "when-supported"}));
+  CommitOptions& commit = settings.write.commit;
+  commit.timeout = http.timeout;
+  commit.lease = variables.Seconds("GRAMPS_MCP_WRITE_LEASE", commit.lease);
+  commit.quiet = variables.Seconds("GRAMPS_MCP_WRITE_QUIET", commit.quiet);
+
+  if (!variables.faults().empty()) return Invalid(absl::StrJoin(variables.faults(), "\n"));
+  if (needs_trees) std::ranges::move(variables.Unread(), std::back_inserter(settings.warnings));
+  return settings;
+}
+
+}  // namespace gramps_mcp

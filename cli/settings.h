@@ -1,0 +1,66 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/variables.h"
+#include "common/base/log.h"
+#include "common/gramps/http_api.h"
+#include "common/gramps/tree.h"
+#include "common/store/redis_connection.h"
+#include "tree-service/openapi/read_tools.h"
+#include "write-service/writer.h"
+
+namespace gramps_mcp {
+
+// What a process is to be.
+enum class Mode { kAllInOne, kStdio, kGateway, kTreeService, kWriteService, kAuthService };
+
+struct GatewaySettings {
+  std::string host;
+  int port = 0;
+  std::vector<std::string> allowed_hosts;
+};
+
+// A service with a target runs elsewhere; one without runs in this process.
+struct RpcSettings {
+  std::string listen;
+  std::string tree;
+  std::string write;
+  std::string auth;
+};
+
+struct StorageSettings {
+  std::filesystem::path data_dir;
+  std::optional<RedisOptions> redis;
+  std::string secret;  // Empty: the one generated in `data_dir`.
+};
+
+struct BackendSettings {
+  std::vector<TreeConfig> trees;
+  HttpOptions http;
+  int login_attempts = 0;
+};
+
+struct Settings {
+  bool runs_tree_service = false;
+  bool runs_write_service = false;
+  bool runs_auth_service = false;
+
+  Level log_level = Level::kInfo;
+  GatewaySettings gateway;
+  RpcSettings rpc;
+  StorageSettings storage;
+  BackendSettings backends;
+  std::vector<std::string> toolsets;
+  ReadTools read_tools = ReadTools::kCore;
+  WriteOptions write;
+  std::vector<std::string> warnings;
+};
+
+// INVALID_ARGUMENT has a line for each wrong setting, with its name and what is expected.
+absl::StatusOr<Settings> ReadSettings(Mode mode, const Environment& environment);
+
+}  // namespace gramps_mcp

@@ -1,0 +1,53 @@
+#include "cli/storage.h"
+
+#include <fstream>
+
+#include "common/base/crypto.h"
+#include "common/base/text.h"
+#include "common/store/redis_store.h"
+#include "common/store/sqlite_store.h"
+
+namespace gramps_mcp {
+namespace {
+
+absl::Status MakeDataDir(const std::filesystem::path& directory) {
+  std::error_code error;
+  std::filesystem::create_directories(directory, error);
+  if (!error) return absl::OkStatus();
+  return Invalid("GRAMPS_MCP_DATA_DIR: cannot make ", Quote(directory.string()), ": ",
+                 error.message(), ".");
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Store>> OpenStore(const StorageSettings& settings) {
+  if (settings.redis) return MakeRedisStore(*settings.redis);
+  RETURN_IF_ERROR(MakeDataDir(settings.data_dir));
+  auto store = OpenSqliteStore(settings.data_dir / "store.sqlite", absl::Clock::GetRealClock());
+  RETURN_IF_ERROR(Prefixed(store.status(), "GRAMPS_MCP_DATA_DIR: "));
+  return store;
+}
+
+absl::StatusOr<std::string> LoadSecret(const StorageSettings& settings) {
+  if (!settings.secret.empty()) return settings.secret;
+  RETURN_IF_ERROR(MakeDataDir(settings.data_dir));
+  const std::filesystem::path file = settings.data_dir / "secret";
+  if (std::error_code ignored; !std::filesystem::exists(file, ignored)) {
+    // A link appears whole or not at all, so processes that start together agree on one secret.
+    const std::filesystem::path draft = settings.data_dir / RandomHex(8);
+    std::ofstream(draft) << RandomHex(32);
+    std::filesystem::create_hard_link(draft, file, ignored);
+    std::filesystem::remove(draft, ignored);
+  }
+  if (std::string secret; std::ifstream(file) >> secret) return secret;
+  return Invalid("GRAMPS_MCP_DATA_DIR: cannot keep a secret in ", Quote(file.string()),
+                 ". Make the directory writable, or set GRAMPS_MCP_SECRET.");
+}
+
+std::unique_ptr<Trees> OpenTrees(const BackendSettings& settings, Store& store) {
+  return std::make_unique<Trees>(
+      settings.trees, [&](const std::string& url) { return MakeHttpApi(url, settings.http); },
+      store, absl::Clock::GetRealClock());
+}
+
+}  // namespace gramps_mcp

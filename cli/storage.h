@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "cli/settings.h"
+#include "common/store/store.h"
+
+namespace gramps_mcp {
+
+// Redis if it is configured, otherwise SQLite in the data directory.
+absl::StatusOr<std::unique_ptr<Store>> OpenStore(const StorageSettings& settings);
+
+// The configured secret, or the one in the data directory, which is made on first use.
+absl::StatusOr<std::string> LoadSecret(const StorageSettings& settings);
+
+// The configured trees, on real connections. `store` must outlive them.
+std::unique_ptr<Trees> OpenTrees(const BackendSettings& settings, Store& store);
+
+}  // namespace gramps_mcp

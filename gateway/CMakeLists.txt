@@ -1,0 +1,1 @@
+add_part(gateway gateway GRPC USES rpc httplib)

@@ -1,0 +1,94 @@
+#include "gateway/http/connection.h"
+
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "absl/time/clock.h"
+
+namespace gramps_mcp {
+namespace {
+
+// A request has this long to arrive, and longer only while it keeps up the minimum rate.
+constexpr absl::Duration kTimeToSend = absl::Seconds(3);
+constexpr double kMinBytesPerSecond = 100'000;
+
+constexpr absl::Duration kTimeToReceive = absl::Seconds(30);
+constexpr absl::Duration kLinger = absl::Seconds(1);
+
+int MillisecondsUntil(absl::Time deadline) {
+  return static_cast<int>(std::max<int64_t>(0, ToInt64Milliseconds(deadline - absl::Now())));
+}
+
+}  // namespace
+
+Connection::~Connection() {
+  // Closing with input unread would reset the connection before the client has read our refusal.
+  shutdown(socket_, SHUT_WR);
+  const absl::Time end = absl::Now() + kLinger;
+  while (absl::Now() < end && AwaitBytes(end) &&
+         recv(socket_, buffer_.data(), buffer_.size(), MSG_DONTWAIT) > 0) {
+  }
+  close(socket_);
+}
+
+bool Connection::AwaitBytes(absl::Time deadline) const {
+  std::array<pollfd, 2> watched = {
+      {{.fd = socket_, .events = POLLIN}, {.fd = stop_event_, .events = POLLIN}}};
+  return poll(watched.data(), watched.size(), MillisecondsUntil(deadline)) > 0 &&
+         watched[0].revents != 0;
+}
+
+bool Connection::AwaitRequest(absl::Duration patience, size_t max_bytes) {
+  if (!is_readable() && !AwaitBytes(absl::Now() + patience)) return false;
+  bytes_allowed_ = max_bytes;
+  request_deadline_ = absl::Now() + kTimeToSend;
+  return true;
+}
+
+bool Connection::PeerIsGone() const {
+  pollfd watched{.fd = socket_, .events = POLLRDHUP};
+  return poll(&watched, 1, 0) > 0;
+}
+
+bool Connection::wait_readable() const {
+  pollfd watched{.fd = socket_, .events = POLLIN};
+  return is_readable() || (absl::Now() < request_deadline_ &&
+                           poll(&watched, 1, MillisecondsUntil(request_deadline_)) > 0);
+}
+
+ssize_t Connection::read(char* into, size_t size) {
+  if (bytes_allowed_ == 0) return -1;
+  if (unread_.empty()) {
+    sender_was_slow_ = !wait_readable();
+    if (sender_was_slow_) return -1;
+    const ssize_t received = recv(socket_, buffer_.data(), buffer_.size(), MSG_DONTWAIT);
+    if (received <= 0) return received;
+    unread_ = {buffer_.data(), static_cast<size_t>(received)};
+    request_deadline_ += absl::Seconds(static_cast<double>(received) / kMinBytesPerSecond);
+  }
+  const size_t taken = unread_.copy(into, std::min(size, bytes_allowed_));
+  unread_.remove_prefix(taken);
+  bytes_allowed_ -= taken;
+  return static_cast<ssize_t>(taken);
+}
+
+ssize_t Connection::write(const char* bytes, size_t size) {
+  return taken_over_ || WriteAll({bytes, size}) ? static_cast<ssize_t>(size) : -1;
+}
+
+bool Connection::WriteAll(std::string_view bytes) {
+  const absl::Time deadline = absl::Now() + kTimeToReceive;
+  while (!bytes.empty()) {
+    const ssize_t sent = send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+    pollfd watched{.fd = socket_, .events = POLLOUT};
+    if (sent >= 0) {
+      bytes.remove_prefix(sent);
+    } else if (errno != EAGAIN || poll(&watched, 1, MillisecondsUntil(deadline)) <= 0) {
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace gramps_mcp

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "absl/time/time.h"
+#include "httplib_declarations.h"
+
+namespace gramps_mcp {
+
+// One client's socket. Unlike cpp-httplib's own, it sleeps while idle, and gives each request a
+// budget of bytes and of time.
+class Connection final : public httplib::Stream {
+ public:
+  // Owns `socket`. Waiting for a request ends when `stop_event` becomes readable.
+  Connection(int socket, int stop_event) : socket_(socket), stop_event_(stop_event) {}
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection() override;
+
+  // Waits for a request's first byte and starts its budget. False if none will come.
+  bool AwaitRequest(absl::Duration patience, size_t max_bytes);
+
+  bool sender_was_slow() const { return sender_was_slow_; }
+  bool PeerIsGone() const;
+
+  // Lets a handler write its own response, after which the connection ends.
+  void TakeOver() { taken_over_ = true; }
+  bool taken_over() const { return taken_over_; }
+  bool WriteAll(std::string_view bytes);
+
+  bool is_readable() const override { return !unread_.empty(); }
+  bool wait_readable() const override;
+  bool wait_writable() const override { return true; }
+  ssize_t read(char* into, size_t size) override;
+  ssize_t write(const char* bytes, size_t size) override;
+  void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
+  void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
+  socket_t socket() const override { return socket_; }
+  time_t duration() const override { return 0; }
+
+ private:
+  bool AwaitBytes(absl::Time deadline) const;
+
+  const int socket_;
+  const int stop_event_;
+  std::array<char, 8192> buffer_{};
+  std::string_view unread_;
+  size_t bytes_allowed_ = 0;
+  absl::Time request_deadline_;
+  bool sender_was_slow_ = false;
+  bool taken_over_ = false;
+};
+
+}  // namespace gramps_mcp

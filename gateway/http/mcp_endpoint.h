@@ -1,0 +1,12 @@
+#pragma once
+
+#include "gateway/http/server.h"
+#include "gateway/mcp/dispatcher.h"
+
+namespace gramps_mcp {
+
+// Answers a POST to /mcp: MCP's streamable HTTP transport, in both eras.
+void ServeMcp(Services& services, Dispatcher& dispatcher, const httplib::Request& request,
+              httplib::Response& response, Connection& connection);
+
+}  // namespace gramps_mcp

@@ -1,0 +1,134 @@
+#include "gateway/http/server.h"
+
+#include <sys/eventfd.h>
+#include <sys/resource.h>
+
+#include "common/base/log.h"
+#include "common/base/mutex.h"
+#include "common/base/url.h"
+#include "gateway/mcp/json_rpc.h"
+#include "gateway/threads.h"
+
+namespace gramps_mcp {
+namespace {
+
+constexpr int kMaxConnections = 4096;
+constexpr size_t kMaxHeaderBytes = 64 << 10;
+constexpr int kIdleSeconds = 120;  // Longer than proxies keep theirs, so that they close first.
+
+// cpp-httplib calls a handler on its connection's thread, but does not tell it which that is.
+struct Serving {
+  Connection& connection;
+  bool refused = false;
+};
+thread_local Serving* serving = nullptr;
+
+class ThreadPerConnection final : public httplib::TaskQueue {
+ public:
+  bool enqueue(std::function<void()> serve) override { return threads_.Start(std::move(serve)); }
+  void shutdown() override { threads_.AwaitAll(); }
+
+ private:
+  Threads threads_{kMaxConnections};
+};
+
+void AllowManyOpenFiles() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = std::max(limit.rlim_cur, std::min<rlim_t>(limit.rlim_max, 1 << 16));
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+// Puts into words what cpp-httplib refused by itself.
+void ExplainRefusal(const httplib::Request& /*request*/, httplib::Response& response) {
+  serving->refused = true;
+  if (!response.body.empty()) return;
+  if (serving->connection.sender_was_slow()) {
+    Refuse(response, 408, "The request arrived too slowly.");
+  } else if (response.status == 413) {
+    Refuse(response, 413,
+           absl::StrCat("Send at most ", kMaxMessageSize >> 20, " MB, as application/json."));
+  } else {
+    Refuse(response, response.status, httplib::status_message(response.status));
+  }
+}
+
+}  // namespace
+
+void Refuse(httplib::Response& response, int status, std::string_view reason) {
+  response.status = status;
+  response.set_content(
+      ErrorMessage(nullptr, {status < 500 ? kInvalidRequest : kInternalError, std::string(reason)}),
+      "application/json");
+}
+
+HttpServer::HttpServer(Handlers handlers)
+    : handlers_(std::move(handlers)), stop_event_(eventfd(0, EFD_CLOEXEC)) {
+  new_task_queue = [] { return new ThreadPerConnection; };
+  set_tcp_nodelay(true);
+  set_keep_alive_timeout(kIdleSeconds);
+  set_payload_max_length(kMaxMessageSize);
+  // The default would let a second server share the port unnoticed.
+  set_socket_options([](socket_t socket) {
+    const int on = 1;
+    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+  });
+  set_pre_routing_handler([this](const Request& request, Response& response) {
+    if (!handlers_.admit(request, response)) return HandlerResponse::Handled;
+    if (request.get_header_value_u64("Content-Length") <= kMaxMessageSize) {
+      return HandlerResponse::Unhandled;
+    }
+    response.status = 413;
+    return HandlerResponse::Handled;
+  });
+  set_error_handler(Handler(ExplainRefusal));
+  set_exception_handler([](const Request& request, Response& response, const std::exception_ptr&) {
+    Log(Level::kError, "A request for ", request.path, " failed unexpectedly.");
+    Refuse(response, 500, "The server failed unexpectedly.");
+  });
+  const Handler handle = [this](const Request& request, Response& response) {
+    handlers_.handle(request, response, serving->connection);
+  };
+  Get(".*", handle).Post(".*", handle).Options(".*", handle);
+}
+
+absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(const std::string& host, int port,
+                                                              Handlers handlers) {
+  AllowManyOpenFiles();
+  auto server = std::make_unique<HttpServer>(std::move(handlers));
+  server->port_ =
+      port == 0 ? server->bind_to_any_port(host) : (server->bind_to_port(host, port) ? port : -1);
+  if (server->port_ < 0) {
+    return absl::UnavailableError(
+        absl::StrCat("Cannot listen on ", JoinHostPort(host, port),
+                     ". Is it in use? MCP_HOST and MCP_PORT set the address."));
+  }
+  server->acceptor_ = std::thread([raw = server.get()] { raw->listen_after_bind(); });
+  server->wait_until_ready();
+  return server;
+}
+
+HttpServer::~HttpServer() {
+  stop();
+  eventfd_write(stop_event_, 1);
+  if (acceptor_.joinable()) acceptor_.join();
+  close(stop_event_);
+}
+
+bool HttpServer::process_and_close_socket(socket_t socket) {
+  Connection connection(socket, stop_event_);
+  Serving state{.connection = connection};
+  serving = &state;
+  // Results are never served in ranges, and a client must not get a part of one.
+  const auto ignore_ranges = [](Request& request) { request.ranges.clear(); };
+  bool closed = false;
+  while (!closed && !state.refused && !connection.taken_over() &&
+         connection.AwaitRequest(absl::Seconds(kIdleSeconds), kMaxMessageSize + kMaxHeaderBytes)) {
+    const bool last = svr_sock_ == INVALID_SOCKET;
+    if (!process_request(connection, "", 0, "", 0, last, closed, ignore_ranges) || last) break;
+  }
+  serving = nullptr;
+  return true;
+}
+
+}  // namespace gramps_mcp

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <thread>
+
+#include "common/base/status.h"
+#include "gateway/http/connection.h"
+
+namespace gramps_mcp {
+
+// An HTTP/1.1 server with a thread for each connection. Refuses oversized and slow requests.
+class HttpServer final : private httplib::Server {
+ public:
+  using Request = httplib::Request;
+  using Response = httplib::Response;
+
+  struct Handlers {
+    // Sees a request before its body is read. Returns false if it has filled in a refusal.
+    std::function<bool(const Request&, Response&)> admit;
+    std::function<void(const Request&, Response&, Connection&)> handle;
+  };
+
+  // Serves until destroyed. Port 0 picks a free one.
+  static absl::StatusOr<std::unique_ptr<HttpServer>> Start(const std::string& host, int port,
+                                                           Handlers handlers);
+
+  explicit HttpServer(Handlers handlers);
+  ~HttpServer() override;  // Closes idle connections at once and waits for requests in progress.
+
+  int port() const { return port_; }
+
+ private:
+  bool process_and_close_socket(socket_t socket) override;
+
+  const Handlers handlers_;
+  const int stop_event_;
+  int port_ = 0;
+  std::thread acceptor_;
+};
+
+// Makes `response` a refusal whose body is a JSON-RPC error, which MCP clients show their users.
+void Refuse(httplib::Response& response, int status, std::string_view reason);
+
+}  // namespace gramps_mcp

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <string>
+
+#include "common/base/mutex.h"
+
+namespace gramps_mcp {
+
+// The requests in progress that `notifications/cancelled` can reach. Safe for concurrent use.
+class Cancellations {
+ public:
+  // Makes a request cancellable for as long as this object lives.
+  class Entry {
+   public:
+    Entry(Cancellations& all, const std::string& key) : all_(all) {
+      const MutexLock lock(all_.mutex_);
+      position_ = all_.entries_.emplace(key, this);
+    }
+    Entry(const Entry&) = delete;
+    Entry& operator=(const Entry&) = delete;
+    ~Entry() {
+      const MutexLock lock(all_.mutex_);
+      all_.entries_.erase(position_);
+    }
+
+    bool cancelled() const { return cancelled_; }
+
+   private:
+    friend class Cancellations;
+
+    Cancellations& all_;
+    std::multimap<std::string, Entry*>::iterator position_;
+    std::atomic<bool> cancelled_ = false;
+  };
+
+  // Returns whether any request here has the key. Some clients give concurrent requests one id;
+  // since we cannot tell which of them is meant, none is cancelled then.
+  bool Cancel(const std::string& key) {
+    const MutexLock lock(mutex_);
+    if (entries_.count(key) == 1) entries_.find(key)->second->cancelled_ = true;
+    return entries_.contains(key);
+  }
+
+ private:
+  Mutex mutex_;
+  std::multimap<std::string, Entry*> entries_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace gramps_mcp

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "common/base/deadline.h"
+#include "gateway/mcp/json_rpc.h"
+#include "gramps_mcp/v1/catalog.pb.h"
+
+namespace gramps_mcp {
+
+// How a transport lets a request speak to its client before the response.
+class Outlet {
+ public:
+  virtual ~Outlet() = default;
+
+  virtual void Send(const std::string& message) = 0;
+  // Shows proxies that a quiet connection is still in use.
+  virtual void KeepAlive() = 0;
+  // Whether a response would reach nobody.
+  virtual bool ClientIsGone() const = 0;
+  virtual bool CanBeAnswered() const { return !ClientIsGone(); }
+};
+
+// One message's circumstances, the same for every transport and both eras.
+struct Exchange {
+  v1::CallInfo info;
+  std::string session;  // Tells one client's request ids from another's. May be empty.
+  Outlet& outlet;
+};
+
+}  // namespace gramps_mcp

@@ -1,0 +1,178 @@
+#include "gateway/mcp/tool_calls.h"
+
+#include "absl/strings/escaping.h"
+#include "common/base/text.h"
+#include "gateway/mcp/eras.h"
+
+namespace gramps_mcp {
+namespace {
+
+constexpr absl::Duration kLongestWaitForUser = absl::Minutes(10);
+constexpr std::string_view kQuestionKey = "confirm";
+
+Json FormParams(const v1::Question& question) {
+  return {{"message", question.message()}, {"requestedSchema", ParseOrNull(question.schema())}};
+}
+
+v1::Answer Failed(std::string_view state, std::string_view reason) {
+  v1::Answer answer;
+  answer.set_state(state);
+  answer.set_action(v1::Answer::ACTION_FAILED);
+  answer.set_content(reason);
+  return answer;
+}
+
+std::optional<v1::Answer> ReadAnswer(std::string_view state, const Json& result) {
+  static const std::map<std::string, v1::Answer::Action> kActions = {
+      {"accept", v1::Answer::ACTION_ACCEPT},
+      {"decline", v1::Answer::ACTION_DECLINE},
+      {"cancel", v1::Answer::ACTION_CANCEL}};
+  const auto action = kActions.find(Text(At(result, "action")));
+  if (action == kActions.end()) return std::nullopt;
+  v1::Answer answer;
+  answer.set_state(state);
+  answer.set_action(action->second);
+  answer.set_content(Shorten(Dump(At(result, "content")), 1000));
+  return answer;
+}
+
+Result InputRequired(const v1::Question& question) {
+  Json params = FormParams(question);
+  params["mode"] = "form";
+  Result result{.needs_input = true};
+  result.members.Add("requestState", question.state())
+      .Add("inputRequests",
+           {{kQuestionKey, {{"method", "elicitation/create"}, {"params", std::move(params)}}}});
+  return result;
+}
+
+Result Complete(const v1::CallToolResponse& response, const v1::Client& client) {
+  Json content = Json::array();
+  if (response.has_image()) {
+    content.push_back({{"type", "image"},
+                       {"mimeType", response.image().mime_type()},
+                       {"data", absl::Base64Escape(response.image().data())}});
+  } else {
+    content.push_back(
+        {{"type", "text"},
+         {"text", response.text().empty() ? response.structured() : response.text()}});
+  }
+  Result result;
+  result.members.Add("content", content).Add("isError", response.is_error());
+  if (!response.structured().empty() && client.protocol_version() >= kStructuredRevision) {
+    result.members.AddRaw("structuredContent", response.structured());
+  }
+  return result;
+}
+
+std::optional<RpcError> ReadRequest(const Json& params, v1::CallToolRequest& request) {
+  if (!At(params, "name").is_string()) return RpcError{kInvalidParams, "`name` must be a string."};
+  request.set_name(Text(At(params, "name")));
+  const Json& arguments = At(params, "arguments");
+  if (!arguments.is_null() && !arguments.is_object()) {
+    return RpcError{kInvalidParams, "`arguments` must be an object."};
+  }
+  request.set_arguments(arguments.is_null() ? "{}" : Dump(arguments));
+  if (!IsModern(request.info().client())) return std::nullopt;
+
+  const Json& responses = At(params, "inputResponses");
+  const Json& response = At(responses, kQuestionKey);
+  std::optional<v1::Answer> answer = ReadAnswer(Text(At(params, "requestState")), response);
+  if ((!responses.is_null() && !responses.is_object()) || (!response.is_null() && !answer)) {
+    return RpcError{kInvalidParams, "`inputResponses` must hold the results of `inputRequests`."};
+  }
+  if (answer) *request.mutable_answer() = *std::move(answer);
+  return std::nullopt;
+}
+
+}  // namespace
+
+ResultOrError ToolCalls::Call(const Json& params, const std::string& key, const Exchange& exchange,
+                              const Deadline& deadline) {
+  const v1::Client& client = exchange.info.client();
+  v1::CallToolRequest request;
+  *request.mutable_info() = exchange.info;
+  if (std::optional<RpcError> error = ReadRequest(params, request)) return *std::move(error);
+  if (!IsModern(client)) request.set_call_key(key);
+
+  absl::StatusOr<v1::CallToolResponse> response = services_.CallTool(request, deadline);
+  while (response.ok() && response->has_question()) {
+    if (IsModern(client)) return InputRequired(response->question());
+    *request.mutable_answer() = AskInMidCall(response->question(), exchange, deadline);
+    // Even a call that was given up reports back, which spends its token.
+    const bool given_up = request.answer().action() == v1::Answer::ACTION_FAILED;
+    const Deadline last = given_up ? Deadline::In(absl::Seconds(5)) : deadline;
+    absl::StatusOr<v1::SignedCaller> caller = services_.Authenticate(last);
+    if (caller.ok()) *request.mutable_info()->mutable_caller() = *std::move(caller);
+    response = services_.CallTool(request, last);
+  }
+  if (absl::IsNotFound(response.status())) {
+    return RpcError{kInvalidParams, std::string(response.status().message())};
+  }
+  if (response.ok()) return Complete(*response, client);
+  v1::CallToolResponse failure;
+  failure.set_is_error(true);
+  failure.set_text(response.status().message());
+  return Complete(failure, client);
+}
+
+v1::Answer ToolCalls::AskInMidCall(const v1::Question& question, const Exchange& exchange,
+                                   const Deadline& deadline) {
+  exchange.outlet.Send(
+      RequestMessage(question.state(), "elicitation/create", FormParams(question)));
+  const Deadline patience =
+      Deadline(deadline.time(), [&] {
+        return deadline.cancelled() || !exchange.outlet.CanBeAnswered() || stop_.raised();
+      }).Within(kLongestWaitForUser);
+  absl::StatusOr<v1::Answer> answer = AwaitAnswer(question.state(), exchange, patience);
+  if (answer.ok() && answer->action() != v1::Answer::ACTION_FAILED) return *std::move(answer);
+  exchange.outlet.Send(
+      RequestMessage(nullptr, "notifications/cancelled", {{"requestId", question.state()}}));
+  if (answer.ok()) return *std::move(answer);
+  return Failed(question.state(), absl::IsDeadlineExceeded(answer.status())
+                                      ? "No answer came in time."
+                                      : answer.status().message());
+}
+
+absl::StatusOr<v1::Answer> ToolCalls::AwaitAnswer(const std::string& state,
+                                                  const Exchange& exchange,
+                                                  const Deadline& deadline) {
+  v1::AwaitAnswerRequest request;
+  *request.mutable_info() = exchange.info;
+  request.set_state(state);
+  while (true) {
+    RETURN_IF_ERROR(deadline.Check());
+    // The user may take longer than a caller lives.
+    ASSIGN_OR_RETURN(*request.mutable_info()->mutable_caller(), services_.Authenticate(deadline));
+    const absl::StatusOr<v1::AwaitAnswerResponse> response =
+        services_.AwaitAnswer(request, deadline);
+    if (response.ok() && response->has_answer()) return response->answer();
+    if (absl::IsNotFound(response.status())) return response.status();
+    // The question is in the Store, so it outlasts a restart of write-service.
+    if (!response.ok()) RETURN_IF_ERROR(deadline.Sleep(absl::Milliseconds(500)));
+    exchange.outlet.KeepAlive();
+  }
+}
+
+absl::Status ToolCalls::TakeResponse(const Message& response, const Exchange& exchange) {
+  const std::string& state = Text(response.id);
+  if (state.empty()) return absl::NotFoundError("No question has this id.");
+  v1::DeliverAnswerRequest request;
+  *request.mutable_info() = exchange.info;
+  *request.mutable_answer() =
+      ReadAnswer(state, response.result)
+          .value_or(Failed(state, absl::StrCat("The client could not ask: ",
+                                               Quote(Text(At(response.error, "message"))))));
+  return services_.DeliverAnswer(request);
+}
+
+void ToolCalls::CancelElsewhere(const std::string& key, const Exchange& exchange) {
+  if (IsModern(exchange.info.client()) || !exchange.info.client().can_ask()) return;
+  v1::DeliverAnswerRequest request;
+  *request.mutable_info() = exchange.info;
+  *request.mutable_answer() = Failed("", "The call was cancelled.");
+  request.set_call_key(key);
+  services_.DeliverAnswer(request).IgnoreError();  // Most cancellations come too late.
+}
+
+}  // namespace gramps_mcp

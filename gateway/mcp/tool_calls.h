@@ -1,0 +1,46 @@
+// `tools/call`, with the two ways in which a tool's question reaches the user.
+#pragma once
+
+#include <variant>
+
+#include "gateway/mcp/exchange.h"
+#include "gateway/services.h"
+
+namespace gramps_mcp {
+
+// A method's result, still without the members that every modern result has.
+struct Result {
+  ObjectText members;
+  bool cacheable = false;
+  bool needs_input = false;
+};
+
+using ResultOrError = std::variant<Result, RpcError>;
+
+// A modern client gets a question as the result and calls again with the answer. A legacy client is
+// asked in mid-call, and its answer reaches us through write-service, from whichever gateway.
+class ToolCalls {
+ public:
+  ToolCalls(Services& services, const StopSignal& stop) : services_(services), stop_(stop) {}
+
+  // `key` names the call for those who may want to cancel it.
+  ResultOrError Call(const Json& params, const std::string& key, const Exchange& exchange,
+                     const Deadline& deadline);
+
+  // Passes on a legacy client's response to our question.
+  absl::Status TakeResponse(const Message& response, const Exchange& exchange);
+
+  // Ends the wait of a call on another gateway, if there is one.
+  void CancelElsewhere(const std::string& key, const Exchange& exchange);
+
+ private:
+  v1::Answer AskInMidCall(const v1::Question& question, const Exchange& exchange,
+                          const Deadline& deadline);
+  absl::StatusOr<v1::Answer> AwaitAnswer(const std::string& state, const Exchange& exchange,
+                                         const Deadline& deadline);
+
+  Services& services_;
+  const StopSignal& stop_;
+};
+
+}  // namespace gramps_mcp

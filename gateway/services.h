@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "common/base/mutex.h"
+#include "common/rpc/rpc.h"
+#include "gramps_mcp/v1/auth_service.grpc.pb.h"
+#include "gramps_mcp/v1/tree_service.grpc.pb.h"
+#include "gramps_mcp/v1/write_service.grpc.pb.h"
+
+namespace gramps_mcp {
+
+struct Channels {
+  std::shared_ptr<grpc::Channel> tree;
+  std::shared_ptr<grpc::Channel> write;
+  std::shared_ptr<grpc::Channel> auth;
+};
+
+// The three services, as the gateway sees them: one catalog, whichever service holds an entry.
+// A call is cancelled as soon as its deadline says so. Safe for concurrent use.
+class Services {
+ public:
+  // A read gets `read_timeout`. `stop` must outlive this object.
+  Services(const Channels& channels, absl::Duration read_timeout, const StopSignal& stop);
+
+  // May reuse a caller for a few seconds.
+  absl::StatusOr<v1::SignedCaller> Authenticate(const Deadline& deadline);
+
+  absl::StatusOr<v1::ListCatalogResponse> ListCatalog(const v1::ListCatalogRequest& request,
+                                                      const Deadline& deadline);
+
+  // NOT_FOUND if no service has the tool, or the resource.
+  absl::StatusOr<v1::CallToolResponse> CallTool(const v1::CallToolRequest& request,
+                                                const Deadline& deadline);
+  absl::StatusOr<v1::ReadResourceResponse> ReadResource(const v1::ReadResourceRequest& request,
+                                                        const Deadline& deadline);
+
+  absl::Status DeliverAnswer(const v1::DeliverAnswerRequest& request);
+  absl::StatusOr<v1::AwaitAnswerResponse> AwaitAnswer(const v1::AwaitAnswerRequest& request,
+                                                      const Deadline& deadline);
+
+  // OK if every service answers and tools can be listed.
+  absl::Status CheckReady();
+
+ private:
+  // Reads end with the grace period of a stop. A write's result is always waited for.
+  Deadline ForRead(const Deadline& deadline) const;
+
+  const std::unique_ptr<v1::TreeService::Stub> tree_;
+  const std::unique_ptr<v1::WriteService::Stub> write_;
+  const std::unique_ptr<v1::AuthService::Stub> auth_;
+  const absl::Duration read_timeout_;
+  const StopSignal& stop_;
+
+  Mutex mutex_;
+  v1::SignedCaller caller_ ABSL_GUARDED_BY(mutex_);
+  absl::Time caller_reuse_end_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
+  std::set<std::string> write_tools_ ABSL_GUARDED_BY(mutex_);  // Learnt from answers.
+};
+
+}  // namespace gramps_mcp

@@ -1,0 +1,143 @@
+#include "gateway/stdio_transport.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include "absl/strings/ascii.h"
+#include "common/base/crypto.h"
+#include "gateway/mcp/eras.h"
+#include "gateway/threads.h"
+
+namespace gramps_mcp {
+namespace {
+
+constexpr int kMaxRequestsInProgress = 256;
+
+class LineReader {
+ public:
+  LineReader(int input, const StopSignal& stop) : input_(input), stop_(stop) {}
+
+  // Nothing at the end. Of a line that is too long, only enough is kept to show that it is.
+  std::optional<std::string> Next() {
+    std::string line;
+    while (!unread_.empty() || Fill()) {
+      const std::string_view part = unread_.substr(0, unread_.find('\n'));
+      if (line.size() <= kMaxMessageSize) line += part;
+      const bool complete = part.size() < unread_.size();
+      unread_.remove_prefix(part.size() + (complete ? 1 : 0));
+      if (complete) return line;
+    }
+    return line.empty() ? std::nullopt : std::optional(line);
+  }
+
+ private:
+  bool Fill() {
+    pollfd watched{.fd = input_, .events = POLLIN};
+    while (!stop_.raised() && poll(&watched, 1, 250) == 0) {
+    }
+    const ssize_t size = stop_.raised() ? 0 : read(input_, buffer_.data(), buffer_.size());
+    unread_ = {buffer_.data(), static_cast<size_t>(std::max<ssize_t>(size, 0))};
+    return size > 0;
+  }
+
+  const int input_;
+  const StopSignal& stop_;
+  std::array<char, 1 << 16> buffer_{};
+  std::string_view unread_;
+};
+
+class StdioSession final : public Outlet {
+ public:
+  StdioSession(int output, Services& services, Dispatcher& dispatcher)
+      : output_(output), services_(services), dispatcher_(dispatcher) {
+    legacy_client_.set_protocol_version(kBatchRevision);
+  }
+
+  void Receive(const std::string& line) {
+    if (line.size() > kMaxMessageSize) {
+      return Fail(nullptr, {kInvalidRequest, absl::StrCat("Send at most ", kMaxMessageSize >> 20,
+                                                          " MB a message.")});
+    }
+    if (absl::StripAsciiWhitespace(line).empty()) return;
+    absl::StatusOr<Json> json = ParseJson(line);
+    if (!json.ok()) return Fail(nullptr, {kParseError, std::string(json.status().message())});
+    if (json->is_array()) {
+      return Start(nullptr, legacy_client_, [this, batch = *std::move(json)](const Exchange& with) {
+        return dispatcher_.HandleBatch(batch, with);
+      });
+    }
+    const Message message = Message::From(*std::move(json));
+    const bool modern = IsModernMessage(message, nullptr);
+    if (modern && message.kind == Message::Kind::kRequest) {
+      if (auto error = CheckModernRequest(message, nullptr)) return Fail(message.id, *error);
+    } else if (message.method == "initialize") {
+      legacy_client_ = LegacyClient(message);
+    }
+    Start(message.kind == Message::Kind::kResponse ? Json() : message.id,
+          modern ? ModernClient(message) : legacy_client_, [this, message](const Exchange& with) {
+            return dispatcher_.Handle(message, with).message;
+          });
+  }
+
+  // No answer to a question can come any more.
+  void EndOfInput() {
+    input_ended_ = true;
+    threads_.AwaitAll();
+  }
+
+  void Send(const std::string& message) override {
+    const std::string line = message + '\n';
+    const MutexLock lock(writing_);
+    for (std::string_view rest = line; !rest.empty() && !output_closed_;) {
+      const ssize_t written = write(output_, rest.data(), rest.size());
+      if (written >= 0) {
+        rest.remove_prefix(written);
+      } else if (pollfd watched{.fd = output_, .events = POLLOUT};
+                 errno != EAGAIN || poll(&watched, 1, -1) < 0) {
+        output_closed_ = true;
+      }
+    }
+  }
+  void KeepAlive() override {}
+  bool ClientIsGone() const override { return output_closed_; }
+  bool CanBeAnswered() const override { return !input_ended_ && !output_closed_; }
+
+ private:
+  void Fail(const Json& id, const RpcError& error) { Send(ErrorMessage(id, error)); }
+
+  // On a thread of its own, since a call may wait for a message that follows it.
+  void Start(const Json& id, const v1::Client& client,
+             std::function<std::string(const Exchange&)> work) {
+    const bool started = threads_.Start([this, id, client, work = std::move(work)] {
+      absl::StatusOr<v1::SignedCaller> caller = services_.Authenticate(Deadline::Never());
+      if (!caller.ok()) return Fail(id, {kInternalError, std::string(caller.status().message())});
+      Exchange exchange{.session = session_, .outlet = *this};
+      *exchange.info.mutable_caller() = *std::move(caller);
+      *exchange.info.mutable_client() = client;
+      if (const std::string response = work(exchange); !response.empty()) Send(response);
+    });
+    if (!started) Fail(id, {kInternalError, "Too many requests are in progress."});
+  }
+
+  const int output_;
+  Services& services_;
+  Dispatcher& dispatcher_;
+  const std::string session_ = RandomHex(16);
+  v1::Client legacy_client_;
+  Mutex writing_;
+  std::atomic<bool> input_ended_ = false;
+  std::atomic<bool> output_closed_ = false;
+  Threads threads_{kMaxRequestsInProgress};
+};
+
+}  // namespace
+
+void ServeStdio(int input, int output, Services& services, Dispatcher& dispatcher,
+                const StopSignal& stop) {
+  StdioSession session(output, services, dispatcher);
+  LineReader reader(input, stop);
+  while (const std::optional<std::string> line = reader.Next()) session.Receive(*line);
+  session.EndOfInput();
+}
+
+}  // namespace gramps_mcp

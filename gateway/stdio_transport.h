@@ -1,0 +1,12 @@
+#pragma once
+
+#include "gateway/mcp/dispatcher.h"
+
+namespace gramps_mcp {
+
+// Serves MCP, one message a line, until `input` ends or `stop` is raised. Requests that are still
+// in progress then get their answers first.
+void ServeStdio(int input, int output, Services& services, Dispatcher& dispatcher,
+                const StopSignal& stop);
+
+}  // namespace gramps_mcp
