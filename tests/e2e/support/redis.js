@@ -1,0 +1,30 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { Child } from './child.js';
+import { defer, temporaryDirectory } from './lifetime.js';
+
+const DURABLE = { appendonly: 'yes', appendfsync: 'always' };
+
+// To Redis, port 0 means no TCP at all.
+async function freePort() {
+  const listener = createServer().listen(0, '127.0.0.1');
+  await once(listener, 'listening');
+  const { port } = listener.address();
+  await once(listener.close(), 'close');
+  return port;
+}
+
+/** Starts a real Redis, and returns the settings that make replicas share it. */
+export async function startRedis(owner, config = DURABLE) {
+  const port = await freePort();
+  const options = { bind: '127.0.0.1', port, dir: temporaryDirectory(owner), ...config };
+  const args = Object.entries(options).flatMap(([name, value]) => [`--${name}`, `${value}`]);
+  const redis = new Child('redis-server', args);
+  defer(owner, () => redis.stop());
+  await redis.until('Redis is ready', () => redis.output.includes('Ready to accept connections'));
+  const credentials = config.requirepass ? `:${config.requirepass}@` : '';
+  return {
+    MCP_CLIENT_STORAGE_URL: `redis://${credentials}127.0.0.1:${port}`,
+    GRAMPS_MCP_SECRET: 'the-secret-that-all-replicas-share',
+  };
+}
