@@ -1,0 +1,65 @@
+// Building blocks. Strings only ever become text nodes, so tree text cannot turn into markup.
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string>} attributes
+ * @param {(Node | string | null)[]} children
+ */
+function element(tag, attributes, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children.filter((child) => child !== null));
+  return node;
+}
+
+const ICON_PATHS = {
+  create: 'M8 3.5v9M3.5 8h9',
+  update: 'M3 13l.7-3.1 6.9-6.9L13 5.4l-6.9 6.9z',
+  delete: 'M3.5 8h9',
+  merge: 'M4 2.5c0 4 4 3 4 7v4m4-11c0 4-4 3-4 7M5.5 11 8 13.5l2.5-2.5',
+  undo: 'M6 3 3 6l3 3M3 6h6.5a3.5 3.5 0 0 1 0 7H7',
+  success: 'M3.5 8.5l3 3 6-7',
+  neutral: 'M8 7.5v5M8 4v.1',
+  warning: 'M8 3.5v5M8 12v.1',
+  danger: 'M4.5 4.5l7 7m0-7-7 7',
+};
+
+/**
+ * A small picture, always shown beside words that say the same.
+ * @param {keyof typeof ICON_PATHS} name
+ */
+function icon(name) {
+  const namespace = 'http://www.w3.org/2000/svg';
+  const svg = document.createElementNS(namespace, 'svg');
+  svg.setAttribute('viewBox', '0 0 16 16');
+  svg.appendChild(document.createElementNS(namespace, 'path')).setAttribute('d', ICON_PATHS[name]);
+  return element('span', { class: 'icon', 'aria-hidden': 'true' }, svg);
+}
+
+/** @param {string} text */
+function forScreenReaders(text) {
+  return element('span', { class: 'unseen' }, text);
+}
+
+/**
+ * @param {string} summary
+ * @param {Node[]} children
+ */
+function disclosure(summary, ...children) {
+  return element('details', {}, element('summary', {}, summary), ...children);
+}
+
+/** @param {number} count */
+function countChanges(count) {
+  return count === 1 ? '1 change' : `${count} changes`;
+}
+
+/**
+ * Leaves unchanged text alone, which a screen reader would otherwise announce again.
+ * @param {Element} node
+ * @param {string} text
+ */
+function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
