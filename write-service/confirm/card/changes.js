@@ -51,10 +51,10 @@ function drawChange(draft, change) {
  * @param {string} text
  */
 function drawTitle(text) {
-  const [, action = text, subject = ''] = /^([^:]+:)( .*)$/s.exec(text) ?? [];
+  const [, action = text, subject = ''] = /^([^:]+: )(.*)$/s.exec(text) ?? [];
   return [
     element('span', { class: 'action' }, action),
-    element('span', { class: 'subject' }, subject),
+    element('span', { class: 'subject' }, ...withQuietId(subject)),
   ];
 }
 

@@ -50,6 +50,15 @@ function disclosure(summary, ...children) {
   return element('details', {}, element('summary', {}, summary), ...children);
 }
 
+/**
+ * Tones down the id in "Ada Wren (I0042)".
+ * @param {string} text
+ */
+function withQuietId(text) {
+  const [, name = text, id] = /^(.* )(\([A-Z]+\d+\))$/s.exec(text) ?? [];
+  return id ? [name, element('span', { class: 'id' }, id)] : [name];
+}
+
 /** @param {number} count */
 function countChanges(count) {
   return count === 1 ? '1 change' : `${count} changes`;

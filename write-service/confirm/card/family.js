@@ -50,7 +50,7 @@ function drawMember(draft, member) {
   draft.watch(() => {
     const [look, words] = currentMark(member, draft.allTicked(member.changes));
     node.className = `member ${look}`;
-    setText(name, draft.label(member.name));
+    name.replaceChildren(...withQuietId(draft.label(member.name)));
     setText(mark, words);
   });
   return node;

@@ -53,8 +53,8 @@ function drawReview(draft, submit) {
     element(
       'header',
       {},
-      element('h1', {}, `Review ${countChanges(changes.length)} to ${tree}`),
-      element('p', { class: 'quiet' }, 'Nothing is written until you apply.'),
+      element('h1', {}, `Review ${countChanges(changes.length)}`),
+      element('p', { class: 'quiet' }, `Nothing is written to “${tree}” until you apply.`),
     ),
     proposal,
     element('footer', {}, alert, status, element('div', { class: 'buttons' }, cancel, apply)),
