@@ -13,8 +13,9 @@ absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settin
   auto owner = std::make_unique<LocalServices>();
   LocalServices& local = *owner;
   const bool needs_trees = settings.runs_tree_service || settings.runs_write_service;
+  std::string secret;
   if (needs_trees || settings.runs_auth_service) {
-    ASSIGN_OR_RETURN(const std::string secret, LoadSecret(settings.storage));
+    ASSIGN_OR_RETURN(secret, LoadSecret(settings.storage));
     local.signer_.emplace(secret);
   }
   if (needs_trees) RETURN_IF_ERROR(local.OpenTreesAndStore(settings));
@@ -33,7 +34,7 @@ absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settin
     Writer& writer = local.writer_.emplace(*local.trees_, *local.store_,
                                            absl::Clock::GetRealClock(), settings.write);
     Catalog& catalog = local.write_catalog_.emplace(local.trees_->Ids(), settings.toolsets);
-    AddWriteOffer(*local.trees_, writer, catalog);
+    AddWriteOffer(writer, secret, catalog);
     ASSIGN_OR_RETURN(channels.write,
                      local.Serve(MakeWriteService(writer, catalog, *local.signer_, stop), address));
   }

@@ -35,7 +35,6 @@ void RefuseMissingFeatures(Variables& variables) {
 // Settings of the Python server of the same name that have nothing to govern here.
 void AcceptIdleSettings(Variables& variables, Settings& settings) {
   variables.Choice("GRAMPS_MCP_IF_MATCH", {"off", "on"});
-  variables.Choice("GRAMPS_MCP_UI", {"prefab", "prefab-always", "off"});
   variables.Text("GRAMPS_MCP_GOOGLE_TOKEN_CACHE_TTL");
   if (variables.Choice("GRAMPS_MCP_MEDIA_UPLOAD", {"off", "on"}) != 0) {
     settings.warnings.emplace_back(
@@ -189,6 +188,8 @@ absl::StatusOr<Settings> ReadSettings(Mode mode, const Environment& environment)
       static_cast<ReadTools>(variables.Choice("GRAMPS_MCP_READ_TOOLS", {"core", "all"}));
   settings.write.confirmation = static_cast<Confirmation>(
       variables.Choice("GRAMPS_MCP_CONFIRMATION", {"required", "when-supported"}));
+  settings.write.ui =
+      static_cast<Ui>(variables.Choice("GRAMPS_MCP_UI", {"prefab", "prefab-always", "off"}));
   CommitOptions& commit = settings.write.commit;
   commit.timeout = http.timeout;
   commit.lease = variables.Seconds("GRAMPS_MCP_WRITE_LEASE", commit.lease);

@@ -46,11 +46,15 @@ function(add_part name folder)
   endif()
 endfunction()
 
-# Makes a file's text available to a part as a string literal: `#include "<file's name>.inc"`.
-function(embed_text part file)
+# Reads a file of this directory into `variable`, and configures again whenever it changes.
+function(read_source file variable)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   file(READ ${CMAKE_CURRENT_SOURCE_DIR}/${file} text)
-  cmake_path(GET file FILENAME name)
+  set(${variable} "${text}" PARENT_SCOPE)
+endfunction()
+
+# Makes `text` available to a part as a string literal: `#include "<name>.inc"`.
+function(embed_text part name text)
   file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.inc
        CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
   target_include_directories(${part} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)

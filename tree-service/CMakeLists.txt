@@ -1,2 +1,3 @@
 add_part(tree_service tree-service GRPC USES rpc gramps)
-embed_text(tree_service goql-guide.md)
+read_source(goql-guide.md guide)
+embed_text(tree_service goql-guide.md "${guide}")

@@ -3,6 +3,9 @@
 #include "common/base/text.h"
 #include "common/gramps/per_document.h"
 #include "write-service/commit/outcome.h"
+#include "write-service/confirm/card_page.h"
+#include "write-service/confirm/cards.h"
+#include "write-service/confirm/questions.h"
 #include "write-service/record_schemas.h"
 #include "write-service/service.h"
 
@@ -20,7 +23,7 @@ Refer to records by Gramps id (I0044), handle or "@name", and to tags by name. W
 Link people through the family (father_handle, mother_handle, child_ref_list); their own family lists follow. Attach an event through the person's or family's event_ref_list, with a role if it is not "Primary". Give a new place its lat and long if you know them. Search first, so as not to add what exists. The resource gramps://schema/{type} describes every field.
 Example: [{"op":"create","type":"events","as":"birth","object":{"type":"Birth","date":"4 March 1850","place":"P0031"}},{"op":"create","type":"people","as":"ada","object":{"gender":0,"primary_name":{"first_name":"Ada","surname_list":[{"surname":"Wren"}]},"event_ref_list":[{"ref":"@birth"}]}},{"op":"update","type":"families","handle":"F0017","add":{"child_ref_list":[{"ref":"@ada"}]}}])";
 
-Tool ApplyChangesTool(const Json& document, Writer& writer) {
+Tool ApplyChangesTool(const Json& document) {
   Json properties = ChangeSetProperties();
   Json& operation = properties["operations"]["items"]["properties"];
   // In two halves, since some clients cut a description at 1,024 characters.
@@ -35,17 +38,81 @@ Tool ApplyChangesTool(const Json& document, Writer& writer) {
           .toolset = "write",
           .access = Access::kWrite,
           .properties = std::move(properties),
-          .required = {"operations"},
-          .output_schema = OutcomeSchema(),
-          .meta = {{"anthropic/requiresUserInteraction", true}},
-          .handler = [&writer](const ToolCall& call) -> absl::StatusOr<ToolResult> {
-            ASSIGN_OR_RETURN(const Writer::Reply reply, writer.ApplyChanges(call));
-            if (const auto* outcome = std::get_if<v1::Outcome>(&reply)) {
-              return StructuredResult(OutcomeAsJson(*outcome));
-            }
-            ToolResult asking;
-            *asking.mutable_question() = std::get<v1::Question>(reply);
-            return asking;
+          .required = {"operations"}};
+}
+
+Tool AskingByQuestion(Tool tool, Writer& writer, const Cards& cards) {
+  tool.output_schema = OutcomeSchema();
+  tool.meta = {{"anthropic/requiresUserInteraction", true}};
+  tool.offered_to = [cards](const v1::Client& client) { return !cards.AreShownTo(client); };
+  tool.handler = std::bind_front(ApplyWithQuestion, std::ref(writer));
+  return tool;
+}
+
+Tool AskingByCard(Tool tool, const Cards& cards) {
+  // Some hosts read only the older, flat key.
+  tool.meta = {{"ui", {{"resourceUri", CardUri()}, {"visibility", {"model"}}}},
+               {"ui/resourceUri", CardUri()}};
+  tool.offered_to = std::bind_front(&Cards::AreShownTo, cards);
+  tool.handler = std::bind_front(&Cards::Show, cards);
+  return tool;
+}
+
+Json ForTheCardOnly() { return {{"ui", {{"visibility", {"app"}}}}}; }
+
+Json Described(const char* type, const char* description) {
+  return {{"type", type}, {"description", description}};
+}
+
+Tool ConfirmChangesTool(const Cards& cards) {
+  return {
+      .name = "confirm_changes",
+      .title = "Apply or cancel a review card",
+      .description =
+          "For the review card alone, when the user presses Apply or Cancel. Never call it "
+          "yourself.",
+      .toolset = "write",
+      .access = Access::kWrite,
+      .takes_tree = false,
+      .properties = {{"token", Described("string", "The card's token.")},
+                     {"selection",
+                      Described("object", "Which changes are ticked, by index: {\"0\": true}.")},
+                     {"edits",
+                      Described("object",
+                                "The texts that the user fixed, by key: {\"ed0\": \"Ada\"}.")},
+                     {"tree", Described("string", "If given, it must be the card's tree.")},
+                     {"cancel", Described("boolean", "Spend the token and write nothing.")}},
+      .required = {"token"},
+      .meta = ForTheCardOnly(),
+      .offered_to = std::bind_front(&Cards::AreShownTo, cards),
+      .handler = std::bind_front(&Cards::Confirm, cards)};
+}
+
+Tool GetCardTool(const Cards& cards) {
+  return {.name = "get_card",
+          .title = "Load a review card",
+          .description =
+              "For the review card alone, which learns its content and state from it. Never call "
+              "it yourself.",
+          .toolset = "write",
+          .access = Access::kWrite,
+          .only_looks = true,
+          .takes_tree = false,
+          .properties = {{"card_id", Described("string", "From the result of apply_changes.")},
+                         {"key", Described("string", "From the card's own page.")}},
+          .required = {"card_id", "key"},
+          .meta = ForTheCardOnly(),
+          .offered_to = std::bind_front(&Cards::CanBeFetchedBy, cards),
+          .handler = std::bind_front(&Cards::Get, cards)};
+}
+
+Resource CardResource(const Cards& cards) {
+  return {.uri = CardUri(),
+          .mime_type = std::string(kAppMimeType),
+          .listed = false,
+          .meta = {{"ui", {{"prefersBorder", true}}}},
+          .read = [cards](const Call& call, std::string_view /*variable*/) {
+            return cards.Page(call);
           }};
 }
 
@@ -69,11 +136,17 @@ Resource SchemaResource(const Trees& trees) {
 
 }  // namespace
 
-void AddWriteOffer(const Trees& trees, Writer& writer, Catalog& catalog) {
-  catalog.Add(PerDocument<std::vector<Tool>>(trees, [&writer](const Json& document) {
-    return std::vector{ApplyChangesTool(document, writer)};
-  }));
-  catalog.Add(SchemaResource(trees));
+void AddWriteOffer(Writer& writer, std::string_view secret, Catalog& catalog) {
+  const Cards cards(writer, secret);
+  catalog.Add(
+      PerDocument<std::vector<Tool>>(writer.trees(), [&writer, cards](const Json& document) {
+        const Tool apply_changes = ApplyChangesTool(document);
+        return std::vector{AskingByQuestion(apply_changes, writer, cards),
+                           AskingByCard(apply_changes, cards), ConfirmChangesTool(cards),
+                           GetCardTool(cards)};
+      }));
+  catalog.Add(SchemaResource(writer.trees()));
+  catalog.Add(CardResource(cards));
 }
 
 }  // namespace gramps_mcp

@@ -8,8 +8,6 @@
 namespace gramps_mcp {
 namespace {
 
-
-
 // Nearly everything has these, so the guide names them once.
 constexpr std::string_view kCommonFields[] = {"handle",     "gramps_id",     "private",
                                               "tag_list",   "note_list",     "citation_list",

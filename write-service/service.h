@@ -7,8 +7,8 @@
 
 namespace gramps_mcp {
 
-// Adds write-service's tools and resources. `trees` and `writer` must outlive `catalog`.
-void AddWriteOffer(const Trees& trees, Writer& writer, Catalog& catalog);
+// Adds write-service's tools and resources. `writer` must outlive `catalog`.
+void AddWriteOffer(Writer& writer, std::string_view secret, Catalog& catalog);
 
 // write-service. While it lives, it also settles the sets that any process left unfinished.
 // All four must outlive it.

@@ -16,17 +16,29 @@ enum class Confirmation {
   kWhenSupported,  // Such a client writes unasked.
 };
 
+// Which clients get the review card instead of a question.
+enum class Ui { kWhereSupported, kAlways, kOff };
+
 struct WriteOptions {
   Confirmation confirmation = Confirmation::kRequired;
+  Ui ui = Ui::kWhereSupported;
   CommitOptions commit;
 };
 
-// The life of a change set: plan, ask, lock, plan again, commit. Safe for concurrent use. All
-// references must outlive this object.
+// A set, with who wants it written where.
+struct WriteRequest {
+  const Call& call;
+  Tree& tree;
+  ChangeSet set;
+};
+
+// The steps in the life of a change set that do not depend on how the user is asked. Safe for
+// concurrent use. All references must outlive this object.
+//
+// A method that fails has written nothing. ABORTED means that another call took the token or the
+// lease first, and that starting over will find what it did.
 class Writer {
  public:
-  using Reply = std::variant<v1::Outcome, v1::Question>;
-
   Writer(const Trees& trees, Store& store, absl::Clock& clock, const WriteOptions& options)
       : trees_(trees),
         store_(store),
@@ -34,31 +46,46 @@ class Writer {
         options_(options),
         committer_(trees, store, clock, options.commit) {}
 
-  // `apply_changes`. Fails only for arguments that break its rules; all else is an outcome.
-  absl::StatusOr<Reply> ApplyChanges(const ToolCall& call);
+  // Fails only for arguments that break the rules of `apply_changes`.
+  absl::StatusOr<WriteRequest> ReadRequest(const Call& call, const std::string& tree,
+                                           const Json& arguments) const;
 
+  absl::StatusOr<v1::Plan> Plan(const WriteRequest& request, const std::string& seed);
+
+  // The plan to ask the user about, or the outcome of a set that needs no asking: a dry run, or one
+  // that changes nothing. Fails for a set that could not be written even if it were confirmed.
+  absl::StatusOr<std::variant<v1::Plan, v1::Outcome>> Review(const WriteRequest& request,
+                                                             const std::string& seed);
+
+  // Takes the tree's lease for a proposal that is still as it was read.
+  absl::StatusOr<std::unique_ptr<Lease>> Lock(const WriteRequest& request,
+                                              const StoredProposal& stored);
+
+  // Writes a confirmed plan, and in the same moment replaces `stored` with `spent`.
+  absl::StatusOr<v1::Outcome> Commit(const WriteRequest& request, std::unique_ptr<Lease> lease,
+                                     v1::Plan plan, const StoredProposal& stored,
+                                     v1::Proposal spent);
+
+  // Writes a set that nobody confirmed. The same set from the same user soon after gets this
+  // result.
+  absl::StatusOr<v1::Outcome> CommitUnasked(const WriteRequest& request, const Json& arguments);
+
+  // Spends a token without writing.
+  absl::StatusOr<v1::Outcome> Spend(const StoredProposal& stored, v1::Proposal spent,
+                                    v1::Outcome outcome);
+
+  v1::Outcome ResultOf(Tree& tree, const v1::Proposal& spent);
+
+  const Trees& trees() const { return trees_; }
+  const WriteOptions& options() const { return options_; }
+  absl::Clock& clock() { return clock_; }
   Committer& committer() { return committer_; }
+  Proposals& proposals() { return proposals_; }
   Mailbox& mailbox() { return mailbox_; }
 
  private:
-  struct Request {
-    const ToolCall& call;
-    Tree& tree;
-    ChangeSet set;
-  };
-
-  absl::StatusOr<Reply> Handle(const Request& request);
-  absl::StatusOr<v1::Plan> Plan(const Request& request, const std::string& seed);
-  absl::StatusOr<Reply> Propose(const Request& request);
-  absl::StatusOr<Reply> Ask(const Request& request, const v1::Plan& plan, v1::Proposal proposal,
-                            Batch also);
-  absl::StatusOr<Reply> TakeAnswer(const Request& request, const StoredProposal& stored);
-  absl::StatusOr<Reply> CommitConfirmed(const Request& request, const StoredProposal& stored);
-  absl::StatusOr<Reply> CommitUnasked(const Request& request);
-  absl::StatusOr<Reply> Commit(const Request& request, std::unique_ptr<Lease> lease,
-                               v1::Journal journal, Batch claim);
-  absl::StatusOr<Reply> Spend(const StoredProposal& stored, v1::Outcome outcome);
-  v1::Outcome ResultOf(Tree& tree, const v1::Proposal& spent);
+  absl::StatusOr<v1::Outcome> Begin(const WriteRequest& request, std::unique_ptr<Lease> lease,
+                                    v1::Journal journal, Batch claim);
 
   const Trees& trees_;
   Store& store_;
@@ -68,5 +95,15 @@ class Writer {
   Proposals proposals_{store_};
   Mailbox mailbox_{store_};
 };
+
+// Does `work`, and once more if another call got in its way.
+template <typename Work>
+auto StartingOverIfAborted(const Work& work) {
+  auto result = work();
+  return absl::IsAborted(result.status()) ? work() : result;
+}
+
+// One line for each decision about a set, such as "accept".
+void LogDecision(const v1::Client& client, std::string_view decision);
 
 }  // namespace gramps_mcp

@@ -60,6 +60,7 @@ class DayReader {
     if (numbers_.size() == 2) {
       reading_.day.day = ToNumber(numbers_[0]);
       if (reading_.day.day < 0) return NotUnderstood(numbers_[0]);
+      if (reading_.day.day == 0) return Invalid("impossible: there is no day 0.");
     }
     RETURN_IF_ERROR(ReadYear(numbers_.back(), reading_.calendar ? reading_.calendar : stated));
     if (plain_adar_ && IsHebrewLeapYear(reading_.day.year)) {

@@ -140,7 +140,8 @@ class HttpApi final : public GrampsApi {
     long bytes_sent = 0;
     curl_easy_getinfo(easy, CURLINFO_REQUEST_SIZE, &bytes_sent);
     const std::string cause = curl_easy_strerror(code);
-    if (bytes_sent == 0) {
+    // A read may first have gone out on a connection that had died. A write never does.
+    if (bytes_sent == 0 || code == CURLE_COULDNT_CONNECT) {
       return absl::UnavailableError(absl::StrCat(
           "Gramps Web at ", url_, " cannot be reached: ", cause, ". Check that it is running."));
     }
@@ -148,7 +149,8 @@ class HttpApi final : public GrampsApi {
       return absl::DeadlineExceededError(
           "Gramps did not answer in time. It may be busy: try again, or ask for less.");
     }
-    return absl::UnknownError(absl::StrCat("The connection to Gramps broke: ", cause, "."));
+    return absl::UnknownError(
+        absl::StrCat("The connection to Gramps broke: ", cause, ". It may be restarting."));
   }
 
   void LogExchange(const GrampsRequest& request, const absl::StatusOr<GrampsReply>& reply) const {

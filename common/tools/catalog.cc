@@ -31,7 +31,7 @@ Json Definition(const Tool& tool, const std::vector<std::string>& trees) {
     if (trees.size() <= kMaxTreesInSchema) tree["enum"] = trees;
     if (trees.size() > 1) schema["required"].push_back("tree");
   }
-  const bool reads = tool.access == Access::kRead;
+  const bool reads = tool.access == Access::kRead || tool.only_looks;
   Json definition = {{"name", tool.name},
                      {"title", tool.title},
                      {"description", tool.description},
@@ -74,11 +74,11 @@ std::vector<std::string> Catalog::UsableTrees(const Call& call, Access access) c
 }
 
 bool Catalog::IsOffered(const Call& call, const Tool& tool) const {
-  const bool switched_on =
-      tool.toolset.empty() ||
-      (absl::c_contains(toolsets_, tool.toolset) &&
-       (call.toolsets.empty() || absl::c_contains(call.toolsets, tool.toolset)));
-  return switched_on && (!tool.takes_tree || !UsableTrees(call, tool.access).empty());
+  if (tool.offered_to && !tool.offered_to(call.client)) return false;
+  return tool.toolset.empty() ||
+         (absl::c_contains(toolsets_, tool.toolset) &&
+          (call.toolsets.empty() || absl::c_contains(call.toolsets, tool.toolset)) &&
+          !UsableTrees(call, tool.access).empty());
 }
 
 absl::StatusOr<v1::ListCatalogResponse> Catalog::ListTools(const Call& call) const {
@@ -111,6 +111,7 @@ absl::StatusOr<v1::ListCatalogResponse> Catalog::ListTools(const Call& call) con
 v1::ListCatalogResponse Catalog::ListResources() const {
   v1::ListCatalogResponse response;
   for (const Resource& resource : resources_) {
+    if (!resource.listed) continue;
     v1::Resource& listed =
         resource.uri.ends_with('}') ? *response.add_templates() : *response.add_resources();
     listed.set_uri(resource.uri);
@@ -123,8 +124,9 @@ v1::ListCatalogResponse Catalog::ListResources() const {
 
 absl::StatusOr<const Tool*> Catalog::Find(const Call& call, std::string_view name) const {
   const auto among = [&](const std::vector<Tool>& tools) -> const Tool* {
-    const auto tool = std::ranges::find(tools, name, &Tool::name);
-    return tool != tools.end() && IsOffered(call, *tool) ? &*tool : nullptr;
+    const auto found = std::ranges::find_if(
+        tools, [&](const Tool& tool) { return tool.name == name && IsOffered(call, tool); });
+    return found == tools.end() ? nullptr : &*found;
   };
   if (const Tool* tool = among(tools_)) return tool;
   for (const ToolSource& source : sources_) {
@@ -172,6 +174,7 @@ absl::StatusOr<v1::ReadResourceResponse> Catalog::ReadResource(const Call& call,
     if (resource.uri.ends_with('}') ? !uri.starts_with(fixed) : uri != fixed) continue;
     v1::ReadResourceResponse response;
     response.set_mime_type(resource.mime_type);
+    if (!resource.meta.is_null()) response.set_meta(Dump(resource.meta));
     ASSIGN_OR_RETURN(*response.mutable_text(), resource.read(call, uri.substr(fixed.size())));
     return response;
   }

@@ -15,6 +15,8 @@ namespace gramps_mcp {
 
 inline constexpr std::array<std::string_view, 2> kToolsets = {"read", "write"};
 
+inline constexpr std::string_view kAppMimeType = "text/html;profile=mcp-app";
+
 // What a caller needs on a tree to use a tool there.
 enum class Access { kRead, kWrite };
 
@@ -42,11 +44,14 @@ struct Tool {
   std::string description;
   std::string toolset;  // Empty: always offered.
   Access access = Access::kRead;
+  bool only_looks = false;  // For writers alone, yet changes nothing.
   bool takes_tree = true;
   Json properties = Json::object();  // The arguments' schemas, by name.
   std::vector<std::string> required;
   Json output_schema;
   Json meta;
+  // Which clients get the tool; all if unset. Tools for different clients may share a name.
+  std::function<bool(const v1::Client&)> offered_to;
   // Adjusts the arguments before they are checked.
   std::function<void(Json& arguments)> normalise;
   // A failure becomes a result with `isError`, so its message is for the model.
@@ -58,6 +63,8 @@ struct Resource {
   std::string name;
   std::string description;
   std::string mime_type;
+  bool listed = true;
+  Json meta;
   // Gets what stands in the URI in place of "{name}". NOT_FOUND if that names nothing.
   std::function<absl::StatusOr<std::string>(const Call&, std::string_view variable)> read;
 };

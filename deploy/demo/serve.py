@@ -13,12 +13,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+HERE = Path(__file__).resolve().parent
 PREFIX = Path(sys.prefix)
 EXAMPLES = PREFIX / "share/doc/gramps/example"  # The Gramps project's own sample data.
 SOURCES = {
     "example": EXAMPLES / "gramps/example.gramps",
     "sample": EXAMPLES / "gedcom/sample.ged",
-    "empty": Path(__file__).resolve().with_name("empty.gramps"),
+    "empty": HERE / "empty.gramps",
 }
 PASSWORD = "password"
 ROLES = {"disabled": -1, "guest": 0, "member": 1, "contributor": 2, "editor": 3, "owner": 4}
@@ -54,7 +55,6 @@ def configure(root: Path, args: argparse.Namespace) -> None:
         GRAMPSWEB_MEDIA_PREFIX_TREE="true",
         GRAMPSWEB_DISABLE_TELEMETRY="true",
         GRAMPSWEB_RATELIMIT_ENABLED=json.dumps(not args.no_rate_limits),
-        GRAMPSWEB_JWT_ACCESS_TOKEN_EXPIRES=str(args.token_seconds),
         GRAMPSWEB_LOG_LEVEL="WARNING",
     )
 
@@ -82,6 +82,15 @@ def populate(root: Path, trees: list[str], search: bool) -> None:
             subprocess.run(index, check=True, capture_output=True)
 
 
+def application(token_seconds: int) -> object:
+    """What gunicorn serves. Gramps takes the lifetime of its tokens from no setting."""
+    from gramps_webapi.app import create_app
+
+    app = create_app()
+    app.config["JWT_ACCESS_TOKEN_EXPIRES"] = token_seconds
+    return app
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("directory", type=Path, help="filled on first use, reused afterwards")
@@ -106,7 +115,8 @@ def main() -> None:
     listener.set_inheritable(True)
     (root / "url").write_text(f"http://127.0.0.1:{listener.getsockname()[1]}")
     options = ["-b", f"fd://{listener.fileno()}", "-w", "2", "-t", "600", "--graceful-timeout", "2"]
-    os.execvp("gunicorn", ["gunicorn", *options, "gramps_webapi.wsgi:app"])
+    options += ["--pythonpath", str(HERE)]
+    os.execvp("gunicorn", ["gunicorn", *options, f"serve:application({args.token_seconds})"])
 
 
 if __name__ == "__main__":

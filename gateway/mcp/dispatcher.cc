@@ -20,7 +20,10 @@ constexpr std::string_view kInstructions =
 Json ServerInfo() { return {{"name", "gramps-mcp"}, {"version", Version()}}; }
 
 Json Capabilities() {
-  return {{"tools", Json::object()}, {"resources", Json::object()}, {"prompts", Json::object()}};
+  return {{"tools", Json::object()},
+          {"resources", Json::object()},
+          {"prompts", Json::object()},
+          {"extensions", {{kAppsExtension, Json::object()}}}};
 }
 
 std::string CallKey(const Exchange& exchange, const Json& id) {
@@ -78,10 +81,9 @@ Json ResourceList(const google::protobuf::RepeatedPtrField<v1::Resource>& resour
 }
 
 void AddModernMembers(const Message& request, Result& result) {
-  Json meta = {{"io.modelcontextprotocol/serverInfo", ServerInfo()}};
-  if (request.method == "subscriptions/listen") meta[kSubscriptionKey] = request.id;
-  result.members.Add("resultType", result.needs_input ? "input_required" : "complete")
-      .Add("_meta", meta);
+  result.meta["io.modelcontextprotocol/serverInfo"] = ServerInfo();
+  if (request.method == "subscriptions/listen") result.meta[kSubscriptionKey] = request.id;
+  result.members.Add("resultType", result.needs_input ? "input_required" : "complete");
   if (result.cacheable) result.members.Add("ttlMs", 0).Add("cacheScope", "private");
 }
 
@@ -142,6 +144,7 @@ Dispatcher::Response Dispatcher::Respond(const Message& request, const Exchange&
   if (const auto* error = std::get_if<RpcError>(&outcome)) return Refusal(request.id, *error);
   Result& result = std::get<Result>(outcome);
   if (modern) AddModernMembers(request, result);
+  if (!result.meta.is_null()) result.members.Add("_meta", result.meta);
   return {.message = ResultMessage(request.id, std::move(result.members).Close())};
 }
 
@@ -215,9 +218,10 @@ ResultOrError Dispatcher::ReadResource(const Json& params, const Exchange& excha
   }
   if (!resource.ok()) return OurFault(resource.status());
   Result result{.cacheable = true};
-  result.members.Add("contents", Json::array({{{"uri", request.uri()},
-                                               {"mimeType", resource->mime_type()},
-                                               {"text", resource->text()}}}));
+  Json content = {
+      {"uri", request.uri()}, {"mimeType", resource->mime_type()}, {"text", resource->text()}};
+  if (!resource->meta().empty()) content["_meta"] = ParseOrNull(resource->meta());
+  result.members.Add("contents", Json::array({std::move(content)}));
   return result;
 }
 

@@ -5,6 +5,7 @@
 #include "absl/strings/strip.h"
 #include "common/base/crypto.h"
 #include "common/base/text.h"
+#include "common/tools/tool.h"
 
 namespace gramps_mcp {
 namespace {
@@ -23,6 +24,8 @@ v1::Client DeclaredClient(std::string_view revision, const Json& info, const Jso
   const Json& elicitation = At(capabilities, "elicitation");
   client.set_can_ask(revision >= kStructuredRevision && elicitation.is_object() &&
                      (elicitation.contains("form") || !elicitation.contains("url")));
+  client.set_shows_apps(
+      Holds(At(capabilities, "extensions", kAppsExtension, "mimeTypes"), kAppMimeType));
   return client;
 }
 

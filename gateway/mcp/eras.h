@@ -18,6 +18,8 @@ inline constexpr std::string_view kModernRevision = kRevisions[0];
 inline constexpr std::string_view kStructuredRevision = "2025-06-18";  // Also brought elicitation.
 inline constexpr std::string_view kBatchRevision = "2025-03-26";       // The last with batches.
 
+inline constexpr std::string_view kAppsExtension = "io.modelcontextprotocol/ui";
+
 bool IsLegacyRevision(std::string_view revision);
 
 inline bool IsModern(const v1::Client& client) {

@@ -58,6 +58,7 @@ Result Complete(const v1::CallToolResponse& response, const v1::Client& client) 
          {"text", response.text().empty() ? response.structured() : response.text()}});
   }
   Result result;
+  if (!response.meta().empty()) result.meta = ParseOrNull(response.meta());
   result.members.Add("content", content).Add("isError", response.is_error());
   if (!response.structured().empty() && client.protocol_version() >= kStructuredRevision) {
     result.members.AddRaw("structuredContent", response.structured());

@@ -11,6 +11,7 @@ namespace gramps_mcp {
 // A method's result, still without the members that every modern result has.
 struct Result {
   ObjectText members;
+  Json meta;
   bool cacheable = false;
   bool needs_input = false;
 };

@@ -57,12 +57,10 @@ absl::Status ReplaceIds(GrampsApi& api, RecordType type, const HandleArguments& 
 
 // Without `page` Gramps returns the whole table.
 void AlwaysPage(const Route& route, Json& arguments) {
-  if (route.Find("page") == nullptr || arguments.contains("page")) return;
-  arguments["page"] = 1;
-  // A timeline, or a list of named records, is wanted whole.
-  if (route.path.find("timeline") != std::string::npos || arguments.contains("handles")) {
+  if (route.Find("page") == nullptr) return;
+  arguments.emplace("page", 1);
+  if (route.IsTimeline() || arguments.contains("handles"))
     arguments.emplace("pagesize", kMaxPageSize);
-  }
 }
 
 absl::StatusOr<GrampsRequest> MakeRequest(const Route& route, const Json& arguments) {

@@ -47,6 +47,7 @@ void Adapt(const Route& route, Parameter& parameter) {
     schema["default"] = 1;
   } else if (parameter.name == "pagesize") {
     schema["maximum"] = kMaxPageSize;
+    if (route.IsTimeline()) schema["default"] = kMaxPageSize;
   } else if (parameter.name == "count") {
     description = "If true, also count all matching rows, as the result's `total`.";
   } else if (HoldsHandles(parameter.name) && route.HandleType()) {

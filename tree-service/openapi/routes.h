@@ -33,6 +33,9 @@ struct Route {
 
   const Parameter* Find(std::string_view parameter) const;
 
+  // A timeline is wanted whole, so its pages are as large as pages can be.
+  bool IsTimeline() const { return path.find("timeline") != std::string::npos; }
+
   // The type of record that the route's handles name, if it is known.
   std::optional<RecordType> HandleType() const;
 };

@@ -111,7 +111,7 @@ absl::StatusOr<v1::Outcome> Committer::Commit(Tree& tree, std::unique_ptr<Lease>
       .writes.push_back(JournalBatch(journal).writes.front());
   // If only the reply was lost, go on. If we cannot tell, recovery finds a journal without
   // requests.
-  if (absl::Status opened = lease->Apply(std::move(claim));
+  if (absl::Status opened = lease->Apply(claim);
       !opened.ok() && store_.Get(marker).value_or(std::nullopt) != open) {
     return opened;
   }

@@ -25,11 +25,26 @@ Lease::Lease(Store& store, StoreKey key, std::string holder, absl::Duration life
 
 Lease::~Lease() {
   heartbeat_.reset();
-  store_.Apply(Batch().Require(key_, holder_).Delete(key_)).IgnoreError();  // Or it expires.
+  ApplyAsHolder({}, /*keep=*/false).IgnoreError();  // Or it expires.
 }
 
-absl::Status Lease::Apply(Batch batch) {
-  return store_.Apply(batch.Require(key_, holder_).Put(key_, holder_, lifetime_));
+absl::Status Lease::Apply(const Batch& batch) { return ApplyAsHolder(batch, /*keep=*/true); }
+
+absl::Status Lease::ApplyAsHolder(const Batch& batch, bool keep) {
+  const MutexLock lock(applying_);
+  while (true) {
+    const std::string next = absl::StrCat(holder_, ":", ++batches_);
+    Batch guarded = batch;
+    guarded.Require(key_, value_);
+    absl::Status status =
+        store_.Apply(keep ? guarded.Put(key_, next, lifetime_) : guarded.Delete(key_));
+    if (status.ok()) value_ = next;
+    if (!absl::IsAborted(status)) return status;
+    // An earlier batch of ours may have landed after all.
+    ASSIGN_OR_RETURN(const std::optional<std::string> stored, store_.Get(key_));
+    if (!stored || !stored->starts_with(holder_) || *stored == value_) return status;
+    value_ = *stored;
+  }
 }
 
 }  // namespace gramps_mcp

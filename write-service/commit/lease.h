@@ -20,14 +20,21 @@ class Lease {
   Lease(Store& store, StoreKey key, std::string holder, absl::Duration lifetime);
   ~Lease();
 
-  // Writes `batch` only if the lease still holds, and renews it. ABORTED otherwise.
-  absl::Status Apply(Batch batch);
+  // Writes `batch` only if the lease still holds, and renews it. ABORTED otherwise. A batch that
+  // seemed to fail may still land, but never after a later one.
+  absl::Status Apply(const Batch& batch);
 
  private:
+  absl::Status ApplyAsHolder(const Batch& batch, bool keep);
+
   Store& store_;
   const StoreKey key_;
   const std::string holder_;
   const absl::Duration lifetime_;
+  Mutex applying_;
+  std::string value_ ABSL_GUARDED_BY(applying_) =
+      holder_;  // The holder, and a count of its batches.
+  int batches_ ABSL_GUARDED_BY(applying_) = 0;
   std::optional<Background> heartbeat_;
 };
 

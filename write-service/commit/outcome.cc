@@ -97,6 +97,20 @@ v1::Outcome Unwritten(v1::Outcome::Status status, std::string_view message,
   return outcome;
 }
 
+v1::Outcome Unwritten(const absl::Status& failure) {
+  return Unwritten(absl::IsInvalidArgument(failure) ? v1::Outcome::STATUS_INVALID
+                                                    : v1::Outcome::STATUS_NOT_APPLIED,
+                   absl::StrCat(Shorten(failure.message(), 4000), " Nothing was written."));
+}
+
+v1::Outcome NothingToWrite(const v1::Plan& plan) {
+  v1::Outcome outcome = Unwritten(
+      v1::Outcome::STATUS_APPLIED,
+      "The tree already holds all of this, so nothing had to be written.", plan.previews());
+  outcome.mutable_applied()->Swap(outcome.mutable_not_applied());
+  return outcome;
+}
+
 v1::Outcome OutcomeOf(const v1::Journal& journal, std::string_view trouble) {
   const bool failed = !journal.failure().empty();
   const int landed = StepsLanded(journal);

@@ -14,6 +14,12 @@ using Previews = google::protobuf::RepeatedPtrField<v1::Preview>;
 v1::Outcome Unwritten(v1::Outcome::Status status, std::string_view message,
                       const Previews& previews = {});
 
+// The outcome of a set that `failure` stopped before its first write.
+v1::Outcome Unwritten(const absl::Status& failure);
+
+// The outcome of a set whose plan has no steps.
+v1::Outcome NothingToWrite(const v1::Plan& plan);
+
 // What a journal shows to be true. If some of the set is or may be in the tree, `trouble` says why
 // it stays so and what happens next.
 v1::Outcome OutcomeOf(const v1::Journal& journal, std::string_view trouble = "");

@@ -5,6 +5,9 @@
 namespace gramps_mcp {
 namespace {
 
+// A chat that is reopened shows its old cards again.
+constexpr absl::Duration kSpentCardLifetime = absl::Hours(24 * 90);
+
 StoreKey ProposalKey(const std::string& tree, const std::string& token) {
   return {Collection::OfTree(tree, "proposals"), Sha256Hex(token)};
 }
@@ -12,15 +15,16 @@ StoreKey ProposalKey(const std::string& tree, const std::string& token) {
 }  // namespace
 
 Batch StoredProposal::Replace(const v1::Proposal& next) const {
-  return Batch().Require(key, bytes).Put(key, next.SerializeAsString(), kProposalLifetime);
+  return Batch()
+      .Require(key, bytes)
+      .Put(key, next.SerializeAsString(),
+           next.card().empty() ? kProposalLifetime : kSpentCardLifetime);
 }
 
-absl::StatusOr<std::string> Proposals::Add(const std::string& tree, const v1::Proposal& proposal,
-                                           Batch also) {
-  std::string token = RandomHex(16);
-  RETURN_IF_ERROR(store_.Apply(
-      also.Put(ProposalKey(tree, token), proposal.SerializeAsString(), kProposalLifetime)));
-  return token;
+absl::Status Proposals::Add(const std::string& tree, const std::string& token,
+                            const v1::Proposal& proposal, Batch also) {
+  return store_.Apply(
+      also.Put(ProposalKey(tree, token), proposal.SerializeAsString(), kProposalLifetime));
 }
 
 absl::StatusOr<StoredProposal> Proposals::Find(const std::string& tree, const std::string& user,

@@ -26,9 +26,9 @@ class Proposals {
  public:
   explicit Proposals(Store& store) : store_(store) {}  // `store` must outlive this object.
 
-  // Stores `proposal` in one batch with `also`, and returns its token.
-  absl::StatusOr<std::string> Add(const std::string& tree, const v1::Proposal& proposal,
-                                  Batch also = {});
+  // Stores `proposal` in one batch with `also`. `token` must be unguessable.
+  absl::Status Add(const std::string& tree, const std::string& token, const v1::Proposal& proposal,
+                   Batch also = {});
 
   // NOT_FOUND alike for a token that expired, never existed, or is for another user or tree.
   absl::StatusOr<StoredProposal> Find(const std::string& tree, const std::string& user,

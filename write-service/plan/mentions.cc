@@ -1,35 +1,58 @@
 #include "write-service/plan/mentions.h"
 
-#include <span>
-
 #include "common/gramps/shape.h"
 
 namespace gramps_mcp {
 namespace {
 
-void CollectMentions(const Shape& shape, const Json& object, std::string_view outer,
-                     std::vector<Mention>& mentions) {
+using Rewrite = std::function<std::string(const Mention&)>;
+
+bool RewriteObject(const Shape& shape, Json& object, std::string_view outer,
+                   const Rewrite& rewrite);
+
+// Each returns false if what it was given has lost its reason to be there.
+bool RewriteItem(const Field& field, Json& item, std::string_view outer, const Rewrite& rewrite) {
+  const std::string_view name = field.name == "ref" ? outer : field.name;
+  if (field.kind == Field::Kind::kObject) return RewriteObject(*field.shape, item, name, rewrite);
+  Json& text = item.contains("ref") ? item["ref"] : item;
+  if (field.kind != Field::Kind::kReference || Text(text).empty()) return true;
+  text = rewrite({field.target, Text(text), name});
+  return !Text(text).empty();
+}
+
+bool RewriteObject(const Shape& shape, Json& object, std::string_view outer,
+                   const Rewrite& rewrite) {
+  if (object.is_string() && !shape.main.empty())
+    return RewriteItem(*shape.Find(shape.main), object, outer, rewrite);
   for (const Field& field : shape.fields) {
-    const Json& value =
-        field.name == shape.main && object.is_string() ? object : At(object, field.name);
-    const std::string_view name = field.name == "ref" ? outer : field.name;
-    for (const Json& item : value.is_array() ? std::span(Items(value)) : std::span(&value, 1)) {
-      if (field.kind == Field::Kind::kObject && !item.is_null()) {
-        CollectMentions(*field.shape, item, name, mentions);
+    if (!object.contains(field.name)) continue;
+    Json& value = object[field.name];
+    if (value.is_array()) {
+      Json kept = Json::array();
+      for (Json& item : value) {
+        if (RewriteItem(field, item, outer, rewrite)) kept.push_back(std::move(item));
       }
-      const std::string& text = Text(item.is_object() ? At(item, "ref") : item);
-      if (field.kind == Field::Kind::kReference && !text.empty())
-        mentions.push_back({field.target, text, name});
+      value = std::move(kept);
+    } else if (!RewriteItem(field, value, outer, rewrite)) {
+      if (field.name == "ref") return false;
+      object.erase(field.name);
     }
   }
+  return true;
 }
 
 }  // namespace
 
-std::vector<Mention> MentionsIn(const Operation& operation) {
+void RewriteMentions(Operation& operation, const Rewrite& rewrite) {
+  for (Json* fields : {&operation.fields, &operation.add, &operation.remove}) {
+    RewriteObject(ShapeOf(operation.type), *fields, "", rewrite);
+  }
+}
+
+std::vector<Mention> MentionsIn(Operation operation) {
   std::vector<Mention> mentions;
-  CollectMentions(ShapeOf(operation.type), operation.fields, "", mentions);
-  CollectMentions(ShapeOf(operation.type), operation.add, "", mentions);
+  RewriteMentions(operation,
+                  [&](const Mention& mention) { return mentions.emplace_back(mention).text; });
   return mentions;
 }
 

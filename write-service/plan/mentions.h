@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,12 @@ struct Mention {
   std::string_view field;  // The innermost field that is more than a `ref`: "event_ref_list".
 };
 
-// Every reference that an operation would write.
-std::vector<Mention> MentionsIn(const Operation& operation);
+// Every reference in an operation.
+std::vector<Mention> MentionsIn(Operation operation);
+
+// Replaces each reference with what `rewrite` returns. An empty text drops the reference, with the
+// field or list entry that holds it.
+void RewriteMentions(Operation& operation,
+                     const std::function<std::string(const Mention&)>& rewrite);
 
 }  // namespace gramps_mcp

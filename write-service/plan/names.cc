@@ -8,18 +8,29 @@
 
 namespace gramps_mcp {
 
-Names::Names(Draft& draft, const ChangeSet& set, std::string seed)
-    : draft_(draft), seed_(std::move(seed)) {
+Creators::Creators(const ChangeSet& set) {
   for (int i = 0; i < std::ssize(set.operations); ++i) {
     const Operation& operation = set.operations[i];
     if (operation.kind != Operation::Kind::kCreate) continue;
-    const RecordType type = operation.type;
-    created_[i] = {type, operation.handle.empty() ? NewHandle(absl::StrCat(i)) : operation.handle};
-    creators_[created_[i]] = i;
-    if (!operation.name.empty()) creators_[{type, "@" + operation.name}] = i;
-    if (const std::string& id = Text(At(operation.fields, IdField(type))); !id.empty()) {
-      creators_.try_emplace({type, id}, i);
-    }
+    if (!operation.handle.empty()) by_text_[{operation.type, operation.handle}] = i;
+    if (!operation.name.empty()) by_text_[{operation.type, "@" + operation.name}] = i;
+    const std::string& id = Text(At(operation.fields, IdField(operation.type)));
+    if (!id.empty()) by_text_.try_emplace({operation.type, id}, i);
+  }
+}
+
+std::optional<int> Creators::Find(RecordType type, std::string_view text) const {
+  const auto creator = by_text_.find({type, std::string(absl::StripAsciiWhitespace(text))});
+  return creator == by_text_.end() ? std::nullopt : std::optional(creator->second);
+}
+
+Names::Names(Draft& draft, const ChangeSet& set, std::string seed)
+    : draft_(draft), seed_(std::move(seed)), creators_(set) {
+  for (int i = 0; i < std::ssize(set.operations); ++i) {
+    const Operation& operation = set.operations[i];
+    if (operation.kind != Operation::Kind::kCreate) continue;
+    created_[i] = {operation.type,
+                   operation.handle.empty() ? NewHandle(absl::StrCat(i)) : operation.handle};
   }
 }
 
@@ -28,13 +39,8 @@ std::string Names::NewHandle(std::string_view purpose) const {
   return Sha256Hex(absl::StrCat(seed_, ":", purpose)).substr(0, kHandleDigits);
 }
 
-std::optional<int> Names::Creator(RecordType type, const std::string& text) const {
-  const auto creator = creators_.find({type, std::string(absl::StripAsciiWhitespace(text))});
-  return creator == creators_.end() ? std::nullopt : std::optional(creator->second);
-}
-
 absl::StatusOr<RecordKey> Names::Resolve(RecordType type, const std::string& text) {
-  if (const std::optional<int> creator = Creator(type, text)) return CreatedBy(*creator);
+  if (const std::optional<int> creator = creators_.Find(type, text)) return CreatedBy(*creator);
   return ResolveExisting(type, std::string(absl::StripAsciiWhitespace(text)));
 }
 
@@ -49,7 +55,7 @@ absl::StatusOr<RecordKey> Names::ResolveExisting(RecordType type, const std::str
 }
 
 absl::Status Names::Unknown(RecordType type, const std::string& text) {
-  if (Creator(type, text)) {
+  if (creators_.Find(type, text)) {
     return Invalid(Quote(text), " is created by this set. Give its fields in that create.");
   }
   for (const auto& [key, change] : draft_.changes()) {
@@ -58,8 +64,9 @@ absl::Status Names::Unknown(RecordType type, const std::string& text) {
     }
   }
   for (const RecordTypeNames& other : kRecordTypes) {
-    if (Creator(other.type, text) || (other.type != RecordType::kTag && !text.starts_with('@') &&
-                                      !draft_.Named(other.type, text).empty())) {
+    if (creators_.Find(other.type, text) ||
+        (other.type != RecordType::kTag && !text.starts_with('@') &&
+         !draft_.Named(other.type, text).empty())) {
       return Invalid(Quote(text), " is ", WithArticle(other.type), ", and ", WithArticle(type),
                      " is needed here.");
     }

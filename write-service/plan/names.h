@@ -9,6 +9,18 @@
 
 namespace gramps_mcp {
 
+// Finds the create that a reference means, without looking at the tree.
+class Creators {
+ public:
+  explicit Creators(const ChangeSet& set);
+
+  // The index of the operation that creates the record that `text` names, if any.
+  std::optional<int> Find(RecordType type, std::string_view text) const;
+
+ private:
+  std::map<RecordKey, int> by_text_;
+};
+
 // What the text in a reference stands for: "@name" or the handle of a record that the set creates,
 // or the handle, Gramps id or tag name of one in the tree.
 class Names {
@@ -20,9 +32,6 @@ class Names {
   std::string NewHandle(std::string_view purpose) const;
 
   const RecordKey& CreatedBy(int operation) const { return created_.at(operation); }
-
-  // The operation that creates the record that `text` names, if any.
-  std::optional<int> Creator(RecordType type, const std::string& text) const;
 
   // INVALID_ARGUMENT unless `text` names exactly one record of this type.
   absl::StatusOr<RecordKey> Resolve(RecordType type, const std::string& text);
@@ -36,7 +45,7 @@ class Names {
   Draft& draft_;
   const std::string seed_;
   std::map<int, RecordKey> created_;
-  std::map<RecordKey, int> creators_;  // By each text that names a created record.
+  const Creators creators_;
 };
 
 }  // namespace gramps_mcp

@@ -33,6 +33,10 @@ struct ChangeSet {
   std::vector<Operation> operations;
   Json cite;  // The citation that each new event and child link gets a copy of, or null.
   bool dry_run = false;
+  // For a plan that is only drawn: if set, the plan sketches its families, and its words have
+  // `mark`, an operation's index and `mark` again after each mention of what that operation
+  // creates.
+  std::string mark;
 };
 
 // The schemas of the tool's arguments, by name.

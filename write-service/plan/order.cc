@@ -1,11 +1,12 @@
 #include "write-service/plan/order.h"
 
 #include "write-service/plan/mentions.h"
+#include "write-service/plan/names.h"
 
 namespace gramps_mcp {
 namespace {
 
-void PlaceInOrder(int index, const ChangeSet& set, const Names& names, std::set<int>& seen,
+void PlaceInOrder(int index, const ChangeSet& set, const Creators& creators, std::set<int>& seen,
                   std::vector<int>& order) {
   if (!seen.insert(index).second) return;
   const Operation& operation = set.operations[index];
@@ -17,8 +18,8 @@ void PlaceInOrder(int index, const ChangeSet& set, const Names& names, std::set<
     // A family needs its members to exist, so a new person cannot wait for their families.
     if (operation.kind == Operation::Kind::kCreate && mention.target == RecordType::kFamily)
       continue;
-    if (const std::optional<int> creator = names.Creator(mention.target, mention.text)) {
-      PlaceInOrder(*creator, set, names, seen, order);
+    if (const std::optional<int> creator = creators.Find(mention.target, mention.text)) {
+      PlaceInOrder(*creator, set, creators, seen, order);
     }
   }
   order.push_back(index);
@@ -26,13 +27,14 @@ void PlaceInOrder(int index, const ChangeSet& set, const Names& names, std::set<
 
 }  // namespace
 
-std::vector<int> WritingOrder(const ChangeSet& set, const Names& names) {
+std::vector<int> WritingOrder(const ChangeSet& set) {
+  const Creators creators(set);
   std::set<int> seen;
   std::vector<int> order;
   for (const bool merges : {false, true}) {
     for (int index = 0; index < std::ssize(set.operations); ++index) {
       if ((set.operations[index].kind == Operation::Kind::kMerge) != merges) continue;
-      PlaceInOrder(index, set, names, seen, order);
+      PlaceInOrder(index, set, creators, seen, order);
     }
   }
   return order;

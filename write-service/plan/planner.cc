@@ -4,11 +4,13 @@
 #include "common/base/crypto.h"
 #include "common/base/text.h"
 #include "common/gramps/references.h"
+#include "write-service/plan/choices.h"
 #include "write-service/plan/integrity.h"
 #include "write-service/plan/order.h"
 #include "write-service/plan/previews.h"
 #include "write-service/plan/record_editor.h"
 #include "write-service/plan/requests.h"
+#include "write-service/plan/sketches.h"
 #include "write-service/plan/wording.h"
 
 namespace gramps_mcp {
@@ -21,7 +23,7 @@ class Planner {
 
   absl::StatusOr<v1::Plan> Run() {
     RETURN_IF_ERROR(FindTargets());
-    for (const int index : WritingOrder(set_, names_)) {
+    for (const int index : WritingOrder(set_)) {
       requests_.For(index);
       RETURN_IF_ERROR(About(index, Write(index)));
     }
@@ -39,6 +41,8 @@ class Planner {
     for (v1::Step& step : requests_.Finish()) *plan.add_steps() = std::move(step);
     for (v1::Preview& preview : MakePreviews(draft_, set_, planned_))
       *plan.add_previews() = std::move(preview);
+    AddChoices(set_, planned_, plan);
+    if (!set_.mark.empty()) SketchFamilies(draft_, planned_, plan);
     return plan;
   }
 
@@ -246,7 +250,8 @@ absl::StatusOr<v1::Plan> Sealed(const Draft& draft, absl::StatusOr<v1::Plan> pla
   return plan;
 }
 
-absl::StatusOr<v1::Plan> PlanUndo(Draft& draft, const v1::Journal& undone, const Changes& written) {
+absl::StatusOr<v1::Plan> PlanUndo(Draft& draft, const ChangeSet& set, const v1::Journal& undone,
+                                  const Changes& written) {
   v1::Plan plan;
   plan.set_undoes(undone.change_id());
   *plan.add_steps() = ReversalOf(written, absl::StrCat("Undo of change set ", undone.change_id()));
@@ -259,6 +264,7 @@ absl::StatusOr<v1::Plan> PlanUndo(Draft& draft, const v1::Journal& undone, const
   for (const auto& [key, change] : reversal) draft.Set(key, change.after);
   RETURN_IF_ERROR(CheckNoNewLoops(draft));
   *plan.add_previews() = MakeUndoPreview(draft, undone);
+  if (!set.mark.empty()) SketchFamilies(draft, {{.effects = reversal}}, plan);
   return plan;
 }
 
@@ -270,10 +276,10 @@ absl::StatusOr<v1::Plan> MakePlan(Tree& tree, const ChangeSet& set, const std::s
   return Sealed(draft, Planner(draft, set, seed).Run());
 }
 
-absl::StatusOr<v1::Plan> MakeUndoPlan(Tree& tree, const v1::Journal& undone, const Changes& written,
-                                      const Deadline& deadline) {
+absl::StatusOr<v1::Plan> MakeUndoPlan(Tree& tree, const ChangeSet& set, const v1::Journal& undone,
+                                      const Changes& written, const Deadline& deadline) {
   ASSIGN_OR_RETURN(Draft draft, Draft::Open(tree, deadline));
-  return Sealed(draft, PlanUndo(draft, undone, written));
+  return Sealed(draft, PlanUndo(draft, set, undone, written));
 }
 
 absl::Status CheckAccountMay(const Account& account, const v1::Plan& plan) {

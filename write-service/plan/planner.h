@@ -16,8 +16,8 @@ absl::StatusOr<v1::Plan> MakePlan(Tree& tree, const ChangeSet& set, const std::s
                                   const Deadline& deadline);
 
 // The same for an undo. `written` is what the journal's set left in the tree.
-absl::StatusOr<v1::Plan> MakeUndoPlan(Tree& tree, const v1::Journal& undone, const Changes& written,
-                                      const Deadline& deadline);
+absl::StatusOr<v1::Plan> MakeUndoPlan(Tree& tree, const ChangeSet& set, const v1::Journal& undone,
+                                      const Changes& written, const Deadline& deadline);
 
 // PERMISSION_DENIED if the account could not write the plan, or could not roll it back.
 absl::Status CheckAccountMay(const Account& account, const v1::Plan& plan);

@@ -44,10 +44,20 @@ Lines Happenings(Wording& wording, const RecordKey& key, const Change& change,
   return lines;
 }
 
+std::map<RecordKey, std::string> MentionMarks(const ChangeSet& set,
+                                              const std::vector<Planned>& planned) {
+  std::map<RecordKey, std::string> marks;
+  for (size_t i = 0; i < planned.size() && !set.mark.empty(); ++i) {
+    if (set.operations[i].kind != Operation::Kind::kCreate) continue;
+    marks[planned[i].target] = absl::StrCat(set.mark, i, set.mark);
+  }
+  return marks;
+}
+
 class Previewer {
  public:
   Previewer(Draft& draft, const ChangeSet& set, const std::vector<Planned>& planned)
-      : draft_(draft), wording_(draft), set_(set), planned_(planned) {}
+      : draft_(draft), wording_(draft, MentionMarks(set, planned)), set_(set), planned_(planned) {}
 
   std::vector<v1::Preview> MakeAll() {
     std::vector<v1::Preview> previews;

@@ -6,19 +6,9 @@
 
 #include "write-service/plan/draft.h"
 #include "write-service/plan/operations.h"
+#include "write-service/plan/planned.h"
 
 namespace gramps_mcp {
-
-// What planning found out about one operation.
-struct Planned {
-  RecordKey target;
-  RecordKey duplicate;
-  Change own;                             // What the operation itself says about its target.
-  Changes effects;                        // Everything that changes because of it.
-  std::map<RecordKey, RecordKey> merges;  // Each duplicate, and what it is merged into.
-  std::vector<std::string> warnings;
-  std::vector<std::string> dropped_strays;
-};
 
 std::vector<v1::Preview> MakePreviews(Draft& draft, const ChangeSet& set,
                                       const std::vector<Planned>& planned);

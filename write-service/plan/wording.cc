@@ -62,7 +62,7 @@ const Json& Wording::LastKnown(const RecordKey& key) {
 std::string Wording::Label(const RecordKey& key) {
   const Json& record = LastKnown(key);
   if (record.is_null()) return absl::StrCat(WithArticle(key.type), " that is not in the tree");
-  return TitleWithId(key.type, record);
+  return TitleWithId(key.type, record) + (suffixes_.contains(key) ? suffixes_.at(key) : "");
 }
 
 std::string Wording::Mention(const RecordKey& key) {

@@ -12,7 +12,9 @@ namespace gramps_mcp {
 // is plain text that may hold anything that the tree does.
 class Wording {
  public:
-  explicit Wording(Draft& draft) : draft_(draft) {}
+  // `suffixes` are appended to the labels of those records.
+  explicit Wording(Draft& draft, std::map<RecordKey, std::string> suffixes = {})
+      : draft_(draft), suffixes_(std::move(suffixes)) {}
 
   // What people call a record, with its Gramps id if it has one: "Lewis Garner (I0044)".
   std::string Label(const RecordKey& key);
@@ -43,6 +45,7 @@ class Wording {
   void DiffVitalEvents(const Json& before, const Json& after, std::vector<std::string>& lines);
 
   Draft& draft_;
+  std::map<RecordKey, std::string> suffixes_;
 };
 
 }  // namespace gramps_mcp

@@ -1,0 +1,204 @@
+#include "write-service/confirm/cards.h"
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
+#include "common/base/crypto.h"
+#include "common/tools/caller.h"
+#include "write-service/confirm/card_page.h"
+#include "write-service/confirm/selection.h"
+#include "write-service/plan/planner.h"
+#include "write-service/plan/previews.h"
+
+namespace gramps_mcp {
+namespace {
+
+constexpr std::string_view kNoteToModel =
+    "Nothing is written yet. The user now sees these changes on a card, where they can trim, apply "
+    "or cancel "
+    "them. Stop and wait: the card reports the outcome in a message.";
+
+// An id names its tree, so that a token alone leads to its proposal.
+std::string NewCardId(const std::string& tree) {
+  return absl::StrCat(absl::WebSafeBase64Escape(tree), ".", RandomHex(8));
+}
+
+std::string TreeOfCard(std::string_view id_or_token) {
+  std::string tree;
+  return absl::WebSafeBase64Unescape(id_or_token.substr(0, id_or_token.find('.')), &tree) ? tree
+                                                                                          : "";
+}
+
+std::string_view StateOf(const StoredProposal& stored) {
+  if (!stored.spent()) return "open";
+  return stored.proposal.stale() ? "stale" : "closed";
+}
+
+}  // namespace
+
+Cards::Cards(Writer& writer, std::string_view secret)
+    : writer_(&writer), key_(HmacSha256(secret, "card")) {}
+
+bool Cards::AreShownTo(const v1::Client& client) const {
+  const Ui ui = writer_->options().ui;
+  return ui == Ui::kAlways || (ui == Ui::kWhereSupported && client.shows_apps());
+}
+
+std::string Cards::Derive(std::string_view purpose, const Call& call) const {
+  return absl::WebSafeBase64Escape(HmacSha256(key_, Dump({purpose, call.caller.user()})));
+}
+
+std::string Cards::TokenOf(const std::string& card_id, const Call& call) const {
+  return absl::StrCat(card_id, ".", Derive("token of " + card_id, call));
+}
+
+absl::StatusOr<std::string> Cards::Page(const Call& call) const {
+  if (!AreShownTo(call.client)) return absl::NotFoundError("This client is not offered the card.");
+  return CardPage(CanBeFetchedBy(call.client) ? Derive("key", call) : "");
+}
+
+absl::StatusOr<ToolResult> Cards::Show(const ToolCall& call) const {
+  ASSIGN_OR_RETURN(const WriteRequest request,
+                   writer_->ReadRequest(call.call, call.tree, call.arguments));
+  absl::StatusOr<ToolResult> result = Draw(request, call.arguments);
+  return result.ok() ? *std::move(result)
+                     : StructuredResult(OutcomeAsJson(Unwritten(result.status())));
+}
+
+absl::StatusOr<ToolResult> Cards::Draw(const WriteRequest& request, const Json& arguments) const {
+  v1::Proposal proposal;
+  proposal.set_seed(RandomHex(16));
+  ASSIGN_OR_RETURN(const auto review, writer_->Review(request, proposal.seed()));
+  if (const auto* outcome = std::get_if<v1::Outcome>(&review))
+    return StructuredResult(OutcomeAsJson(*outcome));
+  const auto& plan = std::get<v1::Plan>(review);
+  ASSIGN_OR_RETURN(Json card, DrawCard(request.set, plan, [&](ChangeSet marked) {
+                     return writer_->Plan({request.call, request.tree, std::move(marked)},
+                                          proposal.seed());
+                   }));
+  card["tree"] = request.tree.name();
+  card["expires_at_ms"] = absl::ToUnixMillis(writer_->clock().TimeNow() + kProposalLifetime);
+  proposal.set_user(request.call.caller.user());
+  proposal.set_arguments(Dump(arguments));
+  proposal.set_digest(DigestOf(plan));
+  *proposal.mutable_previews() = plan.previews();
+  proposal.set_card(Dump(card));
+  const std::string card_id = NewCardId(request.tree.id());
+  const std::string token = TokenOf(card_id, request.call);
+  RETURN_IF_ERROR(writer_->proposals().Add(request.tree.id(), token, proposal));
+
+  // Some clients give the model only the text, and some only the structured content.
+  const std::string summary = Summary(plan, request.tree.name());
+  Json warnings = Json::array();
+  for (const v1::Preview& preview : plan.previews())
+    std::ranges::copy(preview.warnings(), std::back_inserter(warnings));
+  ToolResult result = StructuredResult({{"card_id", card_id},
+                                        {"message", kNoteToModel},
+                                        {"summary", summary},
+                                        {"warnings", warnings}});
+  result.set_text(absl::StrCat(kNoteToModel, "\ncard_id: ", card_id, "\n\n", summary));
+  result.set_meta(Dump({{"gramps-mcp/card", {{"token", token}, {"card", std::move(card)}}}}));
+  return result;
+}
+
+absl::StatusOr<Cards::Card> Cards::Find(const std::string& token, const Call& call) const {
+  const absl::Status unknown =
+      absl::NotFoundError("This card has expired or is unknown. Ask for the changes again.");
+  const std::string id = TreeOfCard(token);
+  const absl::StatusOr<Tree*> tree = writer_->trees().Find(id);
+  if (!tree.ok() || !RightsOn(call.caller, id).write()) return unknown;
+  absl::StatusOr<StoredProposal> stored = writer_->proposals().Find(id, call.caller.user(), token);
+  if (absl::IsNotFound(stored.status()) || (stored.ok() && stored->proposal.card().empty()))
+    return unknown;
+  RETURN_IF_ERROR(stored.status());
+  return Card{**tree, *std::move(stored)};
+}
+
+absl::StatusOr<ToolResult> Cards::Get(const ToolCall& call) const {
+  if (!SecretsEqual(Text(At(call.arguments, "key")), Derive("key", call.call))) {
+    return absl::PermissionDeniedError("`key` is wrong. Only the card itself can call this tool.");
+  }
+  const std::string token = TokenOf(Text(At(call.arguments, "card_id")), call.call);
+  const absl::StatusOr<Card> card = Find(token, call.call);
+  if (absl::IsNotFound(card.status())) return StructuredResult({{"state", "expired"}});
+  RETURN_IF_ERROR(card.status());
+  const v1::Proposal& proposal = card->stored.proposal;
+  Json state = proposal.choices().empty() ? Json::object() : ParseOrNull(proposal.choices());
+  state["state"] = StateOf(card->stored);
+  state["card"] = ParseOrNull(proposal.card());
+  if (card->stored.spent()) {
+    state["outcome"] = OutcomeAsJson(writer_->ResultOf(card->tree, proposal));
+  } else {
+    state["token"] = token;
+  }
+  return StructuredResult(state);
+}
+
+absl::StatusOr<ToolResult> Cards::Confirm(const ToolCall& call) const {
+  const absl::StatusOr<Verdict> decided = StartingOverIfAborted([&] { return Decide(call); });
+  const Verdict verdict = decided.ok()
+                              ? *decided
+                              : Verdict{Unwritten(decided.status()),
+                                        absl::IsNotFound(decided.status()) ? "expired" : "open"};
+  Json outcome = OutcomeAsJson(verdict.outcome);
+  outcome["card_state"] = verdict.state;
+  ToolResult result = StructuredResult(outcome);
+  result.set_text(verdict.outcome.message());
+  return result;
+}
+
+absl::StatusOr<Cards::Verdict> Cards::Decide(const ToolCall& call) const {
+  const std::string& token = Text(At(call.arguments, "token"));
+  const std::string& tree = Text(At(call.arguments, "tree"));
+  const bool other_tree = !tree.empty() && !absl::EqualsIgnoreCase(tree, TreeOfCard(token));
+  ASSIGN_OR_RETURN(const Card card, Find(other_tree ? "" : token, call.call));
+  const v1::Proposal& proposal = card.stored.proposal;
+  if (card.stored.spent())
+    return Verdict{writer_->ResultOf(card.tree, proposal), StateOf(card.stored)};
+  if (At(call.arguments, "cancel") != true) return Apply(call, card);
+
+  ASSIGN_OR_RETURN(v1::Outcome outcome,
+                   writer_->Spend(card.stored, proposal,
+                                  Unwritten(v1::Outcome::STATUS_DECLINED, "The user declined.",
+                                            proposal.previews())));
+  LogDecision(call.call.client, "decline on the card");
+  return Verdict{std::move(outcome), "closed"};
+}
+
+absl::StatusOr<Cards::Verdict> Cards::Apply(const ToolCall& call, const Card& card) const {
+  v1::Proposal proposal = card.stored.proposal;
+  ASSIGN_OR_RETURN(const Selection selection,
+                   ReadSelection(At(call.arguments, "selection"), At(call.arguments, "edits"),
+                                 proposal.previews()));
+  if (selection.ticked.empty()) return absl::FailedPreconditionError("No change is ticked.");
+  ASSIGN_OR_RETURN(WriteRequest request, writer_->ReadRequest(call.call, card.tree.id(),
+                                                              ParseOrNull(proposal.arguments())));
+  ASSIGN_OR_RETURN(std::unique_ptr<Lease> lease, writer_->Lock(request, card.stored));
+
+  const absl::StatusOr<v1::Plan> whole = writer_->Plan(request, proposal.seed());
+  if (!whole.ok() && !absl::IsInvalidArgument(whole.status())) return whole.status();
+  if (!whole.ok() || DigestOf(*whole) != proposal.digest()) {
+    proposal.set_stale(true);
+    LogDecision(call.call.client, "accept on the card, which is stale");
+    ASSIGN_OR_RETURN(v1::Outcome outcome,
+                     writer_->Spend(card.stored, proposal,
+                                    Unwritten(v1::Outcome::STATUS_NOT_APPLIED,
+                                              "The tree has changed since this card was drawn, so "
+                                              "nothing was written. Ask for the changes again.",
+                                              proposal.previews())));
+    return Verdict{std::move(outcome), "stale"};
+  }
+  v1::Plan plan = *whole;
+  if (std::ssize(selection.ticked) < plan.previews_size() || !selection.edits.empty()) {
+    request.set = Narrowed(request.set, proposal.previews(), selection);
+    ASSIGN_OR_RETURN(plan, writer_->Plan(request, proposal.seed()));
+    RETURN_IF_ERROR(CheckNothingUnseen(*whole, plan));
+  }
+  proposal.set_choices(
+      Dump({{"selection", At(call.arguments, "selection")}, {"edits", selection.edits}}));
+  LogDecision(call.call.client, "accept on the card");
+  ASSIGN_OR_RETURN(v1::Outcome outcome, writer_->Commit(request, std::move(lease), std::move(plan),
+                                                        card.stored, proposal));
+  return Verdict{std::move(outcome), "closed"};
+}
+
+}  // namespace gramps_mcp

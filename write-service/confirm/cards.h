@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+
+#include "write-service/writer.h"
+
+namespace gramps_mcp {
+
+// Confirmation through the review card. Cheap to copy, and safe for concurrent use.
+//
+// The model sees a card's id, so the id opens nothing. The token is derived from it with the
+// server's secret, and reaches only the card: in a result's `_meta`, or in exchange for a key that
+// stands in the card's own page.
+class Cards {
+ public:
+  Cards(Writer& writer, std::string_view secret);  // `writer` must outlive every copy.
+
+  bool AreShownTo(const v1::Client& client) const;
+  bool CanBeFetchedBy(const v1::Client& client) const {
+    return AreShownTo(client) && client.shows_apps();
+  }
+
+  absl::StatusOr<std::string> Page(const Call& call) const;
+  absl::StatusOr<ToolResult> Show(const ToolCall& call) const;     // apply_changes
+  absl::StatusOr<ToolResult> Get(const ToolCall& call) const;      // get_card
+  absl::StatusOr<ToolResult> Confirm(const ToolCall& call) const;  // confirm_changes
+
+ private:
+  struct Card {
+    Tree& tree;
+    StoredProposal stored;
+  };
+  struct Verdict {
+    v1::Outcome outcome;
+    std::string_view state;  // "open" while the token can still be used.
+  };
+
+  std::string Derive(std::string_view purpose, const Call& call) const;
+  std::string TokenOf(const std::string& card_id, const Call& call) const;
+  absl::StatusOr<Card> Find(const std::string& token, const Call& call) const;
+  absl::StatusOr<ToolResult> Draw(const WriteRequest& request, const Json& arguments) const;
+  absl::StatusOr<Verdict> Decide(const ToolCall& call) const;
+  absl::StatusOr<Verdict> Apply(const ToolCall& call, const Card& card) const;
+
+  Writer* writer_;
+  std::string key_;
+};
+
+}  // namespace gramps_mcp

@@ -1,0 +1,39 @@
+// What the user makes of a set on its card.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "write-service/commit/outcome.h"
+#include "write-service/plan/operations.h"
+
+namespace gramps_mcp {
+
+struct Selection {
+  std::set<int> ticked;
+  std::map<std::string, std::string> edits;  // By key.
+};
+
+// An editable text with its key: "ed0", "ed1" and so on through the whole set.
+struct EditKey {
+  std::string key;
+  int operation;
+  const v1::Editable& editable;
+};
+std::vector<EditKey> EditKeys(const Previews& previews);
+
+// All that an operation needs, directly or not. Operations may need each other.
+std::set<int> Prerequisites(const Previews& previews, int operation);
+
+// Checks the `selection` and `edits` of `confirm_changes`, whatever the card may have checked.
+absl::StatusOr<Selection> ReadSelection(const Json& ticks, const Json& edits,
+                                        const Previews& previews);
+
+// The ticked operations with the edits made, and with no reference left to what is not ticked.
+ChangeSet Narrowed(ChangeSet set, const Previews& previews, const Selection& selection);
+
+// Leaving out one change can give another a consequence that the card never showed.
+absl::Status CheckNothingUnseen(const v1::Plan& shown, const v1::Plan& narrowed);
+
+}  // namespace gramps_mcp

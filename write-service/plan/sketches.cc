@@ -1,0 +1,62 @@
+#include "write-service/plan/sketches.h"
+
+#include "absl/algorithm/container.h"
+#include "common/gramps/references.h"
+#include "write-service/plan/links.h"
+#include "write-service/plan/wording.h"
+
+namespace gramps_mcp {
+namespace {
+
+constexpr int kMaxSketches = 6;
+
+bool Moves(const Planned& operation, const RecordKey& family, const RecordKey& person, Role role) {
+  if (operation.target == person && operation.own.before.is_null() &&
+      !operation.own.after.is_null())
+    return true;
+  const auto effect = operation.effects.find(family);
+  return effect != operation.effects.end() &&
+         absl::c_contains(MembersOf(effect->second.before, role), person.handle) !=
+             absl::c_contains(MembersOf(effect->second.after, role), person.handle);
+}
+
+void SketchMembers(Draft& draft, const std::vector<Planned>& planned, const RecordKey& family,
+                   Role role, v1::FamilySketch& sketch) {
+  const std::vector<std::string> before = MembersOf(draft.Original(family), role);
+  const std::vector<std::string> after = MembersOf(draft.Current(family), role);
+  std::vector<std::string> everyone = after;
+  std::ranges::copy_if(before, std::back_inserter(everyone),
+                       [&](const std::string& handle) { return !absl::c_contains(after, handle); });
+  std::set<RecordKey> people;
+  for (const std::string& handle : everyone) people.insert({RecordType::kPerson, handle});
+  draft.Prefetch(people);
+  for (const std::string& handle : everyone) {
+    const RecordKey person{RecordType::kPerson, handle};
+    v1::FamilySketch::Member& member = *sketch.add_members();
+    member.set_name(Wording(draft).Label(person));
+    member.set_parent(role == Role::kParent);
+    member.set_before(absl::c_contains(before, handle));
+    member.set_after(absl::c_contains(after, handle));
+    for (int index = 0; index < std::ssize(planned); ++index) {
+      if (Moves(planned[index], family, person, role)) member.add_operations(index);
+    }
+  }
+}
+
+}  // namespace
+
+void SketchFamilies(Draft& draft, const std::vector<Planned>& planned, v1::Plan& plan) {
+  std::set<RecordKey> sketched;
+  for (const Planned& operation : planned) {
+    for (const auto& [key, change] : operation.effects) {
+      if (key.type != RecordType::kFamily || plan.families_size() == kMaxSketches ||
+          !sketched.insert(key).second)
+        continue;
+      v1::FamilySketch& sketch = *plan.add_families();
+      sketch.set_title(Wording(draft).Label(key));
+      for (const Role role : kRoles) SketchMembers(draft, planned, key, role, sketch);
+    }
+  }
+}
+
+}  // namespace gramps_mcp
