@@ -35,15 +35,15 @@ class Host {
   }
 
   /**
-   * Returns the tool's data. Rejects if the host refuses the call or the tool fails.
+   * Rejects if the host refuses the call or the tool fails.
    * @param {string} name
    * @param {object} args
+   * @returns {Promise<ToolResult>}
    */
   async callTool(name, args) {
     const result = await this.#request('tools/call', { name, arguments: args });
-    const data = result.isError ? null : dataOf(result);
-    if (!data) throw new Error(textOf(result));
-    return data;
+    if (result.isError) throw new Error(textOf(result));
+    return result;
   }
 
   /**

@@ -1,5 +1,8 @@
 // The life of a card. The build joins this folder's scripts into one module, with this one last.
 
+const NO_REPLY = 'No answer came back. It is safe to try again: nothing is ever written twice.';
+const NOT_TOLD = 'The conversation could not be told of this. Please mention it yourself.';
+
 const host = new Host();
 const cardKey = document.querySelector('meta[name="card-key"]')?.getAttribute('content');
 
@@ -31,7 +34,7 @@ async function showResult(result) {
  */
 async function fetchCard(cardId) {
   if (!cardKey) return null;
-  return host.callTool('get_card', { card_id: cardId, key: cardKey }).catch(() => null);
+  return host.callTool('get_card', { card_id: cardId, key: cardKey }).then(dataOf, () => null);
 }
 
 /** @param {ToolResult} result */
@@ -58,45 +61,42 @@ function showLoading() {
  */
 function showReview(cardId, card, token) {
   const draft = new Draft(card);
-  /** @type {number | undefined} */
-  let expiry;
+  // Once an answer is sent, only the server's reply can say that it came too late.
+  let answered = false;
 
   // This computer's clock may be wrong, so the server has the last word where it can be asked.
   async function expire() {
-    const timer = expiry;
     const record = (await fetchCard(cardId)) ?? { state: 'expired' };
-    if (timer === expiry && record.state !== 'open') showEnding({ card, ...record });
+    if (!answered && record.state !== 'open') showEnding({ card, ...record });
   }
 
   /** @param {object} answer */
   async function submit(answer) {
-    // From here on the server's reply says whether the card has expired.
-    clearTimeout(expiry);
-    expiry = undefined;
-    /** @type {Confirmation} */
-    const outcome = await host.callTool('confirm_changes', { token, ...answer }).catch((error) => {
-      throw new Error(
-        `That did not go through. It is safe to try again: a card is never written twice. (${error.message})`,
-      );
+    answered = true;
+    const reply = await host.callTool('confirm_changes', { token, ...answer }).catch((error) => {
+      throw new Error(`${NO_REPLY} (${error.message})`);
     });
-    if (outcome.card_state === 'open') throw new Error(outcome.message);
-
-    // The outcome may be that of an earlier answer, from another window or with its reply lost.
-    const kept = outcome.applied.length ? await fetchCard(cardId) : null;
-    const { selection, edits } = kept?.selection ? kept : draft.toArguments();
-    showEnding({ state: outcome.card_state, card, outcome, selection, edits });
+    /** @type {Confirmation | null} */
+    const outcome = dataOf(reply);
+    // The server's record comes first: the card may have been settled by an earlier answer, from
+    // another window or with its reply lost, and some hosts pass on only the reply's text.
+    const record =
+      (await fetchCard(cardId)) ??
+      (outcome && { state: outcome.card_state, outcome, ...draft.toArguments() });
+    if (!record || record.state === 'open') throw new Error(textOf(reply));
+    showEnding({ card, ...record });
     document.querySelector('header')?.focus();
-    const { leftOut } = new Draft(card, selection, edits);
-    host.tell(reportOutcome(card.tree, outcome, leftOut)).catch(() => {
-      const warning = drawWarning(
-        'The conversation could not be told. Please mention the outcome yourself.',
-      );
-      document.querySelector('header')?.after(warning);
-    });
+    const { leftOut } = new Draft(card, record.selection, record.edits);
+    tellConversation(reportOutcome(card.tree, textOf(reply), record.outcome, leftOut));
   }
 
   show(...drawReview(draft, submit));
-  expiry = setTimeout(expire, Math.max(0, card.expires_at_ms - Date.now()));
+  setTimeout(expire, Math.max(0, card.expires_at_ms - Date.now()));
+}
+
+/** @param {string} report */
+function tellConversation(report) {
+  host.tell(report).catch(() => document.querySelector('header')?.after(drawWarning(NOT_TOLD)));
 }
 
 /** @param {CardRecord} record */

@@ -95,14 +95,17 @@ function describeWithId({ description, gramps_id: id }) {
 /**
  * The message for the conversation. It is sent in the user's name, so tree text goes in quotes.
  * @param {string} tree
- * @param {Outcome} outcome
+ * @param {string} message
+ * @param {Outcome | undefined} outcome An expired card has none.
  * @param {string[]} leftOut
  */
-function reportOutcome(tree, outcome, leftOut) {
+function reportOutcome(tree, message, outcome, leftOut) {
+  const opening = `Review card for the tree ${tree}: ${message}`;
+  if (!outcome) return opening;
   /** @param {string} line */
   const item = (line) => `- ${JSON.stringify(line)}`;
   return [
-    `Review card for the tree ${tree}: ${outcome.message}`,
+    opening,
     ...listChanges(outcome, leftOut).flatMap(([title, lines]) => [`${title}:`, ...lines.map(item)]),
     ...(outcome.warnings.length ? ['Warnings:', ...outcome.warnings.map(item)] : []),
     ...(outcome.change_id ? [`change_id: ${outcome.change_id}`] : []),
