@@ -40,7 +40,7 @@ function drawChange(draft, change) {
   draft.watch(() => {
     checkbox.checked = draft.isTicked(change.index);
     node.classList.toggle('unticked', !checkbox.checked);
-    title.replaceChildren(...drawTitle(draft.label(change.title)));
+    title.replaceChildren(...drawTitle(draft.text(change.title)));
     if (!checkbox.checked) title.append(' ', element('span', { class: 'tag' }, 'left out'));
   });
   return node;

@@ -29,7 +29,7 @@ function endsWithField({ spans }, field) {
     typeof last === 'object' &&
     last.edit === field.key &&
     lead.every((span) => typeof span === 'string') &&
-    /^[^:]+: (.* → )?$/s.test(lead.join(''))
+    /^[^:]{1,30}: (.* → )?$/s.test(lead.join(''))
   );
 }
 
@@ -39,11 +39,21 @@ function endsWithField({ spans }, field) {
  * @param {string} text
  */
 function splitDetail(text) {
-  const [, label = '', rest = text] = /^([^:]+): (.*)$/s.exec(text) ?? [];
+  const [, label = '', rest = text] = /^([^:]{1,30}): (.*)$/s.exec(text) ?? [];
   const [old = '', value, ...more] = rest.split(' → ');
   return value === undefined || more.length
     ? { label, old: null, value: rest }
     : { label, old, value };
+}
+
+/** @param {string} text A detail of an edit. */
+function drawDifference(text) {
+  const { old, value } = splitDetail(text);
+  if (old !== null) return [drawOld(old), element('ins', {}, value)];
+  const [verb] = /^(add|remove|delete) /.exec(value) ?? [];
+  if (!verb) return [value];
+  const look = verb === 'add ' ? 'create' : 'delete';
+  return [element('span', { class: `verb ${look}` }, verb), value.slice(verb.length)];
 }
 
 /** @param {string} old */
@@ -68,14 +78,14 @@ function drawTextRow(draft, change, line) {
   const row = element('div', { class: 'row' });
   draft.watch(() => {
     const text = draft.text(line);
-    const parts = splitDetail(text);
-    // A new or deleted record has no old value, so an arrow there is the tree's own text.
-    const hasOld = parts.old !== null && change.op !== 'create' && change.op !== 'delete';
-    const value = hasOld
-      ? [drawOld(parts.old), element('ins', {}, parts.value)]
-      : [parts.label ? text.slice(`${parts.label}: `.length) : text];
+    const { label } = splitDetail(text);
+    // A new or deleted record has nothing to compare, so an arrow there is the tree's own text.
+    const compares = change.op !== 'create' && change.op !== 'delete';
+    const value = compares
+      ? drawDifference(text)
+      : [label ? text.slice(`${label}: `.length) : text];
     row.replaceChildren(
-      element('span', { class: 'label' }, parts.label),
+      element('span', { class: 'label' }, label),
       element('span', { class: 'value' }, ...markIfLeftOut(draft, change, line, value)),
     );
   });
@@ -102,19 +112,27 @@ function markIfLeftOut(draft, change, line, content) {
  */
 function drawFieldRow(draft, change, field, old) {
   const { key } = field;
-  const control = element(field.multiline ? 'textarea' : 'input', {
+  // A textarea even for one line, because an input would hide the end of a long value.
+  const control = element('textarea', {
     id: key,
+    rows: '1',
     dir: 'auto',
     autocomplete: 'off',
     spellcheck: 'false',
     'aria-describedby': `${key}-problem title-${change.index}`,
   });
-  // Controls rewrite line breaks, so "untouched" is judged by what this one made of the value.
+  // A textarea rewrites line breaks, so "untouched" is judged by what it made of the value.
   control.value = field.value;
   const untouched = control.value;
   control.value = draft.value(key);
   const record = () => draft.edit(key, control.value === untouched ? null : control.value);
-  control.addEventListener('input', record);
+  control.addEventListener('input', () => {
+    if (!field.multiline) control.value = control.value.replaceAll('\n', ' ');
+    record();
+  });
+  control.addEventListener('keydown', (event) => {
+    if (event.key === 'Enter' && !field.multiline && !event.isComposing) event.preventDefault();
+  });
 
   const message = element('span', { id: `${key}-problem`, 'aria-live': 'polite' });
   const restore = element('button', { type: 'button', class: 'link' }, 'Restore');
@@ -133,7 +151,7 @@ function drawFieldRow(draft, change, field, old) {
 
   return element(
     'div',
-    { class: 'row field' },
+    { class: field.multiline ? 'row field multiline' : 'row field' },
     element('label', { class: 'label', for: key }, field.label),
     element(
       'span',

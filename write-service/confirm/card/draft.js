@@ -102,22 +102,14 @@ class Draft {
   get leftOut() {
     return this.card.changes
       .filter((change) => !this.isTicked(change.index))
-      .map((change) => this.label(change.title));
+      .map((change) => this.text(change.title));
   }
 
   /**
-   * A line as it reads now.
+   * A line as it reads now. Long values are cut, since their own field shows them whole.
    * @param {Line} line
    */
   text({ spans }) {
-    return spans.map((span) => (typeof span === 'string' ? span : this.value(span.edit))).join('');
-  }
-
-  /**
-   * The same for a heading, where a field such as a note's text is only hinted at.
-   * @param {Line} line
-   */
-  label({ spans }) {
     return spans
       .map((span) => (typeof span === 'string' ? span : shorten(this.value(span.edit))))
       .join('');

@@ -24,7 +24,7 @@ function drawFamilies(draft) {
  */
 function drawFamily(draft, { title, parents, children }) {
   const caption = element('figcaption', {});
-  draft.watch(() => setText(caption, draft.label(title)));
+  draft.watch(() => setText(caption, draft.text(title)));
   /** @type {(members: Member[], label: string, layout: string) => HTMLElement | null} */
   const generation = (members, label, layout) => {
     const items = members.map((member) => element('li', {}, drawMember(draft, member)));
@@ -50,7 +50,7 @@ function drawMember(draft, member) {
   draft.watch(() => {
     const [look, words] = currentMark(member, draft.allTicked(member.changes));
     node.className = `member ${look}`;
-    name.replaceChildren(...withQuietId(draft.label(member.name)));
+    name.replaceChildren(...withQuietId(draft.text(member.name)));
     setText(mark, words);
   });
   return node;
@@ -62,6 +62,6 @@ function drawMember(draft, member) {
  * @returns {[look: string, words: string]}
  */
 function currentMark({ mark }, ticked) {
-  if (mark === 'new') return ticked ? ['create', '+ new'] : ['omitted', 'left out'];
+  if (mark === 'new') return ticked ? ['create', '+ added'] : ['omitted', 'left out'];
   return mark === 'removed' && ticked ? ['delete', '− removed'] : ['kept', ''];
 }

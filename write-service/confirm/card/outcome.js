@@ -1,20 +1,33 @@
 // How a card ended, told to the user and to the conversation.
 
 const ASK_AGAIN = 'If you still want these changes, ask for them again.';
+const CHECK_FIRST = 'Check these records in Gramps Web before you ask for the rest.';
 
-/** @type {Record<Outcome['status'], [Tone, heading: string, advice: string]>} */
-const ENDINGS = {
-  applied: ['success', 'Changes applied', ''],
-  declined: ['neutral', 'Cancelled', ASK_AGAIN],
-  not_applied: ['neutral', 'Nothing was written', ''],
-  invalid: ['warning', 'These changes cannot be applied', 'Ask for a corrected set.'],
-  rolled_back: ['danger', 'The changes could not be written', ASK_AGAIN],
-  partly_applied: [
-    'danger',
-    'Only some changes were written',
-    'Check these records in Gramps Web before you ask for the rest.',
-  ],
-};
+/**
+ * @param {Outcome} outcome
+ * @returns {[Tone, heading: string, ...paragraphs: string[]]}
+ */
+function explain({ status, message, summary, failed, change_id }) {
+  if (summary) return ['neutral', 'Preview only', message];
+  switch (status) {
+    case 'applied':
+      return ['success', change_id ? 'Changes applied' : 'Nothing to change', message];
+    case 'declined':
+      return ['neutral', 'Cancelled', `Nothing was written. ${ASK_AGAIN}`];
+    case 'invalid':
+      return ['warning', 'These changes cannot be applied', message, 'Ask for a corrected set.'];
+    case 'not_applied':
+    case 'rolled_back':
+      return [
+        failed ? 'danger' : 'warning',
+        'The changes could not be written',
+        message,
+        ASK_AGAIN,
+      ];
+    case 'partly_applied':
+      return ['danger', 'Only some changes were written', message, CHECK_FIRST];
+  }
+}
 
 /**
  * @param {Tone} tone
@@ -46,7 +59,6 @@ function drawEnding({ state, outcome }, leftOut) {
       'Nothing was written. Ask for the changes again, to review them against the tree as it is now.';
     return [drawNotice('warning', 'The tree has changed since this card was drawn', advice)];
   }
-  const [tone, heading, advice] = ENDINGS[outcome.status];
   const lists = listChanges(outcome, leftOut).map(([title, lines]) =>
     element(
       'section',
@@ -56,10 +68,10 @@ function drawEnding({ state, outcome }, leftOut) {
     ),
   );
   return [
-    drawNotice(tone, heading, outcome.message, advice),
+    drawNotice(...explain(outcome)),
     ...lists,
     ...outcome.warnings.map(drawWarning),
-    outcome.summary ? element('pre', {}, outcome.summary) : null,
+    outcome.summary ? disclosure('In full', element('pre', {}, outcome.summary)) : null,
     outcome.change_id ? drawUndoHint(outcome.change_id) : null,
   ];
 }
@@ -75,10 +87,10 @@ function drawUndoHint(changeId) {
  * @param {Outcome} outcome
  * @param {string[]} leftOut
  */
-function listChanges({ status, applied, failed, rolled_back, not_applied }, leftOut) {
+function listChanges({ status, applied, failed, rolled_back, not_applied, change_id }, leftOut) {
   /** @type {[title: string, lines: string[]][]} */
   const lists = [
-    ['Written', applied.map(describeWithId)],
+    [change_id ? 'Written' : 'Already in the tree', applied.map(describeWithId)],
     ['Failed', failed ? [`${failed.change.description}: ${failed.error}`] : []],
     ['Taken back', rolled_back.map((change) => change.description)],
     ['Not written', status === 'declined' ? [] : not_applied.map((change) => change.description)],
