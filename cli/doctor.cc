@@ -102,7 +102,7 @@ void CheckAccount(Tree& tree, Report& report) {
 int RunDoctor(const Environment& environment) {
   SetLogLevel(Level::kError);
   Report report;
-  const absl::StatusOr<Settings> settings = ReadSettings(Mode::kAllInOne, environment);
+  const absl::StatusOr<Settings> settings = ReadOperatorSettings(environment);
   if (!settings.ok()) {
     for (const std::string_view fault : absl::StrSplit(settings.status().message(), '\n'))
       report.Problem(fault);

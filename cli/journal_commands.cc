@@ -15,7 +15,7 @@ using JournalCommand = std::function<absl::Status(const Settings&, Store&)>;
 
 int WithStore(const Environment& environment, const JournalCommand& command) {
   return ExitStatus([&]() -> absl::Status {
-    ASSIGN_OR_RETURN(const Settings settings, ReadSettings(Mode::kStdio, environment));
+    ASSIGN_OR_RETURN(const Settings settings, ReadOperatorSettings(environment));
     ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, OpenStore(settings.storage));
     return command(settings, *store);
   }());

@@ -200,4 +200,10 @@ absl::StatusOr<Settings> ReadSettings(Mode mode, const Environment& environment)
   return settings;
 }
 
+absl::StatusOr<Settings> ReadOperatorSettings(Environment environment) {
+  std::erase_if(environment,
+                [](const auto& variable) { return variable.first.starts_with("GRAMPS_MCP_RPC_"); });
+  return ReadSettings(Mode::kAllInOne, environment);
+}
+
 }  // namespace gramps_mcp

@@ -63,4 +63,7 @@ struct Settings {
 // INVALID_ARGUMENT has a line for each wrong setting, with its name and what is expected.
 absl::StatusOr<Settings> ReadSettings(Mode mode, const Environment& environment);
 
+// The same for commands that go to the trees and the Store themselves, wherever the services run.
+absl::StatusOr<Settings> ReadOperatorSettings(Environment environment);
+
 }  // namespace gramps_mcp

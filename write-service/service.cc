@@ -1,13 +1,12 @@
 #include "write-service/service.h"
 
-#include "common/base/background.h"
 #include "common/rpc/catalog_rpc.h"
 #include "gramps_mcp/v1/write_service.grpc.pb.h"
+#include "write-service/commit/recovery.h"
 
 namespace gramps_mcp {
 namespace {
 
-constexpr absl::Duration kRecoveryInterval = absl::Seconds(2);
 constexpr absl::Duration kLongestAwait = absl::Seconds(10);
 
 class WriteRpc final : public CatalogRpc<v1::WriteService> {
@@ -16,10 +15,7 @@ class WriteRpc final : public CatalogRpc<v1::WriteService> {
            const StopSignal& stop)
       : CatalogRpc(catalog, signer, stop),
         mailbox_(writer.mailbox()),
-        recovery_(absl::ZeroDuration(), [&writer](const Deadline& until_stopped) {
-          writer.committer().Recover(until_stopped);
-          return kRecoveryInterval;
-        }) {}
+        recovery_(writer.committer()) {}
 
   grpc::Status DeliverAnswer(grpc::ServerContext* context, const v1::DeliverAnswerRequest* request,
                              v1::DeliverAnswerResponse* response) override {
@@ -46,7 +42,7 @@ class WriteRpc final : public CatalogRpc<v1::WriteService> {
 
  private:
   Mailbox& mailbox_;
-  Background recovery_;
+  Recovery recovery_;
 };
 
 }  // namespace

@@ -59,6 +59,14 @@ std::string Shorten(std::string_view text, size_t limit) {
   return absl::StrCat(Text(ParseOrNull(Dump(text.substr(0, end)))), end < text.size() ? "…" : "");
 }
 
+size_t Characters(std::string_view text) {
+  return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+bool SameIgnoringCase(std::string_view a, std::string_view b) {
+  return icu::UnicodeString::fromUTF8(a).foldCase() == icu::UnicodeString::fromUTF8(b).foldCase();
+}
+
 std::string Quote(std::string_view text) {
   return absl::StrCat("\"", OneLine(Shorten(text, 120)), "\"");
 }

@@ -11,6 +11,12 @@ namespace gramps_mcp {
 // At most `limit` bytes of `text` as valid UTF-8, followed by "…" if any were cut.
 std::string Shorten(std::string_view text, size_t limit);
 
+// How many code points UTF-8 text has.
+size_t Characters(std::string_view text);
+
+// In any script.
+bool SameIgnoringCase(std::string_view a, std::string_view b);
+
 // Someone else's text for use in a message: short, on one line and in quotes.
 std::string Quote(std::string_view text);
 

@@ -147,7 +147,8 @@ class DayReader {
     if (slash == std::string::npos) return absl::OkStatus();
 
     const std::string later = text.substr(slash + 1);
-    if (year < 0 || !absl::StrCat(++year).ends_with(later)) {
+    ++year;
+    if (era_ < 0 || !absl::StrCat(year).ends_with(later)) {
       return Invalid("impossible: the years of a dual date must be consecutive.");
     }
     if (reading_.day.month > 3) {
@@ -244,8 +245,23 @@ class DateReader {
     } else if (!between) {
       return NotUnderstood(*joint);
     }
-    RETURN_IF_ERROR(ReadEnd({words.begin(), joint}, date_.start));
-    return ReadEnd({joint + 1, words.end()}, date_.end);
+    const Words second(joint + 1, words.end());
+    RETURN_IF_ERROR(ReadStart({words.begin(), joint}, second));
+    return ReadEnd(second, date_.end);
+  }
+
+  // In "between 3 and 9 May 1850" the start shares the last words of the end.
+  absl::Status ReadStart(Words own, Words end) {
+    absl::Status alone = ReadEnd(own, date_.start);
+    const bool says_something = std::ranges::any_of(own, [](const std::string& word) {
+      return absl::ascii_isdigit(word.front()) || MonthNamed(word);
+    });
+    for (size_t shared = 1; !alone.ok() && says_something && shared < end.size(); ++shared) {
+      std::vector<std::string> completed(own.begin(), own.end());
+      std::ranges::copy(end.last(shared), std::back_inserter(completed));
+      if (ReadEnd(completed, date_.start).ok()) return absl::OkStatus();
+    }
+    return alone;
   }
 
   Date date_;

@@ -13,8 +13,8 @@ constexpr std::string_view kMeanings[] = {
     "cal calc calculated calcule calculee berechnet errechnet berekend calculado calculada",
     "bef before avant vor voor antes <",
     "aft after apres nach na despues >",
-    "abt about around approx approximately circa ca c ~ vers environ um etwa gegen ungefahr "
-    "omstreeks omstr rond ongeveer hacia aprox aproximadamente alrededor cerca",
+    ("abt about around approx approximately circa ca c ~ vers environ um etwa gegen ungefahr "
+     "omstreeks omstr rond ongeveer hacia aprox aproximadamente alrededor cerca"),
     "bet btw between entre zwischen tussen",
     "and & et und en y",
     "from since de du depuis von vom ab seit van vanaf sinds desde del",
@@ -70,6 +70,7 @@ constexpr std::pair<const char*, const char*> kPhrases[] = {
     {R"(\b(?:a\. ?d\b|c\. ?e\b|ap(?:res|r)?\.? j\.?-?c\b|n\. ?chr\b|d\. ?c\b))", "ad"},
     {R"(\bjusqu'(?:au|a|en)\b)", "jusqua"},
     {R"(\b(?:a partir d[eu]l?)\b)", "from"},
+    {R"(\bab\.)", "about "},  // Without the point it is German for "from".
     {R"(\bl'an\b)", "an"},
     {R"(\b(adar|rabi|jumada) (ii?)\b)", R"(\1\2)"},
     {R"(\b(rabi|jumada)'? al-(?:awwal|ula)\b)", R"(\1i)"},

@@ -55,6 +55,7 @@ class Inliner {
       portable.erase("pattern");
     }
     for (const auto& [key, property] : Members(At(schema, "properties"))) {
+      if (nodes_ > kMaxSchemaNodes) return {{"type", type}};
       if (At(property, "readOnly") != true)
         portable["properties"][key] = Inline(property, depth + 1);
     }

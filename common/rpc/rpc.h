@@ -22,8 +22,9 @@ absl::Status FromGrpcStatus(const grpc::Status& status);
 
 template <typename Response>
 grpc::Status Reply(absl::StatusOr<Response> result, Response* response) {
-  if (result.ok()) *response = *std::move(result);
-  return ToGrpcStatus(result.status());
+  if (!result.ok()) return ToGrpcStatus(result.status());
+  *response = *std::move(result);
+  return grpc::Status::OK;
 }
 
 // A channel to a service in another process. It connects, and reconnects, as needed.

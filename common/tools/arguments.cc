@@ -105,8 +105,7 @@ absl::Status CheckValue(const Json& schema, const Json& value, const std::string
       return must("be at most ", Dump(bound("maximum")));
     }
   } else if (value.is_string()) {
-    const auto characters =
-        std::ranges::count_if(Text(value), [](char c) { return (c & 0xC0) != 0x80; });
+    const auto characters = static_cast<int64_t>(Characters(Text(value)));
     if (characters == 0 && type == "string") return Invalid("`", path, "` must not be empty.");
     if (characters > Integer(bound("maxLength"), INT64_MAX)) {
       return must("have at most ", Dump(bound("maxLength")), " characters");

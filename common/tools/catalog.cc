@@ -1,7 +1,6 @@
 #include "common/tools/catalog.h"
 
 #include "absl/algorithm/container.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
 #include "common/tools/arguments.h"
@@ -57,7 +56,7 @@ absl::StatusOr<std::string> ChooseTree(const Json& named, const std::vector<std:
   }
   const std::string name = named.is_string() ? Text(named) : Dump(named);
   for (const std::string& tree : usable) {
-    if (absl::EqualsIgnoreCase(tree, name)) return tree;
+    if (SameIgnoringCase(tree, name)) return tree;
   }
   return Invalid("`tree` is ", Quote(name), ", which is no tree that you can use so.", choices);
 }

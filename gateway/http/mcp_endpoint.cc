@@ -125,9 +125,9 @@ void ServeMcp(Services& services, Dispatcher& dispatcher, const httplib::Request
     outlet.Finish(400, ErrorMessage(nullptr, {kParseError, std::string(body.status().message())}));
     return;
   }
-  const bool batch = body->is_array();
-  const Message message = batch ? Message() : Message::From(*std::move(body));
-  if (!batch && message.kind == Message::Kind::kInvalid) {
+  const Json batch = body->is_array() ? std::exchange(*body, nullptr) : Json();
+  const Message message = Message::From(*std::move(body));
+  if (batch.is_null() && message.kind == Message::Kind::kInvalid) {
     outlet.Finish(400, ErrorMessage(message.id, {kInvalidRequest, message.fault}));
     return;
   }
@@ -145,8 +145,8 @@ void ServeMcp(Services& services, Dispatcher& dispatcher, const httplib::Request
   }
   if (refusal) {
     outlet.Finish(refusal->status, ErrorMessage(message.id, refusal->error));
-  } else if (batch) {
-    std::string responses = dispatcher.HandleBatch(*body, exchange);
+  } else if (batch.is_array()) {
+    std::string responses = dispatcher.HandleBatch(batch, exchange);
     const int status = responses.empty() ? 202 : (responses.starts_with('[') ? 200 : 400);
     outlet.Finish(status, std::move(responses));
   } else if (Dispatcher::Response reply = dispatcher.Handle(message, exchange);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "common/base/json.h"
 #include "common/gramps/record_type.h"
 
@@ -34,7 +35,7 @@ struct Route {
   const Parameter* Find(std::string_view parameter) const;
 
   // A timeline is wanted whole, so its pages are as large as pages can be.
-  bool IsTimeline() const { return path.find("timeline") != std::string::npos; }
+  bool IsTimeline() const { return absl::StrContains(path, "timeline"); }
 
   // The type of record that the route's handles name, if it is known.
   std::optional<RecordType> HandleType() const;

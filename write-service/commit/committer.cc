@@ -142,26 +142,21 @@ v1::Outcome Committer::AwaitOutcome(Tree& tree, const std::string& change_id) {
       unknown.set_change_id(change_id);
       return unknown;
     }
-    if (journal.ok()) {
-      auto lease = Lease::Take(store_, journal->gramps_tree(), options_.lease);
-      if (lease.ok() && SettleLeftover(journal->gramps_tree(), **lease).ok()) continue;
-    }
     clock_.Sleep(5 * kLeasePoll);
+    if (journal.ok()) Recover(journal->gramps_tree());
   }
 }
 
-void Committer::Recover(const Deadline& deadline) {
-  const absl::StatusOr<std::vector<Store::Entry>> open = ListAll(store_, OpenJournals());
-  if (!open.ok()) return;
-  // Side by side, so that a backend that hangs does not hold up the others.
-  std::vector<std::jthread> workers;
-  for (const Store::Entry& entry : *open) {
-    if (!deadline.Check().ok()) break;
-    workers.emplace_back([this, &entry] {
-      auto lease = Lease::Take(store_, entry.name, options_.lease);
-      if (lease.ok()) SettleLeftover(entry.name, **lease).IgnoreError();
-    });
-  }
+std::vector<std::string> Committer::UnsettledTrees() {
+  std::vector<std::string> gramps_trees;
+  std::ranges::transform(ListAll(store_, OpenJournals()).value_or(std::vector<Store::Entry>()),
+                         std::back_inserter(gramps_trees), &Store::Entry::name);
+  return gramps_trees;
+}
+
+void Committer::Recover(const std::string& gramps_tree) {
+  const auto lease = Lease::Take(store_, gramps_tree, options_.lease);
+  if (lease.ok()) SettleLeftover(gramps_tree, **lease).IgnoreError();
 }
 
 absl::StatusOr<v1::Outcome> Committer::Resolve(const std::string& change_id) {

@@ -30,8 +30,11 @@ class Committer {
   // The outcome of a set that another call began. Waits a little if it has none yet.
   v1::Outcome AwaitOutcome(Tree& tree, const std::string& change_id);
 
-  // Tries once to settle each open journal that nobody is working on.
-  void Recover(const Deadline& deadline);
+  // The Gramps trees that have an open journal, as far as the Store can be asked.
+  std::vector<std::string> UnsettledTrees();
+
+  // Tries once to settle such a tree's journal, unless somebody is working on it.
+  void Recover(const std::string& gramps_tree);
 
   // For the operator: settles an open journal if it can be, and otherwise closes it as it stands.
   absl::StatusOr<v1::Outcome> Resolve(const std::string& change_id);

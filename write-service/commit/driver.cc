@@ -89,7 +89,7 @@ absl::StatusOr<std::optional<std::string>> Driver::Obstacle(const v1::Step& step
     }
   }
   ASSIGN_OR_RETURN(Draft draft, Draft::Open(tree_, Deadline::Never()));
-  std::optional<std::string> obstacle = FindObstacle(draft, FromStored(step.changes()), coming);
+  std::optional<std::string> obstacle = TryChanges(draft, FromStored(step.changes()), coming);
   if (absl::IsInvalidArgument(draft.status())) return std::string(draft.status().message());
   RETURN_IF_ERROR(draft.status());
   return obstacle;

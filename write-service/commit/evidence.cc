@@ -1,6 +1,6 @@
 #include "write-service/commit/evidence.h"
 
-#include "absl/strings/match.h"
+#include "common/base/text.h"
 #include "common/gramps/references.h"
 #include "write-service/plan/draft.h"
 
@@ -63,8 +63,7 @@ absl::StatusOr<HistoryMatch> SearchHistory(Tree& tree, const v1::Attempt& attemp
       });
       if (!alike) continue;
       const std::string& user = Text(At(entry, "connection", "user", "name"));
-      if (user.empty() || account.user_name.empty() ||
-          absl::EqualsIgnoreCase(user, account.user_name)) {
+      if (user.empty() || account.user_name.empty() || SameIgnoringCase(user, account.user_name)) {
         return HistoryMatch{.changes = std::move(changes)};
       }
       match.someone_else_did_it = true;

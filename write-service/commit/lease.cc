@@ -8,7 +8,7 @@ absl::StatusOr<std::unique_ptr<Lease>> Lease::Take(Store& store, const std::stri
                                                    absl::Duration lifetime) {
   const StoreKey key{Collection::Shared("leases"), gramps_tree};
   const std::string holder = RandomHex(16);
-  const absl::Status taken = store.Apply(Batch().RequireAbsent(key).Put(key, holder, lifetime));
+  absl::Status taken = store.Apply(Batch().RequireAbsent(key).Put(key, holder, lifetime));
   // Only the reply may have been lost.
   if (!taken.ok() && (absl::IsAborted(taken) || store.Get(key).value_or(std::nullopt) != holder)) {
     return taken;

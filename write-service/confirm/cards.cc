@@ -1,11 +1,11 @@
 #include "write-service/confirm/cards.h"
 
 #include "absl/strings/escaping.h"
-#include "absl/strings/match.h"
 #include "common/base/crypto.h"
+#include "common/base/text.h"
 #include "common/tools/caller.h"
+#include "re2/re2.h"
 #include "write-service/confirm/card_page.h"
-#include "write-service/confirm/selection.h"
 #include "write-service/plan/planner.h"
 #include "write-service/plan/previews.h"
 
@@ -26,6 +26,10 @@ std::string TreeOfCard(std::string_view id_or_token) {
   std::string tree;
   return absl::WebSafeBase64Unescape(id_or_token.substr(0, id_or_token.find('.')), &tree) ? tree
                                                                                           : "";
+}
+
+absl::Status NothingTicked() {
+  return absl::FailedPreconditionError("No change is ticked that has anything to write.");
 }
 
 std::string_view StateOf(const StoredProposal& stored) {
@@ -101,7 +105,7 @@ absl::StatusOr<ToolResult> Cards::Draw(const WriteRequest& request, const Json& 
 }
 
 absl::StatusOr<Cards::Card> Cards::Find(const std::string& token, const Call& call) const {
-  const absl::Status unknown =
+  absl::Status unknown =
       absl::NotFoundError("This card has expired or is unknown. Ask for the changes again.");
   const std::string id = TreeOfCard(token);
   const absl::StatusOr<Tree*> tree = writer_->trees().Find(id);
@@ -149,7 +153,7 @@ absl::StatusOr<ToolResult> Cards::Confirm(const ToolCall& call) const {
 absl::StatusOr<Cards::Verdict> Cards::Decide(const ToolCall& call) const {
   const std::string& token = Text(At(call.arguments, "token"));
   const std::string& tree = Text(At(call.arguments, "tree"));
-  const bool other_tree = !tree.empty() && !absl::EqualsIgnoreCase(tree, TreeOfCard(token));
+  const bool other_tree = !tree.empty() && !SameIgnoringCase(tree, TreeOfCard(token));
   ASSIGN_OR_RETURN(const Card card, Find(other_tree ? "" : token, call.call));
   const v1::Proposal& proposal = card.stored.proposal;
   if (card.stored.spent())
@@ -169,9 +173,10 @@ absl::StatusOr<Cards::Verdict> Cards::Apply(const ToolCall& call, const Card& ca
   ASSIGN_OR_RETURN(const Selection selection,
                    ReadSelection(At(call.arguments, "selection"), At(call.arguments, "edits"),
                                  proposal.previews()));
-  if (selection.ticked.empty()) return absl::FailedPreconditionError("No change is ticked.");
-  ASSIGN_OR_RETURN(WriteRequest request, writer_->ReadRequest(call.call, card.tree.id(),
-                                                              ParseOrNull(proposal.arguments())));
+  if (selection.ticked.empty()) return NothingTicked();
+  ASSIGN_OR_RETURN(
+      const WriteRequest request,
+      writer_->ReadRequest(call.call, card.tree.id(), ParseOrNull(proposal.arguments())));
   ASSIGN_OR_RETURN(std::unique_ptr<Lease> lease, writer_->Lock(request, card.stored));
 
   const absl::StatusOr<v1::Plan> whole = writer_->Plan(request, proposal.seed());
@@ -189,8 +194,7 @@ absl::StatusOr<Cards::Verdict> Cards::Apply(const ToolCall& call, const Card& ca
   }
   v1::Plan plan = *whole;
   if (std::ssize(selection.ticked) < plan.previews_size() || !selection.edits.empty()) {
-    request.set = Narrowed(request.set, proposal.previews(), selection);
-    ASSIGN_OR_RETURN(plan, writer_->Plan(request, proposal.seed()));
+    ASSIGN_OR_RETURN(plan, PlanSelection(request, proposal, selection));
     RETURN_IF_ERROR(CheckNothingUnseen(*whole, plan));
   }
   proposal.set_choices(
@@ -199,6 +203,27 @@ absl::StatusOr<Cards::Verdict> Cards::Apply(const ToolCall& call, const Card& ca
   ASSIGN_OR_RETURN(v1::Outcome outcome, writer_->Commit(request, std::move(lease), std::move(plan),
                                                         card.stored, proposal));
   return Verdict{std::move(outcome), "closed"};
+}
+
+absl::StatusOr<v1::Plan> Cards::PlanSelection(const WriteRequest& request,
+                                              const v1::Proposal& proposal,
+                                              const Selection& selection) const {
+  if (selection.ticked.empty()) return NothingTicked();
+  const absl::StatusOr<v1::Plan> plan = writer_->Plan(
+      {request.call, request.tree, Narrowed(request.set, proposal.previews(), selection)},
+      proposal.seed());
+  if (!plan.ok()) {  // The user sees no indexes, and these would count only what is ticked.
+    std::string message(plan.status().message());
+    RE2::Replace(&message, R"(^operations\[\d+\])", "As it is ticked and edited");
+    return absl::Status(plan.status().code(), message);
+  }
+  // An edit that only linked to what is left out must not be reported as applied.
+  Selection effective{.edits = selection.edits};
+  for (int position = 0; const int index : selection.ticked) {
+    const auto& details = plan->previews(position++).details();
+    if (details.empty() || details[0] != kNoChange) effective.ticked.insert(index);
+  }
+  return effective.ticked == selection.ticked ? plan : PlanSelection(request, proposal, effective);
 }
 
 }  // namespace gramps_mcp

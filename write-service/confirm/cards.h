@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "write-service/confirm/selection.h"
 #include "write-service/writer.h"
 
 namespace gramps_mcp {
@@ -41,6 +42,8 @@ class Cards {
   absl::StatusOr<ToolResult> Draw(const WriteRequest& request, const Json& arguments) const;
   absl::StatusOr<Verdict> Decide(const ToolCall& call) const;
   absl::StatusOr<Verdict> Apply(const ToolCall& call, const Card& card) const;
+  absl::StatusOr<v1::Plan> PlanSelection(const WriteRequest& request, const v1::Proposal& proposal,
+                                         const Selection& selection) const;
 
   Writer* writer_;
   std::string key_;

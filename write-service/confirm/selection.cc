@@ -19,6 +19,15 @@ absl::StatusOr<std::string> ReadEdit(const EditKey& field, const Json& value) {
                  " must be text of 1 to 500 characters, without control characters.");
 }
 
+// The handle of a tag that the set renames to `name`, since that name may be edited or left out.
+std::string StableTagName(const Previews& previews, const std::string& name) {
+  const auto renaming = std::ranges::find_if(previews, [&](const v1::Preview& preview) {
+    return preview.type() == "tags" && !preview.editables().empty() &&
+           preview.editables(0).value() == name;
+  });
+  return renaming == previews.end() ? name : renaming->handle();
+}
+
 Changes AllChanges(const v1::Plan& plan) {
   Changes changes;
   for (const v1::Step& step : plan.steps()) Append(changes, FromStored(step.changes()));
@@ -84,7 +93,9 @@ ChangeSet Narrowed(ChangeSet set, const Previews& previews, const Selection& sel
   const Creators creators(set);
   const auto rewrite = [&](const Mention& mention) -> std::string {
     const std::optional<int> creator = creators.Find(mention.target, mention.text);
-    if (!creator) return mention.text;
+    if (!creator)
+      return mention.target == RecordType::kTag ? StableTagName(previews, mention.text)
+                                                : mention.text;
     return selection.ticked.contains(*creator) ? absl::StrCat("@", *creator) : "";
   };
   if (set.cite.is_object()) {

@@ -1,6 +1,7 @@
 #include "write-service/plan/choices.h"
 
 #include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
 #include "common/gramps/references.h"
 #include "write-service/plan/links.h"
 #include "write-service/plan/mentions.h"
@@ -50,8 +51,7 @@ void AddEditables(const Operation& operation, const Planned& planned, v1::Previe
     editable.set_pointer(pointer.to_string());
     editable.set_label(label);
     editable.set_value(Text(value));
-    editable.set_multiline(type == RecordType::kNote ||
-                           Text(value).find('\n') != std::string::npos);
+    editable.set_multiline(type == RecordType::kNote || absl::StrContains(Text(value), '\n'));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "common/base/crypto.h"
 #include "common/gramps/openapi.h"
@@ -152,7 +153,7 @@ std::set<RecordKey> Draft::Referrers(const std::set<RecordKey>& keys) {
   std::map<RecordType, std::vector<std::string>> unread;
   for (const RecordKey& key : keys) {
     if (backlinks_.contains(key) || Original(key).is_null()) continue;
-    if (key.handle.find(',') != std::string::npos) {
+    if (absl::StrContains(key.handle, ',')) {
       status_.Update(
           Invalid("Gramps cannot say what refers to a record whose handle has a comma."));
     }

@@ -115,6 +115,23 @@ std::optional<std::string> FindDependant(Draft& draft, const Changes& changes) {
   return std::nullopt;
 }
 
+// Whether an event is a birth or a death is also stored in each person who has it.
+std::optional<std::string> FindStaleIndex(Draft& draft, const Changes& changes) {
+  std::set<RecordKey> retyped;
+  for (const auto& [key, change] : changes) {
+    if (key.type == RecordType::kEvent && ChangesVitalType(change)) retyped.insert(key);
+  }
+  for (const RecordKey& key : draft.Referrers(retyped)) {
+    if (key.type != RecordType::kPerson || changes.contains(key)) continue;
+    Json person = draft.Current(key);
+    if (SetVitalIndexes(draft, person).ok() && person != draft.Current(key)) {
+      return absl::StrCat("the birth or death of ", Wording(draft).Mention(key),
+                          " has come to depend on an event's type");
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 absl::Status CheckIntegrity(Draft& draft) {
@@ -136,8 +153,8 @@ absl::Status CheckNoNewLoops(Draft& draft) {
   return absl::OkStatus();
 }
 
-std::optional<std::string> FindObstacle(Draft& draft, const Changes& changes,
-                                        const std::set<RecordKey>& coming) {
+std::optional<std::string> TryChanges(Draft& draft, const Changes& changes,
+                                      const std::set<RecordKey>& coming) {
   std::set<RecordKey> needed;
   for (const auto& [key, change] : changes) {
     needed.insert(key);
@@ -168,7 +185,9 @@ std::optional<std::string> FindObstacle(Draft& draft, const Changes& changes,
         return absl::StrCat(Quote(Text(id)), " now belongs to ", wording.Mention(holder));
     }
   }
-  return FindDependant(draft, changes);
+  if (std::optional<std::string> dependant = FindDependant(draft, changes)) return dependant;
+  for (const auto& [key, change] : changes) draft.Set(key, change.after);
+  return FindStaleIndex(draft, changes);
 }
 
 }  // namespace gramps_mcp

@@ -15,10 +15,10 @@ absl::Status CheckIntegrity(Draft& draft);
 // The last of those checks alone.
 absl::Status CheckNoNewLoops(Draft& draft);
 
-// Why `changes` cannot be made to the tree as it now is, if they cannot: a record differs from its
-// `before`, something else has come to refer to one that would be deleted, or a link or id that
-// would be written is no longer good. Records in `coming` count as present.
-std::optional<std::string> FindObstacle(Draft& draft, const Changes& changes,
-                                        const std::set<RecordKey>& coming = {});
+// Makes `changes` to the draft, or says why they cannot be made to the tree as it now is: a record
+// differs from its `before`, something else has come to depend on what would go, or a link or id
+// that would be written is no longer good. Records in `coming` count as present.
+std::optional<std::string> TryChanges(Draft& draft, const Changes& changes,
+                                      const std::set<RecordKey>& coming = {});
 
 }  // namespace gramps_mcp

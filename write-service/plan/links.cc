@@ -12,6 +12,10 @@ constexpr int kBirth = 12;
 constexpr int kDeath = 13;
 constexpr int kPrimaryRole = 1;
 
+bool IsVitalEvent(const Json& event) {
+  return At(event, "type", "value") == kBirth || At(event, "type", "value") == kDeath;
+}
+
 }  // namespace
 
 std::vector<std::string> MembersOf(const Json& family, Role role) {
@@ -28,8 +32,10 @@ std::string VitalEvent(const Json& person, std::string_view vital) {
   return index >= 0 && index < std::ssize(events) ? events[index] : "";
 }
 
-bool IsVitalEvent(const Json& event) {
-  return At(event, "type", "value") == kBirth || At(event, "type", "value") == kDeath;
+bool ChangesVitalType(const Change& event) {
+  return event.before.is_object() && event.after.is_object() &&
+         At(event.before, "type") != At(event.after, "type") &&
+         (IsVitalEvent(event.before) || IsVitalEvent(event.after));
 }
 
 absl::Status SetVitalIndexes(Draft& draft, Json& person) {

@@ -31,6 +31,7 @@ absl::Status SetVitalIndexes(Draft& draft, Json& person);
 // The handle of the event that counts as a person's "birth" or "death", or "".
 std::string VitalEvent(const Json& person, std::string_view vital);
 
-bool IsVitalEvent(const Json& event);
+// Whether an edit makes an event a birth or a death, or makes it cease to be one.
+bool ChangesVitalType(const Change& event);
 
 }  // namespace gramps_mcp

@@ -4,6 +4,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "common/base/text.h"
@@ -35,8 +36,7 @@ std::string Trimmed(const Json& text) {
 }
 
 absl::Status CheckHandle(std::string_view field, const std::string& handle) {
-  const auto characters = std::ranges::count_if(handle, [](char c) { return (c & 0xC0) != 0x80; });
-  if (characters >= 1 && std::cmp_less_equal(characters, kLongestHandle)) return absl::OkStatus();
+  if (!handle.empty() && Characters(handle) <= kLongestHandle) return absl::OkStatus();
   return Invalid("`", field, "` must be text of 1 to ", kLongestHandle, " characters.");
 }
 
@@ -65,8 +65,7 @@ absl::Status ReadCreate(const Json& json, Operation& operation) {
     operation.handle = Trimmed(handle);
     RETURN_IF_ERROR(CheckHandle("object.handle", operation.handle));
     if (!FitsInPath(operation.handle) || operation.handle.starts_with('@') ||
-        operation.handle.find(',') != std::string::npos ||
-        OneLine(operation.handle) != operation.handle) {
+        absl::StrContains(operation.handle, ',') || OneLine(operation.handle) != operation.handle) {
       return Invalid(
           "`object.handle` may not hold a slash, a comma or a control character, or start "
           "with \"@\". Leave it out, and name the record with `as`.");

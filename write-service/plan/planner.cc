@@ -257,11 +257,10 @@ absl::StatusOr<v1::Plan> PlanUndo(Draft& draft, const ChangeSet& set, const v1::
   *plan.add_steps() = ReversalOf(written, absl::StrCat("Undo of change set ", undone.change_id()));
   plan.mutable_steps(0)->add_operations(0);
   const Changes reversal = Reversed(written);
-  if (const std::optional<std::string> obstacle = FindObstacle(draft, reversal)) {
+  if (const std::optional<std::string> obstacle = TryChanges(draft, reversal)) {
     return Invalid("this set cannot be undone, because since then ", *obstacle,
                    ". Undo that first, or change the records back with updates.");
   }
-  for (const auto& [key, change] : reversal) draft.Set(key, change.after);
   RETURN_IF_ERROR(CheckNoNewLoops(draft));
   *plan.add_previews() = MakeUndoPreview(draft, undone);
   if (!set.mark.empty()) SketchFamilies(draft, {{.effects = reversal}}, plan);

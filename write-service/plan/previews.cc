@@ -94,7 +94,7 @@ class Previewer {
         details.push_back("remove the stray field " + name);
       for (std::string& line : Happenings(wording_, key, planned.own, ""))
         said_.insert(std::move(line));
-      if (details.empty()) details.emplace_back("no change");
+      if (details.empty()) details.emplace_back(kNoChange);
     } else if (operation.kind == Operation::Kind::kDelete) {
       preview.set_title(title("Delete", draft_.Original(key)));
       said_.insert(absl::StrCat("delete ", wording_.Mention(key)));

@@ -10,6 +10,9 @@
 
 namespace gramps_mcp {
 
+// The only detail of an update that leaves its record as it is.
+inline constexpr std::string_view kNoChange = "no change";
+
 std::vector<v1::Preview> MakePreviews(Draft& draft, const ChangeSet& set,
                                       const std::vector<Planned>& planned);
 

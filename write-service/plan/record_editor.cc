@@ -30,6 +30,29 @@ Json Mentioned(const Field& field, const Json& item, const Json& given) {
   return parts;
 }
 
+// Styles are tied to positions, so only those before the first changed character stay true.
+void DropDisplacedStyles(Json& styled, const Json& new_text) {
+  if (!new_text.is_string() || !At(styled, "tags").is_array()) return;
+  const std::string& old_text = Text(At(styled, "string"));
+  if (old_text == Text(new_text)) return;
+  const auto same = std::ranges::mismatch(old_text, Text(new_text)).in1 - old_text.begin();
+  const auto kept = static_cast<int64_t>(Characters(std::string_view(old_text).substr(0, same)));
+  std::erase_if(styled["tags"].get_ref<Json::array_t&>(), [&](const Json& style) {
+    return std::ranges::any_of(Items(At(style, "ranges")), [&](const Json& range) {
+      return range.empty() || Integer(range.back()) > kept;
+    });
+  });
+}
+
+// Each surname is primary unless it says otherwise, and Gramps expects exactly one to be.
+void KeepOnePrimarySurname(const Json::array_t& given, Json& name) {
+  const bool chosen = std::ranges::any_of(
+      given, [](const Json& surname) { return At(surname, "primary") == true; });
+  for (size_t i = chosen ? 0 : 1; i < given.size(); ++i) {
+    if (!given[i].contains("primary")) name["surname_list"][i]["primary"] = false;
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<Json> RecordEditor::Edit(Json record, const Operation& operation) {
@@ -79,9 +102,9 @@ absl::StatusOr<Json> RecordEditor::ReadItem(const Field& field, const Json& valu
     return read;
   }
   const Shape& shape = *field.shape;
+  if (shape.main == "string")
+    DropDisplacedStyles(current, value.is_string() ? value : At(value, "string"));
   if (value.is_string() && !shape.main.empty()) {
-    // Styles are tied to positions in the old text.
-    if (shape.main == "string" && At(current, "string") != value) current["tags"] = Json::array();
     RETURN_IF_ERROR(Merge(shape, current, {{shape.main, value}}, path));
   } else if (value.is_object()) {
     RETURN_IF_ERROR(Merge(shape, current, value, path));
@@ -91,15 +114,7 @@ absl::StatusOr<Json> RecordEditor::ReadItem(const Field& field, const Json& valu
   }
   if (shape.main == "ref" && Text(At(current, "ref")).empty())
     return Invalid(path, ": needs a `ref`.");
-  // Each surname is primary unless it says otherwise, and Gramps expects exactly one to be.
-  if (shape.class_name == "Name") {
-    const Json::array_t& given = Items(At(value, "surname_list"));
-    const bool chosen =
-        std::ranges::any_of(given, [](const Json& s) { return At(s, "primary") == true; });
-    for (size_t i = chosen ? 0 : 1; i < given.size(); ++i) {
-      if (!given[i].contains("primary")) current["surname_list"][i]["primary"] = false;
-    }
-  }
+  if (shape.class_name == "Name") KeepOnePrimarySurname(Items(At(value, "surname_list")), current);
   return current;
 }
 

@@ -12,7 +12,18 @@ constexpr size_t kMaxRequests = 100;
 
 // The references that Gramps leaves behind when it deletes their target.
 bool GrampsLeaves(RecordType referrer, RecordType target) {
-  return referrer == target && (target == RecordType::kPlace || target == RecordType::kCitation);
+  return referrer == target && (target == RecordType::kPlace || target == RecordType::kCitation ||
+                                target == RecordType::kFamily);
+}
+
+// A source takes its citations along, and a person each family whose last member they are.
+bool GoesWith(const RecordKey& deleted, RecordType type, const Json& referrer) {
+  if (deleted.type == RecordType::kSource) return type == RecordType::kCitation;
+  return deleted.type == RecordType::kPerson && type == RecordType::kFamily &&
+         std::ranges::all_of(kRoles, [&](Role role) {
+           const std::vector<std::string> members = MembersOf(referrer, role);
+           return absl::c_count(members, deleted.handle) == std::ssize(members);
+         });
 }
 
 Json Without(RecordType type, Json record, const RecordKey& target) {
@@ -182,8 +193,7 @@ absl::Status Requests::Update(const RecordKey& key, Json record, bool even_if_sa
     RelinkMembers(key.handle, before, record);
   }
   draft_.Set(key, record, /*requested=*/true);
-  if (key.type == RecordType::kEvent && At(before, "type") != At(record, "type") &&
-      (IsVitalEvent(before) || IsVitalEvent(record))) {
+  if (key.type == RecordType::kEvent && ChangesVitalType({before, record})) {
     RETURN_IF_ERROR(ReindexParticipants(key));
   }
   record["change"] = 0;  // Gramps sets it, and it must not make two plans differ.
@@ -208,10 +218,8 @@ absl::Status Requests::Delete(const RecordKey& key) {
     return Invalid("Gramps cannot address the handle ", Quote(key.handle), ".");
   if (key.type == RecordType::kPerson) RETURN_IF_ERROR(MendLinksOf(key));
   std::set<RecordKey> doomed = {key};
-  if (key.type == RecordType::kSource) {
-    std::ranges::copy_if(
-        draft_.Referrers({key}), std::inserter(doomed, doomed.end()),
-        [](const RecordKey& other) { return other.type == RecordType::kCitation; });
+  for (const RecordKey& referrer : draft_.Referrers({key})) {
+    if (GoesWith(key, referrer.type, draft_.Current(referrer))) doomed.insert(referrer);
   }
   const std::set<RecordKey> referrers = draft_.Referrers(doomed);
   for (const RecordKey& referrer : referrers) {
@@ -223,14 +231,6 @@ absl::Status Requests::Delete(const RecordKey& key) {
     if (record != draft_.Current(referrer)) RETURN_IF_ERROR(Update(referrer, std::move(record)));
   }
   for (const RecordKey& target : doomed) Remove(target, referrers, target == key);
-
-  for (const RecordKey& family : referrers) {
-    if (key.type == RecordType::kPerson && family.type == RecordType::kFamily &&
-        std::ranges::all_of(
-            kRoles, [&](Role role) { return MembersOf(draft_.Current(family), role).empty(); })) {
-      Remove(family, draft_.Referrers({family}), false);
-    }
-  }
   return Emit(v1::Step::KIND_DELETE, RecordPath(key), nullptr);
 }
 

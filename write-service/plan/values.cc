@@ -2,7 +2,6 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
@@ -43,7 +42,7 @@ absl::Status CheckCoordinate(const std::string& text, bool latitude) {
 
 absl::StatusOr<Json> ReadText(const Field& field, const Json& value, const Json& current) {
   if (!value.is_string() && !value.is_number()) return Invalid("must be text.");
-  const Json text = value.is_string() ? value : Json(Dump(value));
+  Json text = value.is_string() ? value : Json(Dump(value));
   if (text == current) return text;
   if (field.name == "lat" || field.name == "long") {
     RETURN_IF_ERROR(CheckCoordinate(Text(text), field.name == "lat"));
@@ -133,7 +132,7 @@ absl::StatusOr<Json> ValueReader::ReadType(const Field& field, const Json& value
 
   absl::StripAsciiWhitespace(&name);
   if (name.empty()) name = "Unknown";
-  const auto alike = [&](const std::string& other) { return absl::EqualsIgnoreCase(other, name); };
+  const auto alike = [&](const std::string& other) { return SameIgnoringCase(other, name); };
   for (const auto& [number, candidate] : built_in) {
     if (number != custom_number && alike(candidate)) return stored(number, "");
   }

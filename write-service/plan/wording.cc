@@ -1,7 +1,6 @@
 #include "write-service/plan/wording.h"
 
 #include "absl/algorithm/container.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
 #include "common/gramps/date.h"
@@ -46,11 +45,12 @@ bool IsHeadline(const Shape& shape, const Field& field, const Json& object) {
   return surnames.size() == 1 && SameContent(plain, surnames.front());
 }
 
-bool IsInTitle(RecordType type, std::string_view field) {
-  constexpr std::string_view kTitleFields[] = {"primary_name", "name", "text", "title"};
-  if (type == RecordType::kEvent) return field == "type" || field == "date";
-  if (type == RecordType::kCitation) return field == "page";
-  return absl::c_contains(kTitleFields, field);
+// Whether a record's title gives the whole of a field's value, which reads as `words`.
+bool IsInTitle(RecordType type, const Field& field, std::string_view words,
+               std::string_view title) {
+  if (type == RecordType::kEvent) return field.name == "type" || field.name == "date";
+  if (type == RecordType::kCitation) return field.name == "page";
+  return &field == &ShapeOf(type).fields.front() && words == title;
 }
 
 }  // namespace
@@ -171,7 +171,7 @@ std::vector<std::string> Wording::Contents(RecordType type, const Json& record) 
     const Json& value = At(record, field.name);
     for (const Json& item : field.list ? std::span(Items(value)) : std::span(&value, 1)) {
       const std::string words = Value(field, item);
-      if (IsInTitle(type, field.name) && absl::StrContains(title, words)) continue;
+      if (IsInTitle(type, field, words, title)) continue;
       lines.push_back(absl::StrCat(field.label, ": ", OrElse(words, "(empty)")));
     }
   }

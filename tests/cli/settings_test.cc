@@ -1,0 +1,74 @@
+#include "cli/settings.h"
+
+#include "tests/support/test_support.h"
+
+namespace gramps_mcp {
+namespace {
+
+absl::StatusOr<Settings> SettingsWith(Environment environment, Mode mode = Mode::kAllInOne) {
+  environment.insert({{"HOME", "/home/ada"},
+                      {"GRAMPS_MCP_TREES", " Ångström-1 ,"},
+                      {"GRAMPS_MCP_TREE_ÅNGSTRÖM_1_USERNAME", "ada"},
+                      {"GRAMPS_MCP_TREE_ÅNGSTRÖM_1_PASSWORD", "x"}});
+  return ReadSettings(mode, environment);
+}
+
+TEST(SettingsTest, DefaultsAreSafeAndEmptyMeansUnset) {
+  const Settings settings =
+      Must(SettingsWith({{"GOOGLE_CLIENT_ID", ""}, {"GRAMPS_MCP_CONFIRMATION", " "}}));
+  EXPECT_EQ(settings.gateway.host, "127.0.0.1");
+  EXPECT_EQ(settings.write.confirmation, Confirmation::kRequired);
+  EXPECT_EQ(settings.backends.trees.at(0).id, "ångström-1");
+  EXPECT_EQ(settings.storage.data_dir, "/home/ada/.local/state/gramps-mcp");
+  EXPECT_THAT(settings.warnings, IsEmpty());
+}
+
+TEST(SettingsTest, EachWrongValueIsReportedByName) {
+  const Environment wrong = {{"MCP_PORT", "80a"},
+                             {"MCP_HOST", "0.0.0.0"},
+                             {"GRAMPS_BACKEND_URL", "http://h/api/"},
+                             {"GRAMPS_MCP_AUTH", "maybe"},
+                             {"GRAMPS_MCP_TOOLSETS", "read,wirte"},
+                             {"GRAMPS_MCP_SECRET", "short"},
+                             {"GRAMPS_MCP_TIMEOUT", "nan"},
+                             {"MCP_CLIENT_STORAGE_URL", "http://h"},
+                             {"GRAMPS_MCP_LIVING", "hide"},
+                             {"GRAMPS_MCP_TREES", "a-b,a_b"},
+                             {"GRAMPS_MCP_TREE_A_B_PASSWORD", ""},
+                             {"GOOGLE_CLIENT_ID", "x"}};
+  for (const auto& [name, value] : wrong) EXPECT_THAT(SettingsWith(wrong), FailsWith(name + ": "));
+}
+
+TEST(SettingsTest, OpenAddressNeedsAnExplicitChoice) {
+  EXPECT_THAT(SettingsWith({{"MCP_HOST", "0.0.0.0"}, {"GRAMPS_MCP_AUTH", "OFF"}}), IsOk());
+  EXPECT_THAT(SettingsWith({{"GRAMPS_MCP_RPC_LISTEN", "0.0.0.0:1"}}, Mode::kAuthService),
+              FailsWith("GRAMPS_MCP_AUTH=off"));
+}
+
+TEST(SettingsTest, MisspeltVariableIsAWarning) {
+  EXPECT_THAT(Must(SettingsWith({{"GRAMPS_MCP_CONFIRMATON", "required"}})).warnings,
+              ElementsAre(HasSubstr("Did you mean GRAMPS_MCP_CONFIRMATION?")));
+}
+
+TEST(SettingsTest, OperatorNeedsTheTreesEvenWhereTheServicesRunElsewhere) {
+  const Environment split = {{"GRAMPS_MCP_RPC_TREE", "a:1"}, {"GRAMPS_MCP_RPC_WRITE", "b:1"}};
+  EXPECT_THAT(ReadSettings(Mode::kAllInOne, split), IsOk());
+  EXPECT_THAT(ReadOperatorSettings(split), FailsWith("GRAMPS_MCP_TREES"));
+}
+
+TEST(EnvFileTest, ReadsFilesAsPeopleSaveThem) {
+  EXPECT_EQ(Must(ParseEnvFile("\uFEFF# note\r\nexport A = two words # why\r\n\r\nB='p$w "
+                              "#1'\nC=\"q\\\"\"\nD=a#b=c\nE=\nF= # none\nG=#1")),
+            (Environment{{"A", "two words"},
+                         {"B", "p$w #1"},
+                         {"C", "q\""},
+                         {"D", "a#b=c"},
+                         {"E", ""},
+                         {"F", ""},
+                         {"G", "#1"}}));
+  EXPECT_THAT(ParseEnvFile("A=1\nB=\"hunter2"),
+              AllOf(FailsWith("line 2"), Not(FailsWith("hunter2"))));
+}
+
+}  // namespace
+}  // namespace gramps_mcp

@@ -1,0 +1,44 @@
+#include "common/base/text.h"
+#include "common/base/url.h"
+#include "common/gramps/openapi.h"
+#include "tests/support/test_support.h"
+
+namespace gramps_mcp {
+namespace {
+
+TEST(JsonTest, DepthLimitCountsBracketsOutsideStringsOnly) {
+  const auto nested = [](int depth) { return std::string(depth, '[') + std::string(depth, ']'); };
+  EXPECT_THAT(ParseJson(nested(64)), IsOk());
+  EXPECT_THAT(ParseJson(nested(65)), FailsWith("64 levels"));
+  EXPECT_THAT(ParseJson(R"("\")" + nested(65) + '"'), IsOk());
+}
+
+TEST(TextTest, ShortenedTextIsAlwaysValidUtf8) {
+  EXPECT_EQ(Shorten("Zieliński", 6), "Zieli…");
+  EXPECT_EQ(Shorten("a\xff", 9), "a\uFFFD");
+}
+
+TEST(UrlTest, OnlyRealLoopbackCountsAsLoopback) {
+  for (const char* url : {"http://LOCALHOST:80", "http://127.8.0.1", "http://[::1]:8000/mcp"}) {
+    EXPECT_TRUE(IsLoopback(ParseUrl(url)->authority.host)) << url;
+  }
+  for (const char* url :
+       {"http://127.0.0.1.example.org", "http://localhost@example.org", "http://0.0.0.0"}) {
+    EXPECT_FALSE(IsLoopback(ParseUrl(url)->authority.host)) << url;
+  }
+}
+
+TEST(PortableSchemaTest, SchemasThatReferToEachOtherStaySmall) {
+  Json document;
+  for (int from = 0; from < 30; ++from) {
+    Json& schema = document["components"]["schemas"][absl::StrCat(from)] = {{"type", "object"}};
+    for (int to = 0; to < 30; ++to)
+      schema["properties"][absl::StrCat(to)]["$ref"] = absl::StrCat("#/components/schemas/", to);
+  }
+  const std::string inlined = Dump(PortableSchema(document, NamedSchema(document, "0")));
+  EXPECT_THAT(inlined, Not(HasSubstr("$ref")));
+  EXPECT_LT(inlined.size(), 50'000);
+}
+
+}  // namespace
+}  // namespace gramps_mcp

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+
+#include "common/gramps/record_type.h"
+#include "common/gramps/trees.h"
+#include "tests/support/test_support.h"
+
+namespace gramps_mcp {
+
+// The real Gramps Web API that `./run test` started, which GRAMPS_TEST_URL names.
+TreeConfig TestAccount(const std::string& tree, const std::string& role);
+
+// Every record of a tree, without the times of change.
+using Snapshot = std::map<RecordKey, Json>;
+
+// A tree in the real Gramps, as another person with their own account sees and edits it.
+class LiveTree {
+ public:
+  explicit LiveTree(const std::string& tree);
+
+  // Each stops the tests if Gramps refuses.
+  Json Send(const std::string& method, const std::string& path, const Json& body = nullptr);
+  Json Get(RecordType type, const std::string& handle) {
+    return Send("GET", RecordPath({type, handle}));
+  }
+  void Edit(RecordType type, const std::string& handle, const Json& patch);
+
+  Snapshot Read();
+
+  // Makes the tree hold exactly these records, however unsound they are.
+  void Restore(const Snapshot& wanted);
+
+ private:
+  std::unique_ptr<Store> store_;
+  std::unique_ptr<Trees> trees_;
+};
+
+// The dangling, one-sided and doubled links in a snapshot, and its wrong birth and death indexes.
+std::vector<std::string> FaultsIn(const Snapshot& tree);
+
+// The records in which two snapshots differ, and how; "" if they do not.
+std::string Difference(const Snapshot& before, const Snapshot& after);
+
+}  // namespace gramps_mcp

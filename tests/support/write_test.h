@@ -1,0 +1,91 @@
+#pragma once
+
+#include <functional>
+
+#include "absl/strings/match.h"
+#include "common/tools/catalog.h"
+#include "tests/support/live_tree.h"
+#include "write-service/writer.h"
+
+namespace gramps_mcp {
+
+// Stand between a server and the real Gramps, or the real Store. `pass` lets the call through, and
+// may be kept for later.
+using GrampsCall = std::function<absl::StatusOr<GrampsReply>()>;
+using GrampsHook =
+    std::function<absl::StatusOr<GrampsReply>(const GrampsRequest&, const GrampsCall& pass)>;
+using StoreHook = std::function<absl::Status(const std::function<absl::Status()>& pass)>;
+
+// One replica of write-service, for the trees "empty" and "empty-2", without its background work.
+class WriteServer {
+ public:
+  WriteServer(Store& store, absl::Clock& clock, const std::string& role = "editor",
+              const WriteOptions& options = {});
+
+  // In the tree "empty", unless the arguments name another.
+  absl::StatusOr<ToolResult> Call(const std::string& tool, Json arguments,
+                                  const v1::Answer& answer = {});
+
+  // Each takes a list of operations or all the arguments of `apply_changes`.
+  ToolResult Propose(const Json& set) { return Must(Call("apply_changes", Arguments(set))); }
+  ToolResult Confirm(const Json& set, const ToolResult& asked);
+  Json Apply(const Json& set);  // Confirms if asked, and returns the outcome.
+
+  void Recover() {
+    for (const std::string& tree : writer_.committer().UnsettledTrees())
+      writer_.committer().Recover(tree);
+  }
+  Writer& writer() { return writer_; }
+
+  gramps_mcp::Call call;
+  GrampsHook on_gramps;
+  StoreHook on_store;
+
+ private:
+  static Json Arguments(const Json& set) {
+    return set.is_array() ? Json{{"operations", set}} : set;
+  }
+
+  std::unique_ptr<Store> store_;
+  Trees trees_;
+  Writer writer_;
+  Catalog catalog_;
+};
+
+inline Json OutcomeIn(const ToolResult& result) { return ParseOrNull(result.structured()); }
+
+MATCHER_P2(Ends, status, text, "") {
+  return At(arg, "status") == status && absl::StrContains(Text(At(arg, "message")), text);
+}
+
+inline auto IsApplied() { return Ends("applied", ""); }
+inline auto IsInvalid(const std::string& text) { return Ends("invalid", text); }
+
+// Starts each test with the family of tests/data/family.json in the real Gramps, and an empty
+// Store.
+class WriteTest : public testing::Test {
+ protected:
+  WriteTest();
+
+  static LiveTree& gramps();
+  static const Snapshot& Start();
+
+  Json Apply(const Json& set) { return server_.Apply(set); }
+  std::string SummaryOf(const Json& set);
+  std::string Changed() { return Difference(Start(), gramps().Read()); }
+  Json Undo(const Json& outcome) {
+    return Apply({{{"op", "undo"}, {"change_id", At(outcome, "change_id")}}});
+  }
+
+  // Changes one record of the starting tree behind Gramps' back.
+  void Damage(RecordType type, const std::string& handle, const Json& patch);
+
+  // Long enough for any lease and any doubt to end.
+  void WaitOutDoubt() { clock_.Sleep(absl::Minutes(4)); }
+
+  TestClock clock_;
+  std::unique_ptr<Store> store_;
+  WriteServer server_{*store_, clock_};
+};
+
+}  // namespace gramps_mcp

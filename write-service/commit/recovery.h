@@ -1,0 +1,23 @@
+#pragma once
+
+#include <future>
+#include <map>
+#include <string>
+
+#include "common/base/background.h"
+#include "write-service/commit/committer.h"
+
+namespace gramps_mcp {
+
+// While it lives, settles unasked the sets that any process left unfinished.
+class Recovery {
+ public:
+  explicit Recovery(Committer& committer);  // `committer` must outlive this object.
+
+ private:
+  // A thread for each tree, so that a backend that hangs does not hold up the others.
+  std::map<std::string, std::future<void>> in_progress_;
+  Background scanning_;
+};
+
+}  // namespace gramps_mcp
