@@ -118,6 +118,7 @@ Json Date::ToJson() const {
 }
 
 absl::Status Date::Check() const {
+  if (new_year.is_array()) return Invalid("Gramps Web stores only a `newyear` from 0 to 3.");
   RETURN_IF_ERROR(CheckDay(start, calendar));
   if (!HasTwoEnds()) {
     if (!IsUnknown(end))

@@ -98,11 +98,13 @@ class DayReader {
   // Leaves the day, if any, and the year in `numbers_`.
   absl::Status SplitNumericDate() {
     static const LazyRE2 kYearFirst = {R"((\d{3,4})(?:-(\d\d?)|[./-](\d\d?)[./-](\d\d?)))"};
+    static const LazyRE2 kDualYearFirst = {R"((\d{4}/\d{1,4})-(\d\d)-(\d\d))"};
     static const LazyRE2 kYearLast = {R"((?:(\d\d?)[./-])?(\d\d?)[./-](\d{2,4}(?:/\d{1,4})?))"};
     static const LazyRE2 kTwoYears = {R"((\d{3,4})[/-](\d{1,4}))"};
     const std::string text = numbers_.front();
     std::string year, month, day, month_of_day;
-    if (RE2::FullMatch(text, *kYearFirst, &year, &month, &month_of_day, &day)) {
+    if (RE2::FullMatch(text, *kYearFirst, &year, &month, &month_of_day, &day) ||
+        RE2::FullMatch(text, *kDualYearFirst, &year, &month, &day)) {
       month += month_of_day;
     } else if (RE2::FullMatch(text, *kYearLast, &day, &month, &year)) {
       const int first = ToNumber(day);
@@ -138,8 +140,8 @@ class DayReader {
     if (calendar == Calendar::kFrench) {
       if (year > 99) return Invalid("impossible: years of the Republic count from 1792 as year 1.");
     } else if (digits.size() < 3 && era_ == 0) {
-      return Invalid("ambiguous: the year ", digits,
-                     " has no century. Write it in full, or add AD.");
+      return Invalid("ambiguous: the year is missing, or is ", digits,
+                     " without its century. Write it in full, or add AD.");
     } else if (calendar == Calendar::kHebrew && year < 3000) {
       return Invalid("impossible: a Hebrew date needs a Hebrew year, such as 5660.");
     }
@@ -174,6 +176,8 @@ class DateReader {
       const bool estimated = Means(word, DateWord::kEstimated);
       if (const std::optional<Calendar> calendar = CalendarNamed(word)) {
         RETURN_IF_ERROR(UseCalendar(*calendar));
+      } else if (date_.new_year == 0 && NewYearNamed(word) != 0) {
+        date_.new_year = NewYearNamed(word);
       } else if (date_.quality == Quality::kRegular &&
                  (estimated || Means(word, DateWord::kCalculated))) {
         date_.quality = estimated ? Quality::kEstimated : Quality::kCalculated;

@@ -70,7 +70,10 @@ constexpr std::pair<const char*, const char*> kPhrases[] = {
     {R"(\b(?:a\. ?d\b|c\. ?e\b|ap(?:res|r)?\.? j\.?-?c\b|n\. ?chr\b|d\. ?c\b))", "ad"},
     {R"(\bjusqu'(?:au|a|en)\b)", "jusqua"},
     {R"(\b(?:a partir d[eu]l?)\b)", "from"},
-    {R"(\bab\.)", "about "},  // Without the point it is German for "from".
+    {R"(\bab\.)", "about "},                 // Without the point it is German for "from".
+    {R"([(,] ?mar1\))", " yearfrommarch "},  // How Gramps shows the day on which a year starts.
+    {R"([(,] ?mar25\))", " yearfromladyday "},
+    {R"([(,] ?sep1\))", " yearfromseptember "},
     {R"(\bl'an\b)", "an"},
     {R"(\b(adar|rabi|jumada) (ii?)\b)", R"(\1\2)"},
     {R"(\b(rabi|jumada)'? al-(?:awwal|ula)\b)", R"(\1i)"},
@@ -119,6 +122,13 @@ std::optional<Calendar> CalendarNamed(std::string_view word) {
     ++number;
   }
   return std::nullopt;
+}
+
+int NewYearNamed(std::string_view word) {
+  constexpr std::array<std::string_view, 3> kWords = {"yearfrommarch", "yearfromladyday",
+                                                      "yearfromseptember"};
+  const auto* const found = std::ranges::find(kWords, word);
+  return found == kWords.end() ? 0 : static_cast<int>(found - kWords.begin()) + 1;
 }
 
 std::vector<std::string> DateTokens(std::string_view text) {

@@ -42,6 +42,9 @@ std::optional<Month> MonthNamed(std::string_view word);
 
 std::optional<Calendar> CalendarNamed(std::string_view word);
 
+// The `newyear` that a word stands for, or 0.
+int NewYearNamed(std::string_view word);
+
 // Splits a date into words, numbers and numeric dates such as "4.3.1850". A phrase with one
 // meaning, such as "v. Chr.", becomes one word. Only punctuation without meaning is left out.
 std::vector<std::string> DateTokens(std::string_view text);

@@ -1,5 +1,6 @@
 #include "common/gramps/type_names.h"
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 
 namespace gramps_mcp {
@@ -24,28 +25,52 @@ const std::map<std::string_view, std::string_view>& TypeRoutes() {
   return kRoutes;
 }
 
+// Gramps gives the numbers only with their local names. Its two lists of names run in parallel, and
+// leave out the custom type and a nameless one.
+TypeNames::Class JoinNames(const Json& local_by_number, const Json& stable_names,
+                           Json::array_t local_names) {
+  TypeNames::Class joined;
+  for (const auto& [key, local] : Members(local_by_number)) {
+    int64_t number = 0;
+    if (!absl::SimpleAtoi(key, &number)) continue;
+    const auto listed = std::ranges::find(local_names, local);
+    if (const size_t index = listed - local_names.begin();
+        listed != local_names.end() && index < Items(stable_names).size()) {
+      joined.built_in[number] = {std::string(absl::StripAsciiWhitespace(Text(stable_names[index]))),
+                                 Text(local)};
+      *listed = nullptr;
+    } else if (Text(local).empty()) {
+      joined.built_in[number] = {};
+    } else {
+      joined.custom = number;
+    }
+  }
+  return joined;
+}
+
 }  // namespace
 
 absl::StatusOr<TypeNames> TypeNames::Fetch(GrampsApi& api, const Deadline& deadline) {
+  ASSIGN_OR_RETURN(const Json stable, FetchJson(api, {.path = "/types/default/"}, deadline));
+  ASSIGN_OR_RETURN(
+      const Json local,
+      FetchJson(api, {.path = "/types/default/", .query = {{"locale", "1"}}}, deadline));
   TypeNames names;
   for (const auto& [type_class, route] : TypeRoutes()) {
     ASSIGN_OR_RETURN(
         const Json map,
         FetchJson(api, {.path = absl::StrCat("/types/default/", route, "/map")}, deadline));
-    for (const auto& [key, name] : Members(map)) {
-      if (int64_t number = 0; absl::SimpleAtoi(key, &number)) {
-        names.by_class_[type_class][number] = Text(name);
-      }
-    }
-    if (!names.by_class_.contains(type_class)) {
-      return absl::UnavailableError(absl::StrCat("Gramps lists no ", route, "."));
-    }
+    const Class& joined = names.by_class_[type_class] =
+        JoinNames(map, At(stable, route), Items(At(local, route)));
+    if (joined.built_in.empty() || !joined.custom)
+      return absl::UnavailableError(absl::StrCat("Gramps' lists of ", route, " do not agree."));
   }
   // No route lists these.
-  names.by_class_["StyledTextTagType"] = {
-      {0, "bold"},     {1, "italic"},        {2, "underline"}, {3, "fontface"},
-      {4, "fontsize"}, {5, "fontcolor"},     {6, "highlight"}, {7, "superscript"},
-      {8, "link"},     {9, "strikethrough"}, {10, "subscript"}};
+  for (int64_t number = 0;
+       const char* style : {"bold", "italic", "underline", "fontface", "fontsize", "fontcolor",
+                            "highlight", "superscript", "link", "strikethrough", "subscript"}) {
+    names.by_class_["StyledTextTagType"].built_in[number++] = {style, style};
+  }
   return names;
 }
 
@@ -65,14 +90,11 @@ absl::StatusOr<std::vector<std::string>> TypeNames::FetchCustom(GrampsApi& api,
   return names;
 }
 
-const TypeNames::ByNumber& TypeNames::BuiltIn(std::string_view type_class) const {
-  return by_class_.at(type_class);
-}
-
 std::string TypeNames::NameOf(std::string_view type_class, const Json& type) const {
-  const auto name = BuiltIn(type_class).find(Integer(At(type, "value")));
-  if (name == BuiltIn(type_class).end()) return absl::StrCat("type ", Dump(At(type, "value")));
-  return name->second == "Custom" ? Text(At(type, "string")) : name->second;
+  const auto& [built_in, custom] = Of(type_class);
+  const int64_t number = Integer(At(type, "value"));
+  if (number == custom) return Text(At(type, "string"));
+  return built_in.contains(number) ? built_in.at(number).stable : absl::StrCat("type ", number);
 }
 
 }  // namespace gramps_mcp

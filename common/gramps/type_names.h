@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,14 @@ namespace gramps_mcp {
 // backend's version.
 class TypeNames {
  public:
-  using ByNumber = std::map<int64_t, std::string>;
+  struct Name {
+    std::string stable;  // As Gramps spells it in records, in any language.
+    std::string local;   // As it shows it in the backend's language.
+  };
+  struct Class {
+    std::map<int64_t, Name> built_in;
+    std::optional<int64_t> custom;  // The number that marks a custom type, if there may be such.
+  };
 
   static absl::StatusOr<TypeNames> Fetch(GrampsApi& api, const Deadline& deadline);
 
@@ -21,14 +29,13 @@ class TypeNames {
                                                               std::string_view type_class,
                                                               const Deadline& deadline);
 
-  // Includes the number that marks a custom type, as "Custom", if the class has one.
-  const ByNumber& BuiltIn(std::string_view type_class) const;
+  const Class& Of(std::string_view type_class) const { return by_class_.at(type_class); }
 
   // The name of a type in its stored form.
   std::string NameOf(std::string_view type_class, const Json& type) const;
 
  private:
-  std::map<std::string_view, ByNumber> by_class_;
+  std::map<std::string_view, Class> by_class_;
 };
 
 }  // namespace gramps_mcp

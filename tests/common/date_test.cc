@@ -52,6 +52,8 @@ TEST(DateTest, ReadsOtherSpellingsOfEachKind) {
       {"de mars à mai 1850", "from March 1850 to May 1850"},
       {"ab. 1850", "about 1850"},
       {"ab 1850", "from 1850"},
+      {"1731/2-02-11 (Julian)", "11 February 1731/2 (Julian)"},
+      {"1716-02-05 (Julian,Mar25)", "5 February 1716 (Julian) (year starts 25 March)"},
       {"44 v. Chr.", "44 BCE"},
       {"AD 79", "79"},
       {"3 Feb 1699/00", "3 February 1699/1700 (Julian)"},

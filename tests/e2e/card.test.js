@@ -214,6 +214,28 @@ test('a write that Gramps refuses says why and what to do', async (t) => {
   );
 });
 
+for (const [status, ending, shown] of [
+  [400, 'rolled back', /could not be written.*Taken back.*Add person: Ada/s],
+  [504, 'in doubt', /Only some changes were written.*may or may not.*Written.*Add person: Ada/s],
+]) {
+  test(`a set that is ${ending} shows what became of each change`, async (t) => {
+    const proxy = await startProxy(t, NEWEST_URL);
+    proxy.intercept(
+      ({ method }) => method === 'PUT',
+      (exchange) => exchange.answer({ status, body: '{}' }),
+    );
+    const failing = await connectWithApps(t, await startServer(t, settings(t, proxy.url)));
+    const changes = [createPerson('Ada', unique('Wren')), rename('I0001', unique('Tam'))];
+    const { result } = await propose(failing, changes);
+    const { frame, messages } = await showCard(t, browser, failing, result);
+
+    await button(frame, 'Apply').click();
+
+    await firstMessage(messages);
+    assert.match(await allText(frame), shown);
+  });
+}
+
 test('a card that the server no longer has is shown as expired', async (t) => {
   const { result } = await propose(client, [createPerson('Ada', unique('Wren'))]);
   const forgetful = await connectWithApps(t, await startServer(t, settings(t, NEWEST_URL)));

@@ -208,6 +208,12 @@ for (const [backend, url] of Object.entries(BACKENDS)) {
       assert.equal(proxy.requests.length, earlier);
     });
 
+    await t.test('what Gramps refuses without a reason is explained', async () => {
+      const list = (args) => callError(client, 'list_objects', { object_type: 'notes', ...args });
+      assert.match(await list({ gramps_id: 'N9999' }), /no note with the handle or Gramps id/);
+      assert.match(await list({ sort: ['birth'] }), /`sort`/);
+    });
+
     await t.test('every example of the query guide finds something', async () => {
       const guide = await textOf(client, 'gramps://goql-spec');
       const examples = [...guide.matchAll(/```json\n(.*?)```/gs)];

@@ -15,6 +15,8 @@ void CollectHandles(const std::string& key, const Json& value, std::set<std::str
   const bool links = key == "ref" || key == "place" || key == "famc" || key.ends_with("_handle") ||
                      key.ends_with("_list");
   if (links && !Text(value).empty()) handles.insert(Text(value));
+  if (Text(value).starts_with("gramps://"))
+    handles.insert(Text(value).substr(Text(value).rfind('/') + 1));
   for (const Json& item : Items(value)) CollectHandles(key, item, handles);
   for (const auto& [name, member] : Members(value)) CollectHandles(name, member, handles);
 }

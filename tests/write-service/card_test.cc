@@ -67,6 +67,10 @@ TEST_F(CardTest, LabelsFollowEditsAndTheFamilyIsDrawn) {
             R"({"spans":["children: ",{"edit":"ed1"}," ",{"edit":"ed2"}],"mentions":[2]})"_json);
   EXPECT_EQ(card["families"][0]["children"][0]["changes"], "[1,2]"_json);
 
+  Json cited = Show({{"cite", {{"source", "S1"}}}, {"operations", family_}});
+  EXPECT_EQ(cited["changes"][1]["side_effects"][0]["mentions"], "[2]"_json)
+      << "it goes with the child";
+
   Json wrens = Show(Update("families", "F1", R"({"child_ref_list":["I5"]})"))["families"][0];
   EXPECT_EQ(wrens["parents"][0]["mark"], "kept");
   EXPECT_EQ(wrens["children"][0]["mark"], "new");

@@ -103,6 +103,8 @@ TEST_F(PlanTest, HarmfulInputIsInvalidAndNamesItsCause) {
       {Create("people", R"({"parent_family_list":["F1"]})"), "child_ref_list"},
       {Create("people", R"({"gender":4})"), "gender: must be one of"},
       {Create("citations", R"({"source_handle":"S1","confidence":5})"), "confidence"},
+      {Create("people", R"({"media_list":[{"ref":"O1","rect":[90,10,500]}]})"), "per cent"},
+      {Create("events", R"({"date":{"newyear":[3,25],"dateval":[0,0,1850,false]}})"), "`newyear`"},
       {Create("places", R"({"lat":"north"})"), "is no latitude"},
       {Create("places", R"({"lat":"91"})"), "is no latitude"},
       {Create("places", R"({"long":"48,85"})"), "is no longitude"},
@@ -119,7 +121,7 @@ TEST_F(PlanTest, HarmfulInputIsInvalidAndNamesItsCause) {
       {Create("events", R"({"date":{"text":"Whit week"}})"), "\"modifier\": 6"},
       {Update("people", "I1", R"({"gender":0})") + Delete("people", "abel"), "Join the two"},
       {Delete("notes", "N1") + Update("people", "I2", R"({"note_list":["N1"]})"),
-       "deleted or renamed earlier"},
+       "deleted earlier"},
       {Merge("people", "I1", "abel"), "with itself"},
       {Merge("people", "I1", "I2"), "partners"},
       {Merge("people", "I1", "I3"), "parent and child"},
@@ -346,6 +348,50 @@ TEST_F(PlanTest, MergedPersonsMarriagesToOnePartnerBecomeOne) {
   EXPECT_EQ(gramps().Get(kFamily, "wrens")["child_ref_list"].size(), 2);
 }
 
+TEST_F(PlanTest, MergePreviewShowsWhatBecomesOfALinkThatBothHave) {
+  ASSERT_THAT(Apply(Create("families", R"({"gramps_id":"F9","child_ref_list":[
+      {"ref":"I3","frel":"Adopted","private":true,"citation_list":["C2"]}]})")),
+              IsApplied());
+  EXPECT_THAT(
+      SummaryOf(Merge("families", "F1", "F9")),
+      AllOf(HasSubstr("Kit Wren (I3), private: no → yes"),
+            HasSubstr("Kit Wren (I3), citations: add Census"),
+            HasSubstr("(F9): the relations of Kit Wren (I3) (relation to father: Adopted")));
+  ASSERT_THAT(Apply(Merge("families", "F1", "F9")), IsApplied());
+  EXPECT_EQ(gramps().Get(kFamily, "wrens")["child_ref_list"],
+            R"([{"ref":"kit","frel":"Birth","mrel":"Birth",
+      "private":true,"citation_list":["sheet"],"note_list":[]}])"_json);
+}
+
+// Gramps spells some types in one way in records and in another in its table of numbers.
+TEST_F(PlanTest, EveryBuiltInTypeIsKnownByBothItsNames) {
+  Json names = gramps().Send("GET", "/types/default/");
+  Json attributes = R"([{"type":"Father's Age"}])"_json;
+  for (const Json& name : names["attribute_types"]) attributes.push_back({{"type", name}});
+  Json outcome = Apply(Update("people", "I5", Dump({{"attribute_list", attributes}})) +
+                       Create("events", R"({"handle":"e","type":"Bas Mitzvah"})"));
+  ASSERT_THAT(outcome, IsApplied());
+  EXPECT_EQ(outcome["warnings"], Json::array());
+  attributes[0]["type"] = "Father Age";
+  Json stored = gramps().Get(kPerson, "nora")["attribute_list"];
+  for (size_t i = 0; i < attributes.size(); ++i)
+    EXPECT_EQ(stored[i]["type"], attributes[i]["type"]);
+  EXPECT_EQ(gramps().Read().at({kEvent, "e"})["type"]["string"], "");
+}
+
+TEST_F(PlanTest, ListEditsLeaveRecordsAsGrampsEditorsWould) {
+  ASSERT_THAT(Apply(Update("people", "I5", R"({"primary_name":{"surname_list":["Lind"]}})", "add")),
+              IsApplied());
+  ASSERT_THAT(
+      Apply(Update("people", "I5", R"({"primary_name":{"surname_list":["Holm"]}})", "remove") +
+            Update("families", "F3", R"({"event_ref_list":["E4"]})", "add") +
+            Delete("events", "E2") +
+            Update("people", "I1", R"({"event_ref_list":["E2"]})", "remove")),
+      IsApplied());
+  EXPECT_EQ(gramps().Get(kPerson, "nora")["primary_name"]["surname_list"][0]["primary"], true);
+  EXPECT_EQ(gramps().Get(kFamily, "lone")["event_ref_list"][0]["role"], "Family");
+}
+
 // Gramps cleans up reference by reference, and misses some.
 TEST_F(PlanTest, DeleteLeavesNoReferenceWhereverItStood) {
   const Json marks = R"({"citation_list":["C2"],"note_list":["N1"]})"_json;
@@ -381,6 +427,9 @@ TEST_F(PlanTest, DeleteLeavesNoReferenceWhereverItStood) {
         {"reporef_list", R"([{"ref":"R1","call_number":"7","note_list":["N1"]}])"_json}}},
       {{kCitation, "folio"}, {{"media_list", media}}},
       {{kRepository, "archive"}, {{"address_list", with(R"({"city":"Lund"})")}}},
+      {{kNote, "remark"}, R"({"text":{"tags":[
+          {"name":"link","ranges":[[0,1]],"value":"gramps://Media/handle/scan"},
+          {"name":"link","ranges":[[2,3]],"value":"gramps://Family/handle/kits"}]}})"_json},
       {{kMedia, "scan"}, {{"attribute_list", with(R"({"value":"v"})")}}}};
   Json set = Json::array();
   for (const auto& [key, lists] : additions)

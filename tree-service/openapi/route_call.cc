@@ -134,6 +134,15 @@ absl::StatusOr<ToolResult> Send(GrampsApi& api, const Route& route, const Json& 
                                 const Deadline& deadline) {
   ASSIGN_OR_RETURN(const GrampsRequest request, MakeRequest(route, arguments));
   ASSIGN_OR_RETURN(GrampsReply reply, api.Send(request, deadline));
+  // Gramps gives no reason for these two.
+  if (reply.status == 404 && route.HandleType() && arguments.contains("gramps_id")) {
+    return NoSuchRecord(*route.HandleType(), Text(arguments["gramps_id"]));
+  }
+  if (reply.status == 422 && ParseOrNull(reply.body).contains("status")) {
+    return Invalid("Gramps refused the value of one of these arguments without saying which: ",
+                   absl::StrJoin(MemberNames(arguments), ", "),
+                   ". The keys for `sort` and `profile` depend on the type of record.");
+  }
   return MakeResult(std::move(reply));
 }
 

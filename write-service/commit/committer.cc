@@ -91,11 +91,12 @@ absl::Status Committer::Drive(Driver& driver, Lease& lease, absl::Duration patie
     const bool whole = journal.outcome().status() != v1::Outcome::STATUS_PARTLY_APPLIED;
     Log(whole ? Level::kInfo : Level::kError, name, ": ", StatusName(journal.outcome().status()));
   } else if (!absl::IsAborted(settled)) {
+    // Our last batch may have closed the journal after all, so the marker is changed, never made.
     const StoreKey key{OpenJournals(), journal.gramps_tree()};
-    // Only a journal that is stored as open, and has no obstacle yet, is worth a line in the log.
-    const std::string in_progress = MarkerOf(journal, "").SerializeAsString();
+    const std::optional<std::string> marker = store_.Get(key).value_or(std::nullopt);
     const std::string stuck = MarkerOf(journal, settled.message()).SerializeAsString();
-    if (lease.Apply(Batch().Require(key, in_progress).Put(key, stuck)).ok()) {
+    if (marker && marker != stuck &&
+        lease.Apply(Batch().Require(key, marker).Put(key, stuck)).ok()) {
       Log(Level::kError, name, " is unsettled. See `gramps-mcp journal list`.");
     }
   }

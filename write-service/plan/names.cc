@@ -4,7 +4,6 @@
 #include "absl/strings/str_join.h"
 #include "common/base/crypto.h"
 #include "common/base/text.h"
-#include "write-service/plan/wording.h"
 
 namespace gramps_mcp {
 
@@ -54,15 +53,19 @@ absl::StatusOr<RecordKey> Names::ResolveExisting(RecordType type, const std::str
       absl::StrJoin(found, ", ", [](auto* out, const RecordKey& key) { *out += key.handle; }), ".");
 }
 
+bool Names::IsDeleted(RecordType type, const std::string& text) const {
+  return std::ranges::any_of(draft_.changes(), [&](const auto& entry) {
+    const auto& [key, change] = entry;
+    return key.type == type && change.after.is_null() &&
+           (key.handle == text || At(change.before, IdField(type)) == text);
+  });
+}
+
 absl::Status Names::Unknown(RecordType type, const std::string& text) {
   if (creators_.Find(type, text)) {
     return Invalid(Quote(text), " is created by this set. Give its fields in that create.");
   }
-  for (const auto& [key, change] : draft_.changes()) {
-    if (key.type == type && (key.handle == text || At(change.before, IdField(type)) == text)) {
-      return Invalid(Wording(draft_).Mention(key), " is deleted or renamed earlier in this set.");
-    }
-  }
+  if (IsDeleted(type, text)) return Invalid(Quote(text), " is deleted earlier in this set.");
   for (const RecordTypeNames& other : kRecordTypes) {
     if (creators_.Find(other.type, text) ||
         (other.type != RecordType::kTag && !text.starts_with('@') &&

@@ -39,6 +39,9 @@ class Names {
   // The same, for a record that the tree already has.
   absl::StatusOr<RecordKey> ResolveExisting(RecordType type, const std::string& text);
 
+  // Whether `text` named a record that the set has deleted by now.
+  bool IsDeleted(RecordType type, const std::string& text) const;
+
  private:
   absl::Status Unknown(RecordType type, const std::string& text);
 

@@ -6,6 +6,7 @@
 #include "common/gramps/references.h"
 #include "write-service/plan/choices.h"
 #include "write-service/plan/integrity.h"
+#include "write-service/plan/mentions.h"
 #include "write-service/plan/order.h"
 #include "write-service/plan/previews.h"
 #include "write-service/plan/record_editor.h"
@@ -93,7 +94,7 @@ class Planner {
       case Operation::Kind::kCreate:
         return Create(operation, planned);
       case Operation::Kind::kUpdate:
-        return Update(operation, planned);
+        return Update(WithoutDoneRemovals(operation), planned);
       case Operation::Kind::kDelete:  // An earlier delete may have taken it along.
         return draft_.Current(planned.target).is_null() ? absl::OkStatus()
                                                         : requests_.Delete(planned.target);
@@ -136,6 +137,16 @@ class Planner {
     planned.own.after = record;
     if (key.type == RecordType::kPerson) LeaveFamiliesToGramps(key, record);
     return requests_.Create(key, std::move(record));
+  }
+
+  // An earlier delete has already done what such a `remove` asks for.
+  Operation WithoutDoneRemovals(Operation operation) {
+    Operation removals{.type = operation.type, .remove = std::move(operation.remove)};
+    RewriteMentions(removals, [&](const Mention& mention) {
+      return names_.IsDeleted(mention.target, mention.text) ? "" : mention.text;
+    });
+    operation.remove = std::move(removals.remove);
+    return operation;
   }
 
   absl::Status Update(const Operation& operation, Planned& planned) {

@@ -5,6 +5,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
+#include "common/gramps/references.h"
 #include "write-service/plan/links.h"
 #include "write-service/plan/wording.h"
 
@@ -122,22 +123,44 @@ class Previewer {
       said_.insert(absl::StrCat("delete ", wording_.Mention(duplicate)));
       const Json& lost = planned.effects.at(duplicate).before;
       const Json& remaining = planned.effects.at(survivor).after;
-      for (const Field& field : ShapeOf(duplicate.type).fields) {
-        constexpr std::string_view kCarriedOver[] = {"primary_name", "gramps_id", "private",
-                                                     "father_handle", "mother_handle"};
-        const Json& value = At(lost, field.name);
-        if (field.list || field.label.empty() || absl::c_contains(kCarriedOver, field.name) ||
-            (duplicate.type == RecordType::kPlace && field.name == "name") ||
-            SameContent(value, At(remaining, field.name)) || wording_.Value(field, value).empty()) {
-          continue;
-        }
-        details.push_back(absl::StrCat("lost with ", label, ": ", field.label, ": ",
-                                       wording_.Value(field, value)));
+      for (const std::string& value : LostValues(duplicate.type, lost, remaining)) {
+        details.push_back(absl::StrCat("lost with ", label, ": ", value));
+      }
+      if (absl::c_contains(HandlesIn(At(remaining, "person_ref_list")), survivor.handle)) {
+        warnings.push_back(absl::StrCat(wording_.Label(survivor), " will be their own associate."));
       }
       if (duplicate.type == RecordType::kPerson)
         WarnOfTwoVitals(planned.effects.at(survivor).before, lost, warnings);
     }
     return details;
+  }
+
+  Lines LostValues(RecordType type, const Json& duplicate, const Json& remaining) {
+    constexpr std::string_view kCarriedOver[] = {"primary_name", "gramps_id", "private",
+                                                 "father_handle", "mother_handle"};
+    Lines lost;
+    for (const Field& field : ShapeOf(type).fields) {
+      const Json& value = At(duplicate, field.name);
+      if (field.list || field.label.empty() || absl::c_contains(kCarriedOver, field.name) ||
+          (type == RecordType::kPlace && field.name == "name") ||
+          SameContent(value, At(remaining, field.name))) {
+        continue;
+      }
+      if (const std::string words = wording_.Value(field, value); !words.empty())
+        lost.push_back(absl::StrCat(field.label, ": ", words));
+    }
+    // A child of both families keeps the relations that the kept family gives it.
+    for (const Json& child : Items(At(duplicate, "child_ref_list"))) {
+      const bool related_otherwise =
+          std::ranges::any_of(Items(At(remaining, "child_ref_list")), [&](const Json& kept) {
+            return kept["ref"] == child["ref"] &&
+                   (kept["frel"] != child["frel"] || kept["mrel"] != child["mrel"]);
+          });
+      if (related_otherwise)
+        lost.push_back("the relations of " +
+                       wording_.Value(*ShapeOf(type).Find("child_ref_list"), child));
+    }
+    return lost;
   }
 
   void WarnOfTwoVitals(const Json& kept, const Json& duplicate, Lines& warnings) {
@@ -156,9 +179,20 @@ class Previewer {
       // A new record's own entry, and those of its families, already say how it ends up.
       if (created_.contains(key) && operation.kind <= Operation::Kind::kUpdate) continue;
       for (const std::string& line : Happenings(wording_, key, change, "add")) {
-        if (!said_.contains(line)) preview.add_side_effects(line);
+        if (!said_.contains(line)) preview.add_side_effects(line + CitedChild(planned, key));
       }
     }
+  }
+
+  // Names the child whose link a citation from `cite` is for, if it is for one.
+  std::string CitedChild(const Planned& planned, const RecordKey& key) {
+    for (const Json& child : Items(At(planned.own.after, "child_ref_list"))) {
+      if (key.type != RecordType::kCitation || !Holds(At(child, "citation_list"), key.handle))
+        continue;
+      return absl::StrCat(", for the link to ",
+                          wording_.Label({RecordType::kPerson, Text(At(child, "ref"))}));
+    }
+    return "";
   }
 
   Draft& draft_;

@@ -63,6 +63,15 @@ absl::StatusOr<Json> RecordEditor::Edit(Json record, const Operation& operation)
   return record;
 }
 
+// Gramps' API would make a family the primary person at its own wedding; its editors do not.
+Json RecordEditor::NewItem(const Field& field) const {
+  constexpr int kFamilyRole = 8;
+  Json item = field.DefaultItem();
+  if (shape_.class_name == "Family" && field.name == "event_ref_list")
+    item["role"]["value"] = kFamilyRole;
+  return item;
+}
+
 absl::Status RecordEditor::Merge(const Shape& shape, Json& object, const Json& fields,
                                  const std::string& path) {
   for (const auto& [name, value] : Members(fields)) {
@@ -83,7 +92,7 @@ absl::Status RecordEditor::Merge(const Shape& shape, Json& object, const Json& f
       Json list = Json::array();
       for (const Json& given : value) {
         ASSIGN_OR_RETURN(Json item,
-                         ReadItem(*field, given, field->DefaultItem(),
+                         ReadItem(*field, given, NewItem(*field),
                                   absl::StrCat(PathTo(path, name), "[", list.size(), "]")));
         list.push_back(std::move(item));
       }
@@ -140,7 +149,7 @@ absl::Status RecordEditor::EditLists(ListEdit edit, const Shape& shape, Json& ob
 absl::Status RecordEditor::EditList(ListEdit edit, const Field& field, Json& list,
                                     const Json& given, const std::string& path) {
   if (given == Json::object()) return Invalid(path, ": {} names no item.");
-  ASSIGN_OR_RETURN(Json item, ReadItem(field, given, field.DefaultItem(), path));
+  ASSIGN_OR_RETURN(Json item, ReadItem(field, given, NewItem(field), path));
   const auto matches = std::bind_front(SameContent, Mentioned(field, item, given));
   auto& items = list.get_ref<Json::array_t&>();
   if (edit == ListEdit::kAdd) {
@@ -151,6 +160,10 @@ absl::Status RecordEditor::EditList(ListEdit edit, const Field& field, Json& lis
   } else if (std::erase_if(items, matches) == 0) {
     warnings_.push_back(absl::StrCat("Nothing in ", field.name, " matches ",
                                      Shorten(Dump(given), 200), ", so nothing is removed for it."));
+  } else if (field.name == "surname_list" && !items.empty() &&
+             std::ranges::none_of(
+                 items, [](const Json& surname) { return At(surname, "primary") == true; })) {
+    items.front()["primary"] = true;
   }
   return absl::OkStatus();
 }

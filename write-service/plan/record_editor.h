@@ -27,6 +27,7 @@ class RecordEditor {
  private:
   enum class ListEdit { kAdd, kRemove };
 
+  Json NewItem(const Field& field) const;
   absl::Status Merge(const Shape& shape, Json& object, const Json& fields, const std::string& path);
   absl::StatusOr<Json> ReadItem(const Field& field, const Json& value, Json current,
                                 const std::string& path);

@@ -11,9 +11,13 @@ namespace {
 constexpr size_t kMaxRequests = 100;
 
 // The references that Gramps leaves behind when it deletes their target.
-bool GrampsLeaves(RecordType referrer, RecordType target) {
-  return referrer == target && (target == RecordType::kPlace || target == RecordType::kCitation ||
-                                target == RecordType::kFamily);
+bool GrampsLeaves(RecordType type, const Json& referrer, const RecordKey& target) {
+  if (type == RecordType::kNote) {
+    return target.type != RecordType::kPerson && target.type != RecordType::kFamily &&
+           TextLinksOf(referrer).contains(target);
+  }
+  return type == target.type && (type == RecordType::kPlace || type == RecordType::kCitation ||
+                                 type == RecordType::kFamily);
 }
 
 // A source takes its citations along, and a person each family whose last member they are.
@@ -201,12 +205,9 @@ absl::Status Requests::Update(const RecordKey& key, Json record, bool even_if_sa
 }
 
 void Requests::Remove(const RecordKey& key, const std::set<RecordKey>& referrers, bool requested) {
-  // Links in a note's text go only with a person or a family.
-  const bool unlinks = key.type == RecordType::kPerson || key.type == RecordType::kFamily;
   for (const RecordKey& referrer : referrers) {
     const Json& record = draft_.Current(referrer);
-    if (ReferencesOf(referrer.type, record).contains(key) ||
-        (unlinks && TextLinksOf(record).contains(key))) {
+    if (ReferencesOf(referrer.type, record).contains(key) || TextLinksOf(record).contains(key)) {
       draft_.Set(referrer, Without(referrer.type, record, key));
     }
   }
@@ -226,7 +227,8 @@ absl::Status Requests::Delete(const RecordKey& key) {
     if (doomed.contains(referrer)) continue;
     Json record = draft_.Current(referrer);
     for (const RecordKey& target : doomed) {
-      if (GrampsLeaves(referrer.type, target.type)) record = Without(referrer.type, record, target);
+      if (GrampsLeaves(referrer.type, record, target))
+        record = Without(referrer.type, record, target);
     }
     if (record != draft_.Current(referrer)) RETURN_IF_ERROR(Update(referrer, std::move(record)));
   }

@@ -11,12 +11,51 @@ namespace gramps_mcp {
 namespace {
 
 constexpr int kUnknownRelationship = 3;
+constexpr int kUnknownChildRelation = 6;
 
-void AddUnlessHeld(Json& list, const Json& item) {
-  const bool held = std::ranges::any_of(Items(list), [&](const Json& other) {
-    return SameContent(item, other) || (item.contains("frel") && item["ref"] == At(other, "ref"));
-  });
-  if (!held) list.push_back(item);
+// Whether Gramps takes two list items for one, which it does whatever is attached to them.
+bool AreAlike(Json item, const Json& other) {
+  for (const char* attached :
+       {"private", "citation_list", "note_list", "attribute_list", "frel", "mrel"}) {
+    if (item.is_object()) item.erase(attached);
+  }
+  return SameContent(item, other);
+}
+
+// Appends `item`, or adds what is attached to it to the item that is like it.
+void AddOrFold(Json& list, const Json& item) {
+  auto& items = list.get_ref<Json::array_t&>();
+  const auto alike = std::ranges::find_if(items, std::bind_front(AreAlike, item));
+  if (alike == items.end()) return items.push_back(item);
+  for (const auto& [name, value] : Members(item)) {
+    const bool relation = name == "frel" || name == "mrel";
+    if ((name == "private" && value == true) ||
+        (relation && At(*alike, name, "value") == kUnknownChildRelation)) {
+      (*alike)[name] = value;
+    }
+    if (name == "surname_list" || !name.ends_with("_list")) continue;
+    for (const Json& attached : Items(value)) AddOrFold((*alike)[name], attached);
+  }
+}
+
+// Where a record lists both, its link to the duplicate is folded into its link to the kept one.
+Json Repointed(RecordType type, Json record, const RecordKey& duplicate, const RecordKey& kept) {
+  for (const Field& field : ShapeOf(type).fields) {
+    const Field* ref = field.list && field.shape != nullptr ? field.shape->Find("ref") : nullptr;
+    if (ref == nullptr || ref->target != kept.type ||
+        !absl::c_contains(HandlesIn(record[field.name]), kept.handle))
+      continue;
+    Json::array_t moved;
+    const auto to_duplicate = [&](const Json& item) { return At(item, "ref") == duplicate.handle; };
+    std::ranges::copy_if(Items(record[field.name]), std::back_inserter(moved), to_duplicate);
+    std::erase_if(record[field.name].get_ref<Json::array_t&>(), to_duplicate);
+    for (Json& item : moved) {
+      item["ref"] = kept.handle;
+      AddOrFold(record[field.name], item);
+    }
+  }
+  Repoint(type, record, duplicate, kept.handle);
+  return record;
 }
 
 // A citation keeps whichever confidence is further from normal, and of two such the lower.
@@ -32,7 +71,7 @@ Json Combined(RecordType type, Json kept, const Json& duplicate) {
   const Shape& shape = ShapeOf(type);
   const auto keep_name = [&](const char* primary, const char* others) {
     if (!SameContent(kept[primary], duplicate[primary]))
-      AddUnlessHeld(kept[others], duplicate[primary]);
+      AddOrFold(kept[others], duplicate[primary]);
   };
   if (type == RecordType::kPlace) keep_name("name", "alt_names");
   if (type == RecordType::kPerson) {
@@ -44,7 +83,7 @@ Json Combined(RecordType type, Json kept, const Json& duplicate) {
   }
   for (const Field& field : shape.fields) {
     for (const Json& item : field.list ? Items(At(duplicate, field.name)) : Json::array_t()) {
-      AddUnlessHeld(kept[field.name], item);
+      AddOrFold(kept[field.name], item);
     }
   }
   if (At(duplicate, "private") == true) kept["private"] = true;
@@ -129,14 +168,7 @@ absl::Status Requests::MergeOne(const RecordKey& kept, const RecordKey& duplicat
 
   draft_.Set(kept, Combined(kept.type, draft_.Current(kept), draft_.Current(duplicate)), true);
   for (const RecordKey& referrer : draft_.Referrers({duplicate})) {
-    Json record = draft_.Current(referrer);
-    Repoint(referrer.type, record, duplicate, kept.handle);
-    if (referrer.type == RecordType::kFamily) {  // Two merged siblings are one child.
-      for (const Json& child : std::exchange(record["child_ref_list"], Json::array())) {
-        AddUnlessHeld(record["child_ref_list"], child);
-      }
-    }
-    draft_.Set(referrer, std::move(record));
+    draft_.Set(referrer, Repointed(referrer.type, draft_.Current(referrer), duplicate, kept));
   }
   draft_.Set(duplicate, nullptr, true);
   merges_[operation_][duplicate] = kept;

@@ -40,6 +40,14 @@ absl::Status CheckCoordinate(const std::string& text, bool latitude) {
                  " with a point, such as \"48.8566\".");
 }
 
+absl::Status CheckRegion(const Json& value) {
+  const auto is_percentage = [](const Json& edge) { return Integer(edge, -1) >= 0 && edge <= 100; };
+  if (value == Json::array() ||
+      (Items(value).size() == 4 && std::ranges::all_of(value, is_percentage)))
+    return absl::OkStatus();
+  return Invalid("must be [left, top, right, bottom] in whole per cent.");
+}
+
 absl::StatusOr<Json> ReadText(const Field& field, const Json& value, const Json& current) {
   if (!value.is_string() && !value.is_number()) return Invalid("must be text.");
   Json text = value.is_string() ? value : Json(Dump(value));
@@ -99,32 +107,28 @@ absl::StatusOr<Json> ValueReader::Read(const Field& field, const Json& value, co
     case Field::Kind::kReference:
       return ReadReference(field, value);
     default:
+      if (field.name == "rect") RETURN_IF_ERROR(CheckRegion(value));
       return value == Json::array() ? field.Default() : value;
   }
 }
 
 absl::StatusOr<Json> ValueReader::ReadType(const Field& field, const Json& value) {
-  const TypeNames::ByNumber& built_in = draft_.types().BuiltIn(field.type_class);
+  const auto& [built_in, custom_number] = draft_.types().Of(field.type_class);
   const auto stored = [&](int64_t number, const std::string& custom) {
     return Json{{"_class", field.type_class}, {"value", number}, {"string", custom}};
   };
   // Given a name without its number, Gramps stores another type, so we go by the name ourselves.
   std::string name = Text(value.is_object() ? At(value, "string") : value);
-  if (name.empty() && built_in.contains(Integer(At(value, "value"), INT64_MIN))) {
-    name = built_in.at(Integer(At(value, "value")));
-  } else if (name.empty() && !value.is_string()) {
-    return Invalid("must be the name of a type, such as \"", built_in.rbegin()->second, "\".");
+  if (name.empty() && !value.is_string()) {
+    if (const int64_t number = Integer(At(value, "value"), INT64_MIN); built_in.contains(number))
+      return stored(number, "");
+    return Invalid("must be the name of a type, such as \"", built_in.rbegin()->second.stable,
+                   "\".");
   }
-  std::optional<int64_t> custom_number;
   std::vector<std::string> known;
   for (const auto& [number, candidate] : built_in) {
-    if (candidate == "Custom") {
-      custom_number = number;
-    } else if (candidate == name) {
-      return stored(number, "");
-    } else if (!candidate.empty()) {
-      known.push_back(candidate);
-    }
+    if (candidate.stable == name) return stored(number, "");
+    if (!candidate.stable.empty()) known.push_back(candidate.stable);
   }
   const auto& custom =
       custom_number ? draft_.CustomTypes(field.type_class) : std::vector<std::string>();
@@ -133,12 +137,13 @@ absl::StatusOr<Json> ValueReader::ReadType(const Field& field, const Json& value
   absl::StripAsciiWhitespace(&name);
   if (name.empty()) name = "Unknown";
   const auto alike = [&](const std::string& other) { return SameIgnoringCase(other, name); };
-  for (const auto& [number, candidate] : built_in) {
-    if (number != custom_number && alike(candidate)) return stored(number, "");
+  for (const auto spelling : {&TypeNames::Name::stable, &TypeNames::Name::local}) {
+    for (const auto& [number, candidate] : built_in) {
+      if (alike(candidate.*spelling)) return stored(number, "");
+    }
   }
-  if (const auto same = std::ranges::find_if(custom, alike); same != custom.end()) {
+  if (const auto same = std::ranges::find_if(custom, alike); same != custom.end())
     return stored(*custom_number, *same);
-  }
   if (!custom_number) return Invalid("must be one of ", absl::StrJoin(known, ", "), ".");
   known.insert(known.end(), custom.begin(), custom.end());
   std::erase(known, "Unknown");
@@ -167,7 +172,8 @@ absl::StatusOr<Json> ValueReader::ReadDate(const Json& value, const Json& curren
     if (key == "_class" || key == "sortval" || key == "format") continue;
     if (key == "year" && value.contains("dateval")) continue;  // Gramps adds it to what it sends.
     if (!Date().ToJson().contains(key)) {
-      return Invalid("a date has no field ", Quote(key), ". Write it in words: \"12 March 1850\".");
+      return Invalid(Quote(key),
+                     " of a date cannot be set. Write the date in words: \"12 March 1850\".");
     }
     merged[key] = part.is_null() ? Date().ToJson()[key] : part;
     only_text &= key == "text";
