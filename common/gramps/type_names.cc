@@ -25,21 +25,21 @@ const std::map<std::string_view, std::string_view>& TypeRoutes() {
   return kRoutes;
 }
 
-// Gramps gives the numbers only with their local names. Its two lists of names run in parallel, and
+// Gramps gives the numbers only with their shown names. Its two lists of names run in parallel, and
 // leave out the custom type and a nameless one.
-TypeNames::Class JoinNames(const Json& local_by_number, const Json& stable_names,
-                           Json::array_t local_names) {
+TypeNames::Class JoinNames(const Json& shown_by_number, const Json& stable_names,
+                           Json::array_t shown_names) {
   TypeNames::Class joined;
-  for (const auto& [key, local] : Members(local_by_number)) {
+  for (const auto& [key, shown] : Members(shown_by_number)) {
     int64_t number = 0;
     if (!absl::SimpleAtoi(key, &number)) continue;
-    const auto listed = std::ranges::find(local_names, local);
-    if (const size_t index = listed - local_names.begin();
-        listed != local_names.end() && index < Items(stable_names).size()) {
+    const auto listed = std::ranges::find(shown_names, shown);
+    if (const size_t index = listed - shown_names.begin();
+        listed != shown_names.end() && index < Items(stable_names).size()) {
       joined.built_in[number] = {std::string(absl::StripAsciiWhitespace(Text(stable_names[index]))),
-                                 Text(local)};
+                                 Text(shown)};
       *listed = nullptr;
-    } else if (Text(local).empty()) {
+    } else if (Text(shown).empty()) {
       joined.built_in[number] = {};
     } else {
       joined.custom = number;
@@ -53,7 +53,7 @@ TypeNames::Class JoinNames(const Json& local_by_number, const Json& stable_names
 absl::StatusOr<TypeNames> TypeNames::Fetch(GrampsApi& api, const Deadline& deadline) {
   ASSIGN_OR_RETURN(const Json stable, FetchJson(api, {.path = "/types/default/"}, deadline));
   ASSIGN_OR_RETURN(
-      const Json local,
+      const Json shown,
       FetchJson(api, {.path = "/types/default/", .query = {{"locale", "1"}}}, deadline));
   TypeNames names;
   for (const auto& [type_class, route] : TypeRoutes()) {
@@ -61,7 +61,7 @@ absl::StatusOr<TypeNames> TypeNames::Fetch(GrampsApi& api, const Deadline& deadl
         const Json map,
         FetchJson(api, {.path = absl::StrCat("/types/default/", route, "/map")}, deadline));
     const Class& joined = names.by_class_[type_class] =
-        JoinNames(map, At(stable, route), Items(At(local, route)));
+        JoinNames(map, At(stable, route), Items(At(shown, route)));
     if (joined.built_in.empty() || !joined.custom)
       return absl::UnavailableError(absl::StrCat("Gramps' lists of ", route, " do not agree."));
   }

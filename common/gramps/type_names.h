@@ -14,8 +14,8 @@ namespace gramps_mcp {
 class TypeNames {
  public:
   struct Name {
-    std::string stable;  // As Gramps spells it in records, in any language.
-    std::string local;   // As it shows it in the backend's language.
+    std::string stable;  // As Gramps spells it in records: "Father Age".
+    std::string shown;   // As it shows it to people: "Father's Age".
   };
   struct Class {
     std::map<int64_t, Name> built_in;

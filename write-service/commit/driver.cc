@@ -203,10 +203,8 @@ absl::Status Driver::ResolveDoubt() {
     return absl::UnavailableError(absl::StrCat(
         error, " Gramps could still carry out that request until ", UtcTime(doubt_end), "."));
   }
-  const bool rollback = last().reverses() > 0;
   Missed(error);
-  RETURN_IF_ERROR(Save());
-  return rollback ? absl::UnavailableError(error) : absl::OkStatus();
+  return Save();
 }
 
 void Driver::Landed(const Changes& changes) {

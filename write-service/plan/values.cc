@@ -137,7 +137,7 @@ absl::StatusOr<Json> ValueReader::ReadType(const Field& field, const Json& value
   absl::StripAsciiWhitespace(&name);
   if (name.empty()) name = "Unknown";
   const auto alike = [&](const std::string& other) { return SameIgnoringCase(other, name); };
-  for (const auto spelling : {&TypeNames::Name::stable, &TypeNames::Name::local}) {
+  for (const auto spelling : {&TypeNames::Name::stable, &TypeNames::Name::shown}) {
     for (const auto& [number, candidate] : built_in) {
       if (alike(candidate.*spelling)) return stored(number, "");
     }
