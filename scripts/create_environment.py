@@ -1,6 +1,7 @@
 """Installs a conda environment file with py-rattler, for machines that have no conda."""
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -20,3 +21,4 @@ async def create(file: Path, prefix: Path) -> None:
 
 if __name__ == "__main__":
     asyncio.run(create(Path(sys.argv[1]), Path(sys.argv[2])))
+    os._exit(0)  # Its worker threads can crash an interpreter that is shutting down.
