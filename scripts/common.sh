@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/gramps-mcp
+users_path=$PATH # Before the toolchain, whose Python has no pip, is put in front.
 
 say() { printf '==> %s\n' "$*" >&2; }
 die() { printf 'Error: %s\n' "$*" >&2; exit 1; }
@@ -60,7 +61,7 @@ declare -A gramps_pid
 start_gramps() {
   local version=$1
   shift
-  GRAMPS_WEB_VERSION=$version "$root/deploy/demo/gramps-web" --install
+  PATH=$users_path GRAMPS_WEB_VERSION=$version "$root/deploy/demo/gramps-web" --install
   in_background "$scratch/gramps-$version.log" \
     env GRAMPS_WEB_VERSION="$version" "$root/deploy/demo/gramps-web" "$scratch/$version" "$@"
   gramps_pid[$version]=$!
