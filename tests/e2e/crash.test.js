@@ -116,7 +116,7 @@ async function interruptEveryRequest(t, url, store, killsFirst) {
           if (arrived) request.answer(late);
           else request.drop();
           victim.signal('SIGCONT');
-          assert.deepEqual(await reply, repeat);
+          assert.deepEqual(await reply, repeat, `Status ${victim.status}:\n${victim.log}`);
           await victim.stop();
           assert.equal(proxy.writes.length, index + 1, 'It wrote after it had lost its lease.');
         }
