@@ -20,6 +20,8 @@ dependencies:
   - cpp-httplib 0.43.*
   - libhiredis >=1.3,<2
   - openssl >=3.5,<4
+  - jwt-cpp >=0.7
+  - prometheus-cpp >=1.3
   - libsqlite
   - cli11 >=2.4
   - zlib

@@ -8,30 +8,68 @@ namespace {
 
 constexpr absl::Duration kCallerLifetime = absl::Minutes(1);
 
+// So that a revoked key or session is refused everywhere within five seconds.
+constexpr absl::Duration kCallerReuse = absl::Seconds(4);
+
 class AuthRpc final : public v1::AuthService::Service {
  public:
-  explicit AuthRpc(const CallerSigner& signer) : signer_(signer) {}
+  AuthRpc(Doorkeeper* doorkeeper, const CallerSigner& signer, const StopSignal& stop)
+      : doorkeeper_(doorkeeper), signer_(signer), stop_(stop) {}
 
-  grpc::Status Authenticate(grpc::ServerContext* /*context*/,
-                            const v1::AuthenticateRequest* /*request*/,
+  grpc::Status Authenticate(grpc::ServerContext* context, const v1::AuthenticateRequest* request,
                             v1::AuthenticateResponse* response) override {
-    v1::Caller caller;
-    caller.set_user("local");
-    caller.mutable_everywhere()->set_read(true);
-    caller.mutable_everywhere()->set_write(true);
-    caller.set_expire_time_ms(absl::ToUnixMillis(absl::Now() + kCallerLifetime));
-    *response->mutable_caller() = signer_.Sign(caller);
+    absl::StatusOr<v1::Caller> caller = Identify(*request, DeadlineOf(*context, stop_));
+    if (caller.ok()) {
+      caller->set_expire_time_ms(absl::ToUnixMillis(absl::Now() + kCallerLifetime));
+      *response->mutable_caller() = signer_.Sign(*caller);
+      response->set_user(caller->user());
+      response->set_reuse_ms(static_cast<int32_t>(absl::ToInt64Milliseconds(Reuse())));
+      return grpc::Status::OK;
+    }
+    v1::Refusal& refusal = *response->mutable_refusal() = RefusalFor(caller.status());
+    if (absl::IsUnauthenticated(caller.status())) {
+      AddHeader(refusal, "WWW-Authenticate", doorkeeper_->authenticator().Challenge(*request));
+    }
     return grpc::Status::OK;
   }
 
+  grpc::Status Visit(grpc::ServerContext* context, const v1::VisitRequest* request,
+                     v1::VisitResponse* response) override {
+    if (doorkeeper_ == nullptr) return ToGrpcStatus(absl::NotFoundError("There is no sign-in."));
+    return Reply(doorkeeper_->Visit(*request, DeadlineOf(*context, stop_)), response);
+  }
+
  private:
+  absl::StatusOr<v1::Caller> Identify(const v1::AuthenticateRequest& request,
+                                      const Deadline& deadline) const {
+    if (doorkeeper_ == nullptr && request.guarded()) {
+      return absl::FailedPreconditionError(
+          "The gateway is set up for sign-in or keys, but auth-service is not. Give both the same "
+          "GRAMPS_MCP_AUTH and GOOGLE_CLIENT_ID.");
+    }
+    v1::Caller caller;
+    if (request.probe()) return caller;
+    if (doorkeeper_ != nullptr) return doorkeeper_->authenticator().Identify(request, deadline);
+    caller.set_user("local");
+    *caller.mutable_everywhere() = RightsOf(GrampsRole::kAdmin);
+    return caller;
+  }
+
+  absl::Duration Reuse() const {
+    if (doorkeeper_ == nullptr) return kCallerReuse;
+    return std::min(kCallerReuse, doorkeeper_->options().member_list_lifetime);
+  }
+
+  Doorkeeper* const doorkeeper_;
   const CallerSigner& signer_;
+  const StopSignal& stop_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeAuthService(const CallerSigner& signer) {
-  return std::make_unique<AuthRpc>(signer);
+std::unique_ptr<grpc::Service> MakeAuthService(Doorkeeper* doorkeeper, const CallerSigner& signer,
+                                               const StopSignal& stop) {
+  return std::make_unique<AuthRpc>(doorkeeper, signer, stop);
 }
 
 }  // namespace gramps_mcp

@@ -1,12 +1,14 @@
 #pragma once
 
+#include "auth-service/doorkeeper.h"
 #include "common/rpc/rpc.h"
 #include "common/tools/caller.h"
 
 namespace gramps_mcp {
 
-// auth-service. Whoever reaches it is the local user, who may do all that the trees' accounts may.
-// `signer` must outlive it.
-std::unique_ptr<grpc::Service> MakeAuthService(const CallerSigner& signer);
+// auth-service. Without a `doorkeeper` it is open: whoever reaches it is the local user, who may do
+// all that the trees' accounts may. All three must outlive it.
+std::unique_ptr<grpc::Service> MakeAuthService(Doorkeeper* doorkeeper, const CallerSigner& signer,
+                                               const StopSignal& stop);
 
 }  // namespace gramps_mcp

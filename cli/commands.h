@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "auth-service/keys/keys.h"
 #include "cli/settings.h"
 
 namespace gramps_mcp {
@@ -17,6 +18,10 @@ int RunDoctor(const Environment& environment);
 int ListJournals(const Environment& environment, bool all);
 int ShowJournal(const Environment& environment, const std::string& change_id);
 int ResolveJournal(const Environment& environment, const std::string& change_id);
+
+int CreateKey(const Environment& environment, const KeyRequest& request);
+int ListKeys(const Environment& environment);
+int RevokeKey(const Environment& environment, const std::string& id_or_key);
 
 // Prints a failure to standard error.
 int ExitStatus(const absl::Status& status);

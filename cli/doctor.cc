@@ -1,6 +1,8 @@
 #include <iostream>
 
 #include "absl/strings/str_split.h"
+#include "auth-service/membership/member_list.h"
+#include "auth-service/oauth/provider.h"
 #include "cli/commands.h"
 #include "cli/storage.h"
 #include "common/base/text.h"
@@ -97,6 +99,26 @@ void CheckAccount(Tree& tree, Report& report) {
   }
 }
 
+void CheckMembership(Tree& tree, const AuthOptions& options, Report& report) {
+  const absl::StatusOr<Account> account = tree.LogIn(Deadline::In(kCheckTimeout));
+  if (!account.ok()) return report.Problem(account.status().message());
+  const std::string start = absl::StrCat("Tree ", Quote(tree.id()), ": ");
+  if (MayListUsers(*account)) return report.Fine(start, "its users can be listed");
+  constexpr std::string_view kWhy =
+      "To see the tree's users, its account must be an Owner and log in with a password.";
+  if (options.admins.empty()) return report.Problem(start, "nobody can get in. ", kWhy);
+  report.Warning(start, "only GRAMPS_MCP_ADMIN_EMAILS can get in. ", kWhy);
+}
+
+void CheckProvider(const Settings& settings, Report& report) {
+  const std::unique_ptr<HttpClient> internet = MakeHttpClient(settings.backends.http.ca_file);
+  Provider provider(*internet, absl::Clock::GetRealClock(), settings.auth);
+  const absl::Status found = provider.Discover(Deadline::In(kCheckTimeout)).status();
+  if (!found.ok()) return report.Problem(found.message());
+  report.Fine("Sign-in with ", provider.Name(), ", which must know the redirect URI ",
+              settings.auth.base_url, settings.auth.sign_in.callback_path);
+}
+
 }  // namespace
 
 int RunDoctor(const Environment& environment) {
@@ -126,6 +148,14 @@ int RunDoctor(const Environment& environment) {
     if (!usable.contains(&backend)) usable[&backend] = CheckBackend(backend, report);
     if (usable[&backend]) CheckAccount(*tree, report);
   }
+  if (settings->ChecksCredentials()) {
+    const std::unique_ptr<Trees> listing = OpenTreesForListingUsers(settings->backends, **store);
+    for (const auto& tree : listing->all()) {
+      if (usable[&(*trees->Find(tree->id()))->backend()])
+        CheckMembership(*tree, settings->auth, report);
+    }
+  }
+  if (settings->auth.guard == Guard::kSignIn) CheckProvider(*settings, report);
   return report.Finish();
 }
 

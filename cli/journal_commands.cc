@@ -11,16 +11,6 @@ namespace {
 
 constexpr size_t kRecentJournals = 20;
 
-using JournalCommand = std::function<absl::Status(const Settings&, Store&)>;
-
-int WithStore(const Environment& environment, const JournalCommand& command) {
-  return ExitStatus([&]() -> absl::Status {
-    ASSIGN_OR_RETURN(const Settings settings, ReadOperatorSettings(environment));
-    ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, OpenStore(settings.storage));
-    return command(settings, *store);
-  }());
-}
-
 // By change id. An open journal may belong to a tree that is no longer configured.
 absl::StatusOr<std::map<std::string, v1::OpenJournal>> Unsettled(Store& store) {
   ASSIGN_OR_RETURN(const std::vector<Store::Entry> entries, ListAll(store, OpenJournals()));

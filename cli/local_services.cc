@@ -12,7 +12,7 @@ absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settin
                                                                     const StopSignal& stop) {
   auto owner = std::make_unique<LocalServices>();
   LocalServices& local = *owner;
-  const bool needs_trees = settings.runs_tree_service || settings.runs_write_service;
+  const bool needs_trees = settings.NeedsTrees();
   std::string secret;
   if (needs_trees || settings.runs_auth_service) {
     ASSIGN_OR_RETURN(secret, LoadSecret(settings.storage));
@@ -21,8 +21,11 @@ absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settin
   if (needs_trees) RETURN_IF_ERROR(local.OpenTreesAndStore(settings));
 
   Channels& channels = local.channels_;
+  if (settings.ChecksCredentials()) local.OpenDoorkeeper(settings, secret);
   if (settings.runs_auth_service) {
-    ASSIGN_OR_RETURN(channels.auth, local.Serve(MakeAuthService(*local.signer_), address));
+    ASSIGN_OR_RETURN(
+        channels.auth,
+        local.Serve(MakeAuthService(local.doorkeeper_.get(), *local.signer_, stop), address));
   }
   if (settings.runs_tree_service) {
     Catalog& catalog = local.tree_catalog_.emplace(local.trees_->Ids(), settings.toolsets);
@@ -55,6 +58,21 @@ absl::Status LocalServices::OpenTreesAndStore(const Settings& settings) {
   }
   trees_ = OpenTrees(settings.backends, *store_);
   return absl::OkStatus();
+}
+
+void LocalServices::OpenDoorkeeper(const Settings& settings, std::string_view secret) {
+  // Sharing the logins, where they do for this too, saves waiting for Gramps' one a second.
+  const auto has_token = [](const TreeConfig& tree) { return !tree.sync_token.empty(); };
+  if (std::ranges::any_of(settings.backends.trees, has_token)) {
+    listing_trees_ = OpenTreesForListingUsers(settings.backends, *store_);
+  }
+  internet_ = MakeHttpClient(settings.backends.http.ca_file);
+  doorkeeper_ = std::make_unique<Doorkeeper>(
+      settings.auth, secret,
+      Doorkeeper::World{.trees = listing_trees_ ? *listing_trees_ : *trees_,
+                        .store = *store_,
+                        .clock = absl::Clock::GetRealClock(),
+                        .http = *internet_});
 }
 
 absl::StatusOr<std::shared_ptr<grpc::Channel>> LocalServices::Serve(

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "auth-service/doorkeeper.h"
 #include "cli/settings.h"
 #include "common/tools/caller.h"
 #include "common/tools/catalog.h"
@@ -29,6 +30,7 @@ class LocalServices {
 
  private:
   absl::Status OpenTreesAndStore(const Settings& settings);
+  void OpenDoorkeeper(const Settings& settings, std::string_view secret);
   absl::StatusOr<std::shared_ptr<grpc::Channel>> Serve(std::unique_ptr<grpc::Service> service,
                                                        const std::string& address);
 
@@ -36,6 +38,9 @@ class LocalServices {
   std::optional<CallerSigner> signer_;
   std::unique_ptr<Store> store_;
   std::unique_ptr<Trees> trees_;
+  std::unique_ptr<Trees> listing_trees_;
+  std::unique_ptr<HttpClient> internet_;
+  std::unique_ptr<Doorkeeper> doorkeeper_;
   std::optional<Writer> writer_;
   std::optional<Catalog> tree_catalog_;
   std::optional<Catalog> write_catalog_;

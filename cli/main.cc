@@ -43,6 +43,22 @@ int main(int argc, char** argv) {
   CLI::App* resolve = journal->add_subcommand(
       "resolve", "Settle a set if that is possible, or else close it as it stands");
   for (CLI::App* command : {show, resolve}) command->add_option("change_id", change_id)->required();
+
+  CLI::App* keys = app.add_subcommand("keys", "Make, list and revoke API keys");
+  keys->require_subcommand(1);
+  gramps_mcp::KeyRequest key;
+  CLI::App* create_key = keys->add_subcommand("create", "Make a key and print it, this once");
+  create_key->add_option("--owner", key.owner, "The e-mail address whose rights cap the key's")
+      ->required();
+  create_key->add_option("--tree", key.trees, "A tree that it reaches; by default all its owner's");
+  create_key->add_option("--scopes", key.scopes, "read, add or write; each includes those before")
+      ->capture_default_str();
+  create_key->add_option("--expires", key.expires, "Such as 90d or 12h")->capture_default_str();
+  create_key->add_option("--name", key.name, "What it is for");
+  const CLI::App* list_keys = keys->add_subcommand("list", "List the keys and their last use");
+  std::string revoked;
+  CLI::App* revoke_key = keys->add_subcommand("revoke", "End a key within five seconds");
+  revoke_key->add_option("id", revoked, "Its id, or the key itself")->required();
   CLI11_PARSE(app, argc, argv);
 
   gramps_mcp::Environment environment = gramps_mcp::ProcessEnvironment();
@@ -56,5 +72,8 @@ int main(int argc, char** argv) {
   if (*list) return gramps_mcp::ListJournals(environment, all);
   if (*show) return gramps_mcp::ShowJournal(environment, change_id);
   if (*resolve) return gramps_mcp::ResolveJournal(environment, change_id);
+  if (*create_key) return gramps_mcp::CreateKey(environment, key);
+  if (*list_keys) return gramps_mcp::ListKeys(environment);
+  if (*revoke_key) return gramps_mcp::RevokeKey(environment, revoked);
   return gramps_mcp::RunServer(mode, environment);
 }

@@ -45,18 +45,20 @@ absl::Status ServeClients(Mode mode, const Settings& settings, const Channels& c
   Dispatcher dispatcher(services, stop);
   if (mode == Mode::kStdio) {
     const std::jthread reader([&] {
-      ServeStdio(STDIN_FILENO, STDOUT_FILENO, services, dispatcher, stop);
+      ServeStdio(STDIN_FILENO, STDOUT_FILENO, settings.gateway.api_key, services, dispatcher, stop);
       Termination::Request();
     });
     await_stop();
     return absl::OkStatus();
   }
   const GatewaySettings& gateway = settings.gateway;
-  ASSIGN_OR_RETURN(
-      const std::unique_ptr<HttpServer> server,
-      HttpServer::Start(gateway.host, gateway.port,
-                        MakeRoutes(HostPolicy(gateway.allowed_hosts), services, dispatcher, stop)));
+  ASSIGN_OR_RETURN(const std::unique_ptr<HttpServer> server,
+                   HttpServer::Start(gateway.host, gateway.port,
+                                     MakeRouter(gateway.routes, services, dispatcher, stop)));
   Log(Level::kInfo, "Serving MCP at http://", JoinHostPort(gateway.host, server->port()), "/mcp");
+  if (settings.auth.guard == Guard::kSignIn) {
+    Log(Level::kInfo, "Clients sign in at ", settings.auth.McpUrl());
+  }
   await_stop();
   return absl::OkStatus();
 }

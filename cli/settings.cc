@@ -3,6 +3,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
+#include "cli/auth_settings.h"
 #include "cli/tree_settings.h"
 #include "common/base/text.h"
 #include "common/base/url.h"
@@ -14,14 +15,6 @@ constexpr size_t kShortestSecret = 32;
 
 // Ignoring one of these would leave open what its user believes to be protected.
 void RefuseMissingFeatures(Variables& variables) {
-  for (const char* name : {"GOOGLE_CLIENT_ID", "GOOGLE_CLIENT_SECRET", "GRAMPS_MCP_OIDC_ISSUER",
-                           "GRAMPS_MCP_ADMIN_EMAILS", "GRAMPS_MCP_KEYS"}) {
-    if (!variables.Text(name).empty()) {
-      variables.Fault(
-          name,
-          "must be unset: this version has no sign-in or API keys, so it would protect nothing.");
-    }
-  }
   if (variables.Choice("GRAMPS_MCP_LIVING", {"show", "hide"}) != 0) {
     variables.Fault("GRAMPS_MCP_LIVING",
                     "must be unset or show: this version cannot hide living people.");
@@ -35,7 +28,6 @@ void RefuseMissingFeatures(Variables& variables) {
 // Settings of the Python server of the same name that have nothing to govern here.
 void AcceptIdleSettings(Variables& variables, Settings& settings) {
   variables.Choice("GRAMPS_MCP_IF_MATCH", {"off", "on"});
-  variables.Text("GRAMPS_MCP_GOOGLE_TOKEN_CACHE_TTL");
   if (variables.Choice("GRAMPS_MCP_MEDIA_UPLOAD", {"off", "on"}) != 0) {
     settings.warnings.emplace_back(
         "GRAMPS_MCP_MEDIA_UPLOAD is on, but uploading is not offered. Upload files in Gramps Web.");
@@ -49,42 +41,36 @@ Level ReadLogLevel(Variables& variables) {
                                   {"info", "debug", "warning", "warn", "error", "critical"})];
 }
 
-GatewaySettings ReadGateway(Variables& variables, bool open_on_purpose, bool listens,
-                            Settings& settings) {
-  GatewaySettings gateway{.host = variables.Text("MCP_HOST", "127.0.0.1"),
-                          .port = variables.Integer("MCP_PORT", 8000, 0, 65535)};
-  if (listens && !IsLoopback(gateway.host)) {
-    if (!open_on_purpose) {
-      variables.Fault(
-          "MCP_HOST", "anyone who can reach ", Quote(gateway.host),
-          " could use the trees. Use 127.0.0.1, or accept that with GRAMPS_MCP_AUTH=off.");
-    }
-    settings.warnings.push_back(
-        absl::StrCat("Anyone who can reach ", gateway.host, " can use the trees."));
+// An address that others can reach needs a guard, or the operator's word.
+void CheckExposure(Variables& variables, const std::string& name, const std::string& host,
+                   Settings& settings) {
+  if (IsLoopback(host) || settings.auth.guard != Guard::kOpen) return;
+  if (!settings.open_on_purpose) {
+    variables.Fault(name, "anyone who can reach ", Quote(host),
+                    " could use the trees. Use 127.0.0.1, set up sign-in or GRAMPS_MCP_AUTH=keys, "
+                    "or accept that with GRAMPS_MCP_AUTH=off.");
   }
-  const std::optional<Url> base = ParseUrl(variables.Text("MCP_BASE_URL", "http://localhost:8000"));
-  if (!base || (base->scheme != "http" && base->scheme != "https")) {
-    variables.Fault("MCP_BASE_URL", "expected an address such as https://mcp.example.org.");
-  } else if (!IsLoopback(base->authority.host)) {
-    if (open_on_purpose) {
-      variables.Fault("GRAMPS_MCP_AUTH",
-                      "off is refused with a public MCP_BASE_URL. For a private network, "
-                      "unset that and name the host in MCP_ALLOWED_HOSTS.");
-    }
-    settings.warnings.emplace_back(
-        "MCP_BASE_URL is public and there is no sign-in: the proxy in front must keep strangers "
-        "out.");
-    gateway.allowed_hosts.push_back(base->authority.host);
+  settings.warnings.push_back(absl::StrCat("Anyone who can reach ", host, " can use the trees."));
+}
+
+void ReadGateway(Variables& variables, Mode mode, Settings& settings) {
+  GatewaySettings& gateway = settings.gateway;
+  gateway.host = variables.Text("MCP_HOST", "127.0.0.1");
+  if (mode == Mode::kAllInOne || mode == Mode::kGateway) {
+    CheckExposure(variables, "MCP_HOST", gateway.host, settings);
   }
+  RouteOptions& routes = gateway.routes;
+  routes.guarded = settings.auth.guard != Guard::kOpen;
+  routes.trusted_proxies = variables.Integer("GRAMPS_MCP_TRUSTED_PROXIES", 0, 0, 10);
+  routes.allowed_hosts.push_back(ParseUrl(settings.auth.base_url).value_or(Url()).authority.host);
   for (const std::string& name : SplitCommas(variables.Text("MCP_ALLOWED_HOSTS"))) {
     const std::optional<HostPort> host = ParseHostPort(name);
     if (!host) variables.Fault("MCP_ALLOWED_HOSTS", "expected host names, not ", Quote(name), ".");
-    if (host) gateway.allowed_hosts.push_back(host->host);
+    if (host) routes.allowed_hosts.push_back(host->host);
   }
-  return gateway;
 }
 
-RpcSettings ReadRpc(Variables& variables, Mode mode, bool open_on_purpose) {
+RpcSettings ReadRpc(Variables& variables, Mode mode, Settings& settings) {
   RpcSettings rpc{.listen = variables.Text("GRAMPS_MCP_RPC_LISTEN")};
   for (const auto& [name, target] :
        {std::pair("GRAMPS_MCP_RPC_TREE", &rpc.tree), std::pair("GRAMPS_MCP_RPC_WRITE", &rpc.write),
@@ -97,10 +83,8 @@ RpcSettings ReadRpc(Variables& variables, Mode mode, bool open_on_purpose) {
   const std::optional<HostPort> address = ParseHostPort(rpc.listen);
   if (!address || address->port < 0) {
     variables.Fault("GRAMPS_MCP_RPC_LISTEN", "expected host:port, such as 127.0.0.1:9001.");
-  } else if (mode == Mode::kAuthService && !IsLoopback(address->host) && !open_on_purpose) {
-    variables.Fault("GRAMPS_MCP_RPC_LISTEN",
-                    "anyone who can reach auth-service could use the trees. Use "
-                    "127.0.0.1, or accept that with GRAMPS_MCP_AUTH=off.");
+  } else if (mode == Mode::kAuthService) {
+    CheckExposure(variables, "GRAMPS_MCP_RPC_LISTEN", address->host, settings);
   }
   return rpc;
 }
@@ -162,10 +146,10 @@ absl::StatusOr<Settings> ReadSettings(Mode mode, const Environment& environment)
   Settings settings{.log_level = ReadLogLevel(variables)};
   RefuseMissingFeatures(variables);
   AcceptIdleSettings(variables, settings);
-  const bool open_on_purpose = variables.Choice("GRAMPS_MCP_AUTH", {"auto", "off"}) != 0;
-  settings.gateway = ReadGateway(variables, open_on_purpose,
-                                 mode == Mode::kAllInOne || mode == Mode::kGateway, settings);
-  settings.rpc = ReadRpc(variables, mode, open_on_purpose);
+  settings.gateway.port = variables.Integer("MCP_PORT", 8000, 0, 65535);
+  ReadAuthSettings(variables, mode, settings);
+  ReadGateway(variables, mode, settings);
+  settings.rpc = ReadRpc(variables, mode, settings);
 
   const bool hosts_services = mode < Mode::kGateway;
   settings.runs_tree_service =
@@ -174,8 +158,9 @@ absl::StatusOr<Settings> ReadSettings(Mode mode, const Environment& environment)
       mode == Mode::kWriteService || (hosts_services && settings.rpc.write.empty());
   settings.runs_auth_service =
       mode == Mode::kAuthService || (hosts_services && settings.rpc.auth.empty());
-  const bool needs_trees = settings.runs_tree_service || settings.runs_write_service;
+  const bool needs_trees = settings.NeedsTrees();
   settings.storage = ReadStorage(variables, needs_trees);
+  if (settings.runs_auth_service) CheckSignInSettings(variables, settings);
   if (needs_trees) settings.backends.trees = ReadTrees(variables);
 
   HttpOptions& http = settings.backends.http;

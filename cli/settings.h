@@ -5,11 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "auth-service/options.h"
 #include "cli/variables.h"
 #include "common/base/log.h"
 #include "common/gramps/http_api.h"
 #include "common/gramps/tree.h"
 #include "common/store/redis_connection.h"
+#include "gateway/http/route_options.h"
 #include "tree-service/openapi/read_tools.h"
 #include "write-service/writer.h"
 
@@ -21,7 +23,8 @@ enum class Mode { kAllInOne, kStdio, kGateway, kTreeService, kWriteService, kAut
 struct GatewaySettings {
   std::string host;
   int port = 0;
-  std::vector<std::string> allowed_hosts;
+  RouteOptions routes;
+  std::string api_key;  // For stdio, which has no headers.
 };
 
 // A service with a target runs elsewhere; one without runs in this process.
@@ -45,11 +48,16 @@ struct BackendSettings {
 };
 
 struct Settings {
+  bool ChecksCredentials() const { return runs_auth_service && auth.guard != Guard::kOpen; }
+  bool NeedsTrees() const { return runs_tree_service || runs_write_service || ChecksCredentials(); }
+
   bool runs_tree_service = false;
   bool runs_write_service = false;
   bool runs_auth_service = false;
 
   Level log_level = Level::kInfo;
+  AuthOptions auth;
+  bool open_on_purpose = false;
   GatewaySettings gateway;
   RpcSettings rpc;
   StorageSettings storage;

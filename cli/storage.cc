@@ -2,6 +2,8 @@
 
 #include <fstream>
 
+#include "auth-service/membership/member_list.h"
+#include "cli/commands.h"
 #include "common/base/crypto.h"
 #include "common/base/text.h"
 #include "common/store/redis_store.h"
@@ -48,6 +50,20 @@ std::unique_ptr<Trees> OpenTrees(const BackendSettings& settings, Store& store) 
   return std::make_unique<Trees>(
       settings.trees, [&](const std::string& url) { return MakeHttpApi(url, settings.http); },
       store, absl::Clock::GetRealClock());
+}
+
+std::unique_ptr<Trees> OpenTreesForListingUsers(BackendSettings settings, Store& store) {
+  for (TreeConfig& tree : settings.trees) tree = ForListingUsers(std::move(tree));
+  return OpenTrees(settings, store);
+}
+
+int WithStore(const Environment& environment,
+              const std::function<absl::Status(const Settings&, Store&)>& command) {
+  return ExitStatus([&]() -> absl::Status {
+    ASSIGN_OR_RETURN(const Settings settings, ReadOperatorSettings(environment));
+    ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, OpenStore(settings.storage));
+    return command(settings, *store);
+  }());
 }
 
 }  // namespace gramps_mcp

@@ -17,4 +17,11 @@ absl::StatusOr<std::string> LoadSecret(const StorageSettings& settings);
 // The configured trees, on real connections. `store` must outlive them.
 std::unique_ptr<Trees> OpenTrees(const BackendSettings& settings, Store& store);
 
+// The same, with each tree's password in place of its sync token, where it has both.
+std::unique_ptr<Trees> OpenTreesForListingUsers(BackendSettings settings, Store& store);
+
+// Runs one of the operator's commands on the Store, and returns the process's exit status.
+int WithStore(const Environment& environment,
+              const std::function<absl::Status(const Settings&, Store&)>& command);
+
 }  // namespace gramps_mcp

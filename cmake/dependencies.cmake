@@ -1,4 +1,4 @@
-foreach(package Protobuf gRPC absl re2 nlohmann_json hiredis CLI11)
+foreach(package Protobuf gRPC absl re2 nlohmann_json hiredis CLI11 jwt-cpp)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
 foreach(package OpenSSL CURL SQLite3)

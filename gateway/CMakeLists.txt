@@ -1,1 +1,3 @@
 add_part(gateway gateway GRPC USES rpc httplib)
+read_source(pages/pages.css styles)
+embed_text(gateway pages.css "${styles}")

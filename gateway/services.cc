@@ -5,7 +5,7 @@
 namespace gramps_mcp {
 namespace {
 
-constexpr absl::Duration kCallerReuse = absl::Seconds(5);
+constexpr absl::Duration kAuthTimeout = absl::Seconds(15);  // It may have to ask Gramps.
 constexpr absl::Duration kQuickCallTimeout = absl::Seconds(5);
 constexpr absl::Duration kWriteTimeout = absl::Minutes(15);
 
@@ -40,6 +40,7 @@ absl::StatusOr<Response> Invoke(Stub& stub, AsyncMethod<Stub, Request, Response>
       absl::StrCat("One of the server's services did not answer (", status.error_message(), ")."));
 }
 
+using AuthStub = v1::AuthService::Stub;
 using TreeStub = v1::TreeService::Stub;
 using WriteStub = v1::WriteService::Stub;
 
@@ -57,14 +58,46 @@ Deadline Services::ForRead(const Deadline& deadline) const {
       .Within(read_timeout_ + kReplyAllowance);
 }
 
-absl::StatusOr<v1::SignedCaller> Services::Authenticate(const Deadline& deadline) {
-  if (const MutexLock lock(mutex_); absl::Now() < caller_reuse_end_) return caller_;
-  ASSIGN_OR_RETURN(const v1::AuthenticateResponse response,
-                   Invoke(*auth_, &v1::AuthService::Stub::AsyncAuthenticate,
-                          v1::AuthenticateRequest(), deadline.Within(kQuickCallTimeout)));
+Identity Services::Authenticate(v1::AuthenticateRequest credentials, const Deadline& deadline) {
+  const std::string key = credentials.SerializeAsString();
+  const absl::Time now = absl::Now();
+  {
+    const MutexLock lock(mutex_);
+    if (const auto known = callers_.find(key); known != callers_.end() && now < known->second.end) {
+      return {std::move(credentials), known->second.answer};
+    }
+  }
+  absl::StatusOr<v1::AuthenticateResponse> answer =
+      Invoke(*auth_, &AuthStub::AsyncAuthenticate, credentials, deadline.Within(kAuthTimeout));
+  Identity identity{.credentials = std::move(credentials)};
+  if (!answer.ok()) {
+    identity.answer.mutable_refusal()->set_status(503);
+    identity.answer.mutable_refusal()->set_reason(answer.status().message());
+    return identity;
+  }
+  identity.answer = *std::move(answer);
+  if (identity.answer.has_refusal()) return identity;
   const MutexLock lock(mutex_);
-  caller_reuse_end_ = absl::Now() + kCallerReuse;
-  return caller_ = response.caller();
+  if (now >= next_sweep_) {
+    std::erase_if(callers_, [&](const auto& entry) { return entry.second.end <= now; });
+    next_sweep_ = now + absl::Seconds(1);
+  }
+  callers_[key] = {identity.answer, now + absl::Milliseconds(identity.answer.reuse_ms())};
+  return identity;
+}
+
+absl::StatusOr<v1::SignedCaller> Services::Renew(const Identity& identity,
+                                                 const Deadline& deadline) {
+  v1::AuthenticateRequest credentials = identity.credentials;
+  credentials.set_resumed(true);
+  const v1::AuthenticateResponse answer = Authenticate(std::move(credentials), deadline).answer;
+  if (!answer.has_refusal()) return answer.caller();
+  return answer.refusal().status() == 503 ? absl::UnavailableError(answer.refusal().reason())
+                                          : absl::PermissionDeniedError(answer.refusal().reason());
+}
+
+absl::StatusOr<v1::VisitResponse> Services::Visit(const v1::VisitRequest& request) {
+  return Invoke(*auth_, &AuthStub::AsyncVisit, request, Deadline::In(absl::Minutes(1)));
 }
 
 absl::StatusOr<v1::ListCatalogResponse> Services::ListCatalog(const v1::ListCatalogRequest& request,
@@ -130,10 +163,13 @@ absl::StatusOr<v1::AwaitAnswerResponse> Services::AwaitAnswer(const v1::AwaitAns
   return Invoke(*write_, &WriteStub::AsyncAwaitAnswer, request, deadline.Within(absl::Minutes(1)));
 }
 
-absl::Status Services::CheckReady() {
+absl::Status Services::CheckReady(bool guarded) {
   const Deadline deadline = Deadline::In(absl::Seconds(2));
+  Identity probe;
+  probe.credentials.set_probe(true);
+  probe.credentials.set_guarded(guarded);
   v1::ListCatalogRequest request;
-  ASSIGN_OR_RETURN(*request.mutable_info()->mutable_caller(), Authenticate(deadline));
+  ASSIGN_OR_RETURN(*request.mutable_info()->mutable_caller(), Renew(probe, deadline));
   request.set_tools(true);
   return ListCatalog(request, deadline).status();
 }

@@ -18,6 +18,12 @@ struct Channels {
   std::shared_ptr<grpc::Channel> auth;
 };
 
+// Who is calling: what they showed, and what auth-service made of it.
+struct Identity {
+  v1::AuthenticateRequest credentials;
+  v1::AuthenticateResponse answer;
+};
+
 // The three services, as the gateway sees them: one catalog, whichever service holds an entry.
 // A call is cancelled as soon as its deadline says so. Safe for concurrent use.
 class Services {
@@ -25,8 +31,14 @@ class Services {
   // A read gets `read_timeout`. `stop` must outlive this object.
   Services(const Channels& channels, absl::Duration read_timeout, const StopSignal& stop);
 
-  // May reuse a caller for a few seconds.
-  absl::StatusOr<v1::SignedCaller> Authenticate(const Deadline& deadline);
+  // May reuse a caller for a few seconds. If auth-service does not answer, the refusal is a 503.
+  Identity Authenticate(v1::AuthenticateRequest credentials, const Deadline& deadline);
+
+  // A current caller for a call that has been waiting. PERMISSION_DENIED if there can be none.
+  absl::StatusOr<v1::SignedCaller> Renew(const Identity& identity, const Deadline& deadline);
+
+  // NOT_FOUND if auth-service has no such route.
+  absl::StatusOr<v1::VisitResponse> Visit(const v1::VisitRequest& request);
 
   absl::StatusOr<v1::ListCatalogResponse> ListCatalog(const v1::ListCatalogRequest& request,
                                                       const Deadline& deadline);
@@ -42,9 +54,14 @@ class Services {
                                                       const Deadline& deadline);
 
   // OK if every service answers and tools can be listed.
-  absl::Status CheckReady();
+  absl::Status CheckReady(bool guarded);
 
  private:
+  struct Reusable {
+    v1::AuthenticateResponse answer;
+    absl::Time end;
+  };
+
   // Reads end with the grace period of a stop. A write's result is always waited for.
   Deadline ForRead(const Deadline& deadline) const;
 
@@ -55,8 +72,8 @@ class Services {
   const StopSignal& stop_;
 
   Mutex mutex_;
-  v1::SignedCaller caller_ ABSL_GUARDED_BY(mutex_);
-  absl::Time caller_reuse_end_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
+  std::map<std::string, Reusable> callers_ ABSL_GUARDED_BY(mutex_);  // By their credentials.
+  absl::Time next_sweep_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
   std::set<std::string> write_tools_ ABSL_GUARDED_BY(mutex_);  // Learnt from answers.
 };
 

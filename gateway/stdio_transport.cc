@@ -48,8 +48,10 @@ class LineReader {
 
 class StdioSession final : public Outlet {
  public:
-  StdioSession(int output, Services& services, Dispatcher& dispatcher)
+  StdioSession(int output, const std::string& api_key, Services& services, Dispatcher& dispatcher)
       : output_(output), services_(services), dispatcher_(dispatcher) {
+    credentials_.set_api_key(api_key);
+    credentials_.set_guarded(!api_key.empty());
     legacy_client_.set_protocol_version(kBatchRevision);
   }
 
@@ -109,10 +111,12 @@ class StdioSession final : public Outlet {
   void Start(const Json& id, const v1::Client& client,
              std::function<std::string(const Exchange&)> work) {
     const bool started = threads_.Start([this, id, client, work = std::move(work)] {
-      absl::StatusOr<v1::SignedCaller> caller = services_.Authenticate(Deadline::Never());
-      if (!caller.ok()) return Fail(id, {kInternalError, std::string(caller.status().message())});
-      Exchange exchange{.session = session_, .outlet = *this};
-      *exchange.info.mutable_caller() = *std::move(caller);
+      const Identity identity = services_.Authenticate(credentials_, Deadline::Never());
+      if (identity.answer.has_refusal()) {
+        return Fail(id, {kInternalError, identity.answer.refusal().reason()});
+      }
+      Exchange exchange{.identity = identity, .session = session_, .outlet = *this};
+      *exchange.info.mutable_caller() = identity.answer.caller();
       *exchange.info.mutable_client() = client;
       if (const std::string response = work(exchange); !response.empty()) Send(response);
     });
@@ -123,6 +127,7 @@ class StdioSession final : public Outlet {
   Services& services_;
   Dispatcher& dispatcher_;
   const std::string session_ = RandomHex(16);
+  v1::AuthenticateRequest credentials_;
   v1::Client legacy_client_;
   Mutex writing_;
   std::atomic<bool> input_ended_ = false;
@@ -132,9 +137,9 @@ class StdioSession final : public Outlet {
 
 }  // namespace
 
-void ServeStdio(int input, int output, Services& services, Dispatcher& dispatcher,
-                const StopSignal& stop) {
-  StdioSession session(output, services, dispatcher);
+void ServeStdio(int input, int output, const std::string& api_key, Services& services,
+                Dispatcher& dispatcher, const StopSignal& stop) {
+  StdioSession session(output, api_key, services, dispatcher);
   LineReader reader(input, stop);
   while (const std::optional<std::string> line = reader.Next()) session.Receive(*line);
   session.EndOfInput();

@@ -5,8 +5,8 @@
 namespace gramps_mcp {
 
 // Serves MCP, one message a line, until `input` ends or `stop` is raised. Requests that are still
-// in progress then get their answers first.
-void ServeStdio(int input, int output, Services& services, Dispatcher& dispatcher,
-                const StopSignal& stop);
+// in progress then get their answers first. `api_key` may be empty.
+void ServeStdio(int input, int output, const std::string& api_key, Services& services,
+                Dispatcher& dispatcher, const StopSignal& stop);
 
 }  // namespace gramps_mcp

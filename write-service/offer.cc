@@ -109,6 +109,7 @@ Tool GetCardTool(const Cards& cards) {
 Resource CardResource(const Cards& cards) {
   return {.uri = CardUri(),
           .mime_type = std::string(kAppMimeType),
+          .access = Access::kWrite,
           .listed = false,
           .meta = {{"ui", {{"prefersBorder", true}}}},
           .read = [cards](const Call& call, std::string_view /*variable*/) {
@@ -122,6 +123,7 @@ Resource SchemaResource(const Trees& trees) {
           .description = absl::StrCat("The fields of a record, as JSON Schema. The type is one of ",
                                       absl::StrJoin(RecordTypePlurals(), ", "), "."),
           .mime_type = "application/json",
+          .access = Access::kWrite,
           .read = [&trees](const Call& call, std::string_view name) -> absl::StatusOr<std::string> {
             const std::optional<RecordType> type = RecordTypeNamed(name);
             if (!type) {

@@ -3,7 +3,9 @@
 #include "common/base/crypto.h"
 #include "common/base/log.h"
 #include "common/base/text.h"
+#include "common/tools/caller.h"
 #include "write-service/commit/outcome.h"
+#include "write-service/plan/permissions.h"
 #include "write-service/plan/planner.h"
 #include "write-service/plan/previews.h"
 
@@ -32,6 +34,7 @@ absl::StatusOr<WriteRequest> Writer::ReadRequest(const Call& call, const std::st
 }
 
 absl::StatusOr<v1::Plan> Writer::Plan(const WriteRequest& request, const std::string& seed) {
+  RETURN_IF_ERROR(CheckCallerMay(RightsOn(request.call.caller, request.tree.id()), request.set));
   const Operation& first = request.set.operations.front();
   if (first.kind != Operation::Kind::kUndo)
     return MakePlan(request.tree, request.set, seed, request.call.deadline);

@@ -19,11 +19,13 @@ unsigned char* Buffer(std::string& text) { return reinterpret_cast<unsigned char
 
 }  // namespace
 
-std::string Sha256Hex(std::string_view data) {
+std::string Sha256(std::string_view data) {
   std::string digest(SHA256_DIGEST_LENGTH, '\0');
   SHA256(Bytes(data), data.size(), Buffer(digest));
-  return absl::BytesToHexString(digest);
+  return digest;
 }
+
+std::string Sha256Hex(std::string_view data) { return absl::BytesToHexString(Sha256(data)); }
 
 std::string HmacSha256(std::string_view key, std::string_view data) {
   std::string mac(SHA256_DIGEST_LENGTH, '\0');

@@ -6,6 +6,7 @@
 
 namespace gramps_mcp {
 
+std::string Sha256(std::string_view data);
 std::string Sha256Hex(std::string_view data);
 
 std::string HmacSha256(std::string_view key, std::string_view data);

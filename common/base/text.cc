@@ -8,7 +8,9 @@
 #include "absl/log/check.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "common/base/json.h"
 
@@ -118,6 +120,17 @@ std::string UrlEncode(std::string_view text) {
     }
   }
   return encoded;
+}
+
+std::string EncodeFields(const Fields& fields) {
+  return absl::StrJoin(fields, "&", [](std::string* out, const auto& field) {
+    absl::StrAppend(out, UrlEncode(field.first), "=", UrlEncode(field.second));
+  });
+}
+
+std::string WithQuery(std::string_view url, const Fields& fields) {
+  if (fields.empty()) return std::string(url);
+  return absl::StrCat(url, absl::StrContains(url, '?') ? "&" : "?", EncodeFields(fields));
 }
 
 std::string UrlDecode(std::string_view text) {

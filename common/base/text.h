@@ -33,6 +33,14 @@ std::vector<std::string> SplitCommas(std::string_view list);
 std::string UrlEncode(std::string_view text);
 std::string UrlDecode(std::string_view text);
 
+using Fields = std::vector<std::pair<std::string, std::string>>;
+
+// "a=1&b=2", as in a query or a form.
+std::string EncodeFields(const Fields& fields);
+
+// `url` with `fields` added to its query.
+std::string WithQuery(std::string_view url, const Fields& fields);
+
 // The candidate that is the fewest edits from `word`, ignoring case. Empty if there are none.
 std::string Nearest(std::string_view word, const std::vector<std::string>& candidates);
 

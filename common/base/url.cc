@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "re2/re2.h"
 
 namespace gramps_mcp {
@@ -35,9 +36,27 @@ std::optional<Url> ParseUrl(std::string_view text) {
   return url;
 }
 
+std::string CanonicalUrl(std::string_view text) {
+  std::optional<Url> url = ParseUrl(text);
+  if (!url || (url->scheme != "http" && url->scheme != "https") || !url->user_info.empty() ||
+      url->rest.find_first_of("?#\"\\") != std::string::npos) {
+    return "";
+  }
+  const int usual = url->scheme == "https" ? 443 : 80;
+  const auto& [host, port] = url->authority;
+  const std::string authority = JoinHostPort(host, port < 0 ? usual : port);
+  while (url->rest.ends_with('/')) url->rest.pop_back();
+  return absl::StrCat(url->scheme, "://", absl::StripSuffix(authority, absl::StrCat(":", usual)),
+                      url->rest);
+}
+
 std::string JoinHostPort(std::string_view host, int port) {
   return absl::StrContains(host, ':') ? absl::StrCat("[", host, "]:", port)
                                       : absl::StrCat(host, ":", port);
+}
+
+bool IsSecure(const Url& url) {
+  return url.scheme == "https" || (url.scheme == "http" && IsLoopback(url.authority.host));
 }
 
 bool IsLoopback(const std::string& host) {

@@ -23,10 +23,17 @@ std::optional<HostPort> ParseHostPort(std::string_view text);
 
 std::optional<Url> ParseUrl(std::string_view text);
 
+// An HTTP(S) URL with its scheme and host in lower case, and without a default port or a final
+// slash. "" if it is none, or has a user name, a query or a fragment.
+std::string CanonicalUrl(std::string_view text);
+
 // "host:80" or "[::1]:80".
 std::string JoinHostPort(std::string_view host, int port);
 
 // Whether `host` is "localhost" or a loopback address. No name is resolved.
 bool IsLoopback(const std::string& host);
+
+// Whether what is sent to `url` is safe from the network: it is HTTPS, or HTTP on loopback.
+bool IsSecure(const Url& url);
 
 }  // namespace gramps_mcp

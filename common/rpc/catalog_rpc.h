@@ -18,7 +18,7 @@ class CatalogRpc : public Service::Service {
   grpc::Status ListCatalog(grpc::ServerContext* context, const v1::ListCatalogRequest* request,
                            v1::ListCatalogResponse* response) override {
     return Serve(*context, request->info(), response, [&](const Call& call) {
-      return request->tools() ? catalog_.ListTools(call) : catalog_.ListResources();
+      return request->tools() ? catalog_.ListTools(call) : catalog_.ListResources(call);
     });
   }
 
@@ -44,9 +44,7 @@ class CatalogRpc : public Service::Service {
     const Call call{.caller = *std::move(caller),
                     .client = info.client(),
                     .toolsets = {info.toolsets().begin(), info.toolsets().end()},
-                    .deadline = Deadline(absl::FromChrono(context.deadline()), [&] {
-                      return context.IsCancelled() || stop_.grace_is_over();
-                    })};
+                    .deadline = DeadlineOf(context, stop_)};
     return Reply<Response>(work(call), response);
   }
 

@@ -40,6 +40,11 @@ bool StopSignal::raised() const { return grace_end_ns_ != INT64_MAX; }
 
 bool StopSignal::grace_is_over() const { return absl::GetCurrentTimeNanos() >= grace_end_ns_; }
 
+Deadline DeadlineOf(const grpc::ServerContext& context, const StopSignal& stop) {
+  return Deadline(absl::FromChrono(context.deadline()),
+                  [&] { return context.IsCancelled() || stop.grace_is_over(); });
+}
+
 absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(grpc::Service& service,
                                                             const std::string& address) {
   grpc::EnableDefaultHealthCheckService(true);

@@ -41,6 +41,9 @@ class StopSignal {
   std::atomic<int64_t> grace_end_ns_ = INT64_MAX;
 };
 
+// A call's deadline, which also ends with the grace of a stop. Both must outlive it.
+Deadline DeadlineOf(const grpc::ServerContext& context, const StopSignal& stop);
+
 // Serves one service, with the gRPC health service beside it.
 class RpcServer {
  public:

@@ -27,12 +27,14 @@ Batch& Batch::Delete(StoreKey key) {
   return *this;
 }
 
-absl::StatusOr<std::vector<Store::Entry>> ListAll(Store& store, const Collection& collection) {
+absl::StatusOr<std::vector<Store::Entry>> ListAll(Store& store, const Collection& collection,
+                                                  const std::string& prefix) {
   constexpr int kPage = 200;
   std::vector<Store::Entry> all;
   while (true) {
     ASSIGN_OR_RETURN(std::vector<Store::Entry> page,
-                     store.List(collection, all.empty() ? "" : all.back().name, kPage));
+                     store.List(collection, all.empty() ? prefix : all.back().name, kPage));
+    std::erase_if(page, [&](const Store::Entry& entry) { return !entry.name.starts_with(prefix); });
     std::ranges::move(page, std::back_inserter(all));
     if (page.size() < kPage) return all;
   }

@@ -82,8 +82,9 @@ class Store {
   virtual absl::StatusOr<std::vector<std::string>> Risks() = 0;
 };
 
-// Every entry of a collection.
-absl::StatusOr<std::vector<Store::Entry>> ListAll(Store& store, const Collection& collection);
+// Every entry of a collection whose name is `prefix` and more.
+absl::StatusOr<std::vector<Store::Entry>> ListAll(Store& store, const Collection& collection,
+                                                  const std::string& prefix = "");
 
 // Reads a stored protocol buffer.
 template <typename Message>

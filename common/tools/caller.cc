@@ -32,4 +32,10 @@ const v1::Rights& RightsOn(const v1::Caller& caller, const std::string& tree) {
   return named == caller.trees().end() ? caller.everywhere() : named->second;
 }
 
+bool HasAccess(const v1::Caller& caller, const std::string& tree, Access access) {
+  const v1::Rights& rights = RightsOn(caller, tree);
+  if (access == Access::kWrite) return rights.write() || rights.create();
+  return rights.read() && (access == Access::kRead || caller.everywhere().read());
+}
+
 }  // namespace gramps_mcp

@@ -4,7 +4,7 @@
 
 #include "absl/time/time.h"
 #include "common/base/status.h"
-#include "gramps_mcp/v1/catalog.pb.h"
+#include "common/tools/tool.h"
 
 namespace gramps_mcp {
 
@@ -23,5 +23,7 @@ class CallerSigner {
 };
 
 const v1::Rights& RightsOn(const v1::Caller& caller, const std::string& tree);
+
+bool HasAccess(const v1::Caller& caller, const std::string& tree, Access access);
 
 }  // namespace gramps_mcp

@@ -30,7 +30,7 @@ Json Definition(const Tool& tool, const std::vector<std::string>& trees) {
     if (trees.size() <= kMaxTreesInSchema) tree["enum"] = trees;
     if (trees.size() > 1) schema["required"].push_back("tree");
   }
-  const bool reads = tool.access == Access::kRead || tool.only_looks;
+  const bool reads = tool.access != Access::kWrite || tool.only_looks;
   Json definition = {{"name", tool.name},
                      {"title", tool.title},
                      {"description", tool.description},
@@ -66,8 +66,7 @@ absl::StatusOr<std::string> ChooseTree(const Json& named, const std::vector<std:
 std::vector<std::string> Catalog::UsableTrees(const Call& call, Access access) const {
   std::vector<std::string> usable;
   std::ranges::copy_if(trees_, std::back_inserter(usable), [&](const std::string& tree) {
-    const v1::Rights& rights = RightsOn(call.caller, tree);
-    return access == Access::kRead ? rights.read() : rights.write();
+    return HasAccess(call.caller, tree, access);
   });
   return usable;
 }
@@ -107,10 +106,10 @@ absl::StatusOr<v1::ListCatalogResponse> Catalog::ListTools(const Call& call) con
   return response;
 }
 
-v1::ListCatalogResponse Catalog::ListResources() const {
+v1::ListCatalogResponse Catalog::ListResources(const Call& call) const {
   v1::ListCatalogResponse response;
   for (const Resource& resource : resources_) {
-    if (!resource.listed) continue;
+    if (!resource.listed || UsableTrees(call, resource.access).empty()) continue;
     v1::Resource& listed =
         resource.uri.ends_with('}') ? *response.add_templates() : *response.add_resources();
     listed.set_uri(resource.uri);
@@ -171,6 +170,7 @@ absl::StatusOr<v1::ReadResourceResponse> Catalog::ReadResource(const Call& call,
   for (const Resource& resource : resources_) {
     const std::string_view fixed = std::string_view(resource.uri).substr(0, resource.uri.find('{'));
     if (resource.uri.ends_with('}') ? !uri.starts_with(fixed) : uri != fixed) continue;
+    if (UsableTrees(call, resource.access).empty()) continue;
     v1::ReadResourceResponse response;
     response.set_mime_type(resource.mime_type);
     if (!resource.meta.is_null()) response.set_meta(Dump(resource.meta));

@@ -23,7 +23,7 @@ class Catalog {
   void Add(Resource resource) { resources_.push_back(std::move(resource)); }
 
   absl::StatusOr<v1::ListCatalogResponse> ListTools(const Call& call) const;
-  v1::ListCatalogResponse ListResources() const;
+  v1::ListCatalogResponse ListResources(const Call& call) const;
 
   // NOT_FOUND if this caller is offered no such tool. Whatever the tool's arguments or its work
   // get wrong is a result with `is_error`.

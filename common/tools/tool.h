@@ -18,7 +18,11 @@ inline constexpr std::array<std::string_view, 2> kToolsets = {"read", "write"};
 inline constexpr std::string_view kAppMimeType = "text/html;profile=mcp-app";
 
 // What a caller needs on a tree to use a tool there.
-enum class Access { kRead, kWrite };
+enum class Access {
+  kRead,
+  kWrite,    // Any right to write. The tool itself checks how far that goes.
+  kOversee,  // The right to read every tree, for what may tell of other trees or their users.
+};
 
 // One verified call.
 struct Call {
@@ -63,6 +67,7 @@ struct Resource {
   std::string name;
   std::string description;
   std::string mime_type;
+  Access access = Access::kRead;  // Needed on at least one tree.
   bool listed = true;
   Json meta;
   // Gets what stands in the URI in place of "{name}". NOT_FOUND if that names nothing.

@@ -1,5 +1,6 @@
 #include "gateway/http/connection.h"
 
+#include <netdb.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -44,6 +45,17 @@ bool Connection::AwaitRequest(absl::Duration patience, size_t max_bytes) {
   bytes_allowed_ = max_bytes;
   request_deadline_ = absl::Now() + kTimeToSend;
   return true;
+}
+
+std::string Connection::PeerAddress() const {
+  sockaddr_storage storage{};
+  auto* address = reinterpret_cast<sockaddr*>(&storage);
+  socklen_t size = sizeof storage;
+  std::array<char, NI_MAXHOST> text{};
+  if (getpeername(socket_, address, &size) == 0) {
+    getnameinfo(address, size, text.data(), text.size(), nullptr, 0, NI_NUMERICHOST);
+  }
+  return text.data();
 }
 
 bool Connection::PeerIsGone() const {

@@ -21,6 +21,10 @@ class Connection final : public httplib::Stream {
   // Waits for a request's first byte and starts its budget. False if none will come.
   bool AwaitRequest(absl::Duration patience, size_t max_bytes);
 
+  // Lowers what is left of this request's budget.
+  void AllowAtMost(size_t bytes) { bytes_allowed_ = std::min(bytes_allowed_, bytes); }
+
+  std::string PeerAddress() const;
   bool sender_was_slow() const { return sender_was_slow_; }
   bool PeerIsGone() const;
 

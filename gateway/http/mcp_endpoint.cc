@@ -117,7 +117,7 @@ int HttpStatus(const Message& message, const v1::Client& client,
 
 }  // namespace
 
-void ServeMcp(Services& services, Dispatcher& dispatcher, const httplib::Request& request,
+void ServeMcp(Dispatcher& dispatcher, const Identity& identity, const httplib::Request& request,
               httplib::Response& response, Connection& connection) {
   HttpOutlet outlet(response, connection);
   absl::StatusOr<Json> body = ParseJson(request.body);
@@ -132,17 +132,10 @@ void ServeMcp(Services& services, Dispatcher& dispatcher, const httplib::Request
     return;
   }
 
-  Exchange exchange{.outlet = outlet};
+  Exchange exchange{.identity = identity, .outlet = outlet};
+  *exchange.info.mutable_caller() = identity.answer.caller();
   std::optional<HttpError> refusal = ReadToolsets(request, exchange.info);
   if (!refusal) refusal = IdentifyClient(request, message, response, exchange);
-  if (!refusal) {
-    absl::StatusOr<v1::SignedCaller> caller = services.Authenticate(Deadline::Never());
-    if (caller.ok()) {
-      *exchange.info.mutable_caller() = *std::move(caller);
-    } else {
-      refusal = {503, {kInternalError, std::string(caller.status().message())}};
-    }
-  }
   if (refusal) {
     outlet.Finish(refusal->status, ErrorMessage(message.id, refusal->error));
   } else if (batch.is_array()) {

@@ -6,7 +6,7 @@
 namespace gramps_mcp {
 
 // Answers a POST to /mcp: MCP's streamable HTTP transport, in both eras.
-void ServeMcp(Services& services, Dispatcher& dispatcher, const httplib::Request& request,
+void ServeMcp(Dispatcher& dispatcher, const Identity& identity, const httplib::Request& request,
               httplib::Response& response, Connection& connection);
 
 }  // namespace gramps_mcp

@@ -1,7 +1,10 @@
 #include "gateway/http/routes.h"
 
 #include "common/base/text.h"
+#include "gateway/http/host_policy.h"
 #include "gateway/http/mcp_endpoint.h"
+#include "gateway/http/peer.h"
+#include "gateway/http/web_endpoint.h"
 
 namespace gramps_mcp {
 namespace {
@@ -33,53 +36,103 @@ void AllowBrowser(const httplib::Request& request, httplib::Response& response) 
                       "Mcp-Session-Id, X-API-Key, X-MCP-Toolsets");
 }
 
-bool Admit(const HostPolicy& policy, const httplib::Request& request, httplib::Response& response) {
-  const auto refuse = [&](int status, const auto&... reason) {
-    Refuse(response, status, absl::StrCat(reason...));
-    return false;
-  };
-  // Orchestrators probe by address, and a probe's answer tells nothing.
-  if (IsProbe(request)) return true;
-  if (const std::string host = request.get_header_value("Host"); !policy.AllowsHost(host)) {
-    return refuse(403, "The host ", Quote(host), " is not in MCP_ALLOWED_HOSTS.");
-  }
-  if (request.has_header("Origin")) {
-    if (const std::string origin = request.get_header_value("Origin");
-        !policy.AllowsOrigin(origin)) {
-      return refuse(403, "The origin ", Quote(origin), " is not in MCP_ALLOWED_HOSTS.");
-    }
-    AllowBrowser(request, response);
-  }
-  if (!IsMcp(request)) return refuse(404, "Nothing is here. MCP is served at /mcp.");
-  if (request.method == "OPTIONS") return true;
-  if (request.method != "POST") {
-    response.set_header("Allow", "POST, OPTIONS");
-    return refuse(405, "Send MCP messages by POST.");
-  }
-  return AcceptsJson(request) || refuse(406, "The Accept header must allow application/json.");
+template <typename... Parts>
+HttpServer::Handler Refused(httplib::Response& response, int status, const Parts&... reason) {
+  Refuse(response, status, absl::StrCat(reason...));
+  return nullptr;
 }
+
+class Router {
+ public:
+  Router(const RouteOptions& options, Services& services, Dispatcher& dispatcher,
+         const StopSignal& stop)
+      : options_(options),
+        hosts_(options.allowed_hosts),
+        services_(services),
+        dispatcher_(dispatcher),
+        stop_(stop) {}
+
+  HttpServer::Handler operator()(const httplib::Request& request, httplib::Response& response,
+                                 Connection& connection) const {
+    // Orchestrators probe by address, and a probe's answer tells nothing.
+    if (IsProbe(request)) {
+      return [this, &request, &response] { AnswerProbe(request, response); };
+    }
+    if (const std::string host = request.get_header_value("Host"); !hosts_.AllowsHost(host)) {
+      return Refused(response, 403, "The host ", Quote(host), " is not in MCP_ALLOWED_HOSTS.");
+    }
+    if (request.has_header("Origin")) {
+      if (const std::string origin = request.get_header_value("Origin");
+          !hosts_.AllowsOrigin(origin)) {
+        return Refused(response, 403, "The origin ", Quote(origin),
+                       " is not in MCP_ALLOWED_HOSTS.");
+      }
+      AllowBrowser(request, response);
+    }
+    if (IsMcp(request) && request.method != "OPTIONS") return ForMcp(request, response, connection);
+    if (request.get_header_value_u64("Content-Length") > kMaxFormSize) {
+      return Refused(response, 413, "Send at most ", kMaxFormSize >> 10,
+                     " KB here. MCP is served at /mcp.");
+    }
+    connection.AllowAtMost(2 * kMaxFormSize);  // Also if it comes in chunks.
+    if (request.method == "OPTIONS") return [&response] { response.status = 204; };
+    return [this, &request, &response] { ServeWeb(services_, Peer(request), request, response); };
+  }
+
+ private:
+  void AnswerProbe(const httplib::Request& request, httplib::Response& response) const {
+    const bool well = request.path == "/healthz" ||
+                      (!stop_.raised() && services_.CheckReady(options_.guarded).ok());
+    response.status = well ? 200 : 503;
+    response.set_content(well ? "ok\n" : "not ready\n", "text/plain");
+  }
+
+  HttpServer::Handler ForMcp(const httplib::Request& request, httplib::Response& response,
+                             Connection& connection) const {
+    v1::AuthenticateRequest credentials;
+    credentials.set_authorization(request.get_header_value("Authorization"));
+    credentials.set_api_key(request.get_header_value("X-API-Key"));
+    credentials.set_peer(Peer(request));
+    credentials.set_guarded(options_.guarded);
+    Identity identity = services_.Authenticate(std::move(credentials), Deadline::Never());
+    if (identity.answer.has_refusal()) {
+      const v1::Refusal& refusal = identity.answer.refusal();
+      SetHeaders(refusal.headers(), response);
+      return Refused(response, refusal.status(), refusal.reason());
+    }
+    if (request.method != "POST") {
+      response.set_header("Allow", "POST, OPTIONS");
+      return Refused(response, 405, "Send MCP messages by POST.");
+    }
+    if (!AcceptsJson(request)) {
+      return Refused(response, 406, "The Accept header must allow application/json.");
+    }
+    return [&, this, identity = std::move(identity)] {
+      ServeMcp(dispatcher_, identity, request, response, connection);
+    };
+  }
+
+  std::string Peer(const httplib::Request& request) const {
+    std::string forwarded;
+    for (auto [header, end] = request.headers.equal_range("X-Forwarded-For"); header != end;
+         ++header) {
+      absl::StrAppend(&forwarded, header->second, ",");
+    }
+    return PeerOf(request.remote_addr, SplitCommas(forwarded), options_.trusted_proxies);
+  }
+
+  RouteOptions options_;
+  HostPolicy hosts_;
+  Services& services_;
+  Dispatcher& dispatcher_;
+  const StopSignal& stop_;
+};
 
 }  // namespace
 
-HttpServer::Handlers MakeRoutes(HostPolicy policy, Services& services, Dispatcher& dispatcher,
-                                const StopSignal& stop) {
-  return {
-      .admit = std::bind_front(Admit, std::move(policy)),
-      .handle =
-          [&](const httplib::Request& request, httplib::Response& response,
-              Connection& connection) {
-            if (IsProbe(request)) {
-              const bool well =
-                  request.path == "/healthz" || (!stop.raised() && services.CheckReady().ok());
-              response.status = well ? 200 : 503;
-              response.set_content(well ? "ok\n" : "not ready\n", "text/plain");
-            } else if (request.method == "OPTIONS") {
-              response.status = 204;
-            } else {
-              ServeMcp(services, dispatcher, request, response, connection);
-            }
-          },
-  };
+HttpServer::Router MakeRouter(const RouteOptions& options, Services& services,
+                              Dispatcher& dispatcher, const StopSignal& stop) {
+  return Router(options, services, dispatcher, stop);
 }
 
 }  // namespace gramps_mcp

@@ -19,6 +19,7 @@ constexpr int kIdleSeconds = 120;  // Longer than proxies keep theirs, so that t
 // cpp-httplib calls a handler on its connection's thread, but does not tell it which that is.
 struct Serving {
   Connection& connection;
+  HttpServer::Handler handler;
   bool refused = false;
 };
 thread_local Serving* serving = nullptr;
@@ -62,8 +63,8 @@ void Refuse(httplib::Response& response, int status, std::string_view reason) {
       "application/json");
 }
 
-HttpServer::HttpServer(Handlers handlers)
-    : handlers_(std::move(handlers)), stop_event_(eventfd(0, EFD_CLOEXEC)) {
+HttpServer::HttpServer(Router router)
+    : router_(std::move(router)), stop_event_(eventfd(0, EFD_CLOEXEC)) {
   new_task_queue = [] { return new ThreadPerConnection; };
   set_tcp_nodelay(true);
   set_keep_alive_timeout(kIdleSeconds);
@@ -74,28 +75,27 @@ HttpServer::HttpServer(Handlers handlers)
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
   });
   set_pre_routing_handler([this](const Request& request, Response& response) {
-    if (!handlers_.admit(request, response)) return HandlerResponse::Handled;
+    serving->handler = router_(request, response, serving->connection);
+    if (!serving->handler) return HandlerResponse::Handled;
     if (request.get_header_value_u64("Content-Length") <= kMaxMessageSize) {
       return HandlerResponse::Unhandled;
     }
     response.status = 413;
     return HandlerResponse::Handled;
   });
-  set_error_handler(Handler(ExplainRefusal));
+  set_error_handler(Server::Handler(ExplainRefusal));
   set_exception_handler([](const Request& request, Response& response, const std::exception_ptr&) {
     Log(Level::kError, "A request for ", request.path, " failed unexpectedly.");
     Refuse(response, 500, "The server failed unexpectedly.");
   });
-  const Handler handle = [this](const Request& request, Response& response) {
-    handlers_.handle(request, response, serving->connection);
-  };
+  const Server::Handler handle = [](const Request&, Response&) { serving->handler(); };
   Get(".*", handle).Post(".*", handle).Options(".*", handle);
 }
 
 absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(const std::string& host, int port,
-                                                              Handlers handlers) {
+                                                              Router router) {
   AllowManyOpenFiles();
-  auto server = std::make_unique<HttpServer>(std::move(handlers));
+  auto server = std::make_unique<HttpServer>(std::move(router));
   server->port_ =
       port == 0 ? server->bind_to_any_port(host) : (server->bind_to_port(host, port) ? port : -1);
   if (server->port_ < 0) {
@@ -121,11 +121,12 @@ bool HttpServer::process_and_close_socket(socket_t socket) {
   serving = &state;
   // Results are never served in ranges, and a client must not get a part of one.
   const auto ignore_ranges = [](Request& request) { request.ranges.clear(); };
+  const std::string peer = connection.PeerAddress();
   bool closed = false;
   while (!closed && !state.refused && !connection.taken_over() &&
          connection.AwaitRequest(absl::Seconds(kIdleSeconds), kMaxMessageSize + kMaxHeaderBytes)) {
     const bool last = svr_sock_ == INVALID_SOCKET;
-    if (!process_request(connection, "", 0, "", 0, last, closed, ignore_ranges) || last) break;
+    if (!process_request(connection, peer, 0, "", 0, last, closed, ignore_ranges) || last) break;
   }
   serving = nullptr;
   return true;

@@ -16,17 +16,16 @@ class HttpServer final : private httplib::Server {
   using Request = httplib::Request;
   using Response = httplib::Response;
 
-  struct Handlers {
-    // Sees a request before its body is read. Returns false if it has filled in a refusal.
-    std::function<bool(const Request&, Response&)> admit;
-    std::function<void(const Request&, Response&, Connection&)> handle;
-  };
+  // A router sees a request before its body is read. It returns what is to fill in the response
+  // once the body is there, or null if it has filled in a refusal.
+  using Handler = std::function<void()>;
+  using Router = std::function<Handler(const Request&, Response&, Connection&)>;
 
   // Serves until destroyed. Port 0 picks a free one.
   static absl::StatusOr<std::unique_ptr<HttpServer>> Start(const std::string& host, int port,
-                                                           Handlers handlers);
+                                                           Router router);
 
-  explicit HttpServer(Handlers handlers);
+  explicit HttpServer(Router router);
   ~HttpServer() override;  // Closes idle connections at once and waits for requests in progress.
 
   int port() const { return port_; }
@@ -34,7 +33,7 @@ class HttpServer final : private httplib::Server {
  private:
   bool process_and_close_socket(socket_t socket) override;
 
-  const Handlers handlers_;
+  const Router router_;
   const int stop_event_;
   int port_ = 0;
   std::thread acceptor_;

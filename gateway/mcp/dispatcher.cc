@@ -27,7 +27,7 @@ Json Capabilities() {
 }
 
 std::string CallKey(const Exchange& exchange, const Json& id) {
-  return absl::StrCat(exchange.session, " ", Dump(id));
+  return absl::StrCat(exchange.identity.answer.user(), " ", exchange.session, " ", Dump(id));
 }
 
 RpcError OurFault(const absl::Status& status) {

@@ -5,7 +5,7 @@
 
 #include "common/base/deadline.h"
 #include "gateway/mcp/json_rpc.h"
-#include "gramps_mcp/v1/catalog.pb.h"
+#include "gateway/services.h"
 
 namespace gramps_mcp {
 
@@ -24,6 +24,7 @@ class Outlet {
 
 // One message's circumstances, the same for every transport and both eras.
 struct Exchange {
+  const Identity& identity;
   v1::CallInfo info;
   std::string session;  // Tells one client's request ids from another's. May be empty.
   Outlet& outlet;

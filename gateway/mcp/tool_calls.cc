@@ -103,8 +103,13 @@ ResultOrError ToolCalls::Call(const Json& params, const std::string& key, const 
     // Even a call that was given up reports back, which spends its token.
     const bool given_up = request.answer().action() == v1::Answer::ACTION_FAILED;
     const Deadline last = given_up ? Deadline::In(absl::Seconds(5)) : deadline;
-    absl::StatusOr<v1::SignedCaller> caller = services_.Authenticate(last);
-    if (caller.ok()) *request.mutable_info()->mutable_caller() = *std::move(caller);
+    absl::StatusOr<v1::SignedCaller> caller = services_.Renew(exchange.identity, last);
+    if (!caller.ok()) {
+      response =
+          absl::AbortedError(absl::StrCat(caller.status().message(), " Nothing was written."));
+      break;
+    }
+    *request.mutable_info()->mutable_caller() = *std::move(caller);
     response = services_.CallTool(request, last);
   }
   if (absl::IsNotFound(response.status())) {
@@ -144,7 +149,9 @@ absl::StatusOr<v1::Answer> ToolCalls::AwaitAnswer(const std::string& state,
   while (true) {
     RETURN_IF_ERROR(deadline.Check());
     // The user may take longer than a caller lives.
-    ASSIGN_OR_RETURN(*request.mutable_info()->mutable_caller(), services_.Authenticate(deadline));
+    const absl::StatusOr<v1::SignedCaller> caller = services_.Renew(exchange.identity, deadline);
+    if (absl::IsPermissionDenied(caller.status())) return caller.status();
+    if (caller.ok()) *request.mutable_info()->mutable_caller() = *caller;
     const absl::StatusOr<v1::AwaitAnswerResponse> response =
         services_.AwaitAnswer(request, deadline);
     if (response.ok() && response->has_answer()) return response->answer();

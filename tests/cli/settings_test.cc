@@ -35,7 +35,8 @@ TEST(SettingsTest, EachWrongValueIsReportedByName) {
                              {"GRAMPS_MCP_LIVING", "hide"},
                              {"GRAMPS_MCP_TREES", "a-b,a_b"},
                              {"GRAMPS_MCP_TREE_A_B_PASSWORD", ""},
-                             {"GOOGLE_CLIENT_ID", "x"}};
+                             {"GRAMPS_MCP_KEYS", "some"},
+                             {"GRAMPS_MCP_ADMIN_EMAILS", "a@b.org; c@d.org"}};
   for (const auto& [name, value] : wrong) EXPECT_THAT(SettingsWith(wrong), FailsWith(name + ": "));
 }
 

@@ -71,6 +71,7 @@ WriteServer::WriteServer(Store& store, absl::Clock& clock, const std::string& ro
       catalog_(trees_.Ids(), {"write"}) {
   AddWriteOffer(writer_, "a secret for tests", catalog_);
   call.caller.set_user("ada");
+  call.caller.mutable_everywhere()->set_read(true);
   call.caller.mutable_everywhere()->set_write(true);
   call.client.set_can_ask(true);
 }

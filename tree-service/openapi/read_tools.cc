@@ -57,6 +57,7 @@ Tool MakeTool(RouteChoice routes, const Trees& trees) {
             .title = model.name,
             .description = model.description.empty() ? model.path : model.description,
             .toolset = "read",
+            .access = model.IsAboutInstallation() ? Access::kOversee : Access::kRead,
             .normalise = NormaliseDates};
   for (const Parameter& parameter : model.parameters) {
     tool.properties[parameter.name] = parameter.schema;

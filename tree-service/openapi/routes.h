@@ -37,6 +37,11 @@ struct Route {
   // A timeline is wanted whole, so its pages are as large as pages can be.
   bool IsTimeline() const { return absl::StrContains(path, "timeline"); }
 
+  // What these tell depends on the account alone, and may be about other trees and users.
+  bool IsAboutInstallation() const {
+    return path.starts_with("/trees/") || path.starts_with("/tasks/");
+  }
+
   // The type of record that the route's handles name, if it is known.
   std::optional<RecordType> HandleType() const;
 };

@@ -69,7 +69,7 @@ absl::Status Driver::Advance() {
     if (mode_ == Mode::kCommit) return SendNextStep();
     Fail(landed, "The server was interrupted while writing.");
   }
-  if (!journal_.failure().empty() && !Standing(journal_).empty()) return RollBack();
+  if (!journal_.failure().empty() && !StandingAttempts(journal_).empty()) return RollBack();
   *journal_.mutable_outcome() = OutcomeOf(journal_);
   return Save();
 }
@@ -122,7 +122,7 @@ absl::Status Driver::RollBack() {
   // Reversing across someone else's edit would lose it, so take the attempts since the last such.
   v1::Attempt attempt;
   Changes changes;
-  for (const v1::Attempt* standing : Standing(journal_)) {
+  for (const v1::Attempt* standing : StandingAttempts(journal_)) {
     const Changes next = FromStored(standing->changes());
     if (!Continues(changes, next)) {
       changes.clear();

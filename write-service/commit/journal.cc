@@ -25,7 +25,7 @@ absl::StatusOr<v1::OpenJournal> LoadOpenJournal(Store& store, std::string gramps
   return Load<v1::OpenJournal>(store, {OpenJournals(), std::move(gramps_tree)});
 }
 
-std::vector<const v1::Attempt*> Standing(const v1::Journal& journal) {
+std::vector<const v1::Attempt*> StandingAttempts(const v1::Journal& journal) {
   std::vector<const v1::Attempt*> standing;
   for (const v1::Attempt& attempt : journal.attempts()) {
     if (attempt.fate() != v1::Attempt::FATE_LANDED) continue;
@@ -41,7 +41,7 @@ std::vector<const v1::Attempt*> Standing(const v1::Journal& journal) {
 
 Changes StandingChanges(const v1::Journal& journal) {
   Changes changes;
-  for (const v1::Attempt* attempt : Standing(journal))
+  for (const v1::Attempt* attempt : StandingAttempts(journal))
     Append(changes, FromStored(attempt->changes()));
   return Effective(std::move(changes));
 }

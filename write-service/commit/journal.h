@@ -27,7 +27,7 @@ absl::StatusOr<v1::Journal> LoadJournal(Store& store, std::string_view tree, std
 absl::StatusOr<v1::OpenJournal> LoadOpenJournal(Store& store, std::string gramps_tree);
 
 // The attempts whose effect is in the tree, oldest first.
-std::vector<const v1::Attempt*> Standing(const v1::Journal& journal);
+std::vector<const v1::Attempt*> StandingAttempts(const v1::Journal& journal);
 
 // Their joint effect.
 Changes StandingChanges(const v1::Journal& journal);

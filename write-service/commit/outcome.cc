@@ -39,7 +39,7 @@ void SortOperations(const v1::Journal& journal, v1::Outcome& outcome) {
     sent.insert(attempt.step().operations().begin(), attempt.step().operations().end());
     Append(written, FromStored(attempt.changes()));
   }
-  for (const v1::Attempt* attempt : Standing(journal)) {
+  for (const v1::Attempt* attempt : StandingAttempts(journal)) {
     standing.insert(attempt->step().operations().begin(), attempt->step().operations().end());
   }
   const bool applied = outcome.status() == v1::Outcome::STATUS_APPLIED;
@@ -121,7 +121,7 @@ v1::Outcome OutcomeOf(const v1::Journal& journal, std::string_view trouble) {
     outcome.set_message(absl::StrCat(
         "Applied ", Count(journal.plan().previews_size(), "change", "changes"), ".",
         journal.confirmed() ? "" : " Nobody confirmed this, because the client cannot ask."));
-  } else if (!failed || IsInDoubt(journal) || !Standing(journal).empty()) {
+  } else if (!failed || IsInDoubt(journal) || !StandingAttempts(journal).empty()) {
     outcome.set_status(v1::Outcome::STATUS_PARTLY_APPLIED);
     outcome.set_message(absl::StrCat(cause, WhatRemains(journal), " ", trouble));
   } else if (landed > 0) {

@@ -109,7 +109,7 @@ absl::StatusOr<Cards::Card> Cards::Find(const std::string& token, const Call& ca
       absl::NotFoundError("This card has expired or is unknown. Ask for the changes again.");
   const std::string id = TreeOfCard(token);
   const absl::StatusOr<Tree*> tree = writer_->trees().Find(id);
-  if (!tree.ok() || !RightsOn(call.caller, id).write()) return unknown;
+  if (!tree.ok() || !HasAccess(call.caller, id, Access::kWrite)) return unknown;
   absl::StatusOr<StoredProposal> stored = writer_->proposals().Find(id, call.caller.user(), token);
   if (absl::IsNotFound(stored.status()) || (stored.ok() && stored->proposal.card().empty()))
     return unknown;

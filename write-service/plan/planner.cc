@@ -292,28 +292,6 @@ absl::StatusOr<v1::Plan> MakeUndoPlan(Tree& tree, const ChangeSet& set, const v1
   return Sealed(draft, PlanUndo(draft, set, undone, written));
 }
 
-absl::Status CheckAccountMay(const Account& account, const v1::Plan& plan) {
-  const auto may = [&](std::string_view permission) {
-    return account.permissions.contains(permission);
-  };
-  // One request that only adds records is all or nothing by itself. A family also edits its
-  // members.
-  const bool only_adds = plan.steps_size() == 1 && plan.steps(0).kind() == v1::Step::KIND_CREATE &&
-                         absl::c_none_of(plan.steps(0).changes(), [](const auto& change) {
-                           return change.class_name() == "Family";
-                         });
-  if (plan.steps().empty() ||
-      (may("AddObject") && (only_adds || (may("EditObject") && may("DeleteObject"))))) {
-    return absl::OkStatus();
-  }
-  return absl::PermissionDeniedError(absl::StrCat(
-      "The server's Gramps account for this tree may ",
-      may("AddObject")
-          ? "only add records other than families, so it could neither write nor roll back this set"
-          : "only read",
-      ". Its owner can give it the Editor role in Gramps Web."));
-}
-
 std::string DigestOf(const v1::Plan& plan) {
   v1::Plan content = plan;
   // They follow from the rest, and hold the times of changes that changed nothing.

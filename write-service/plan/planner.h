@@ -19,9 +19,6 @@ absl::StatusOr<v1::Plan> MakePlan(Tree& tree, const ChangeSet& set, const std::s
 absl::StatusOr<v1::Plan> MakeUndoPlan(Tree& tree, const ChangeSet& set, const v1::Journal& undone,
                                       const Changes& written, const Deadline& deadline);
 
-// PERMISSION_DENIED if the account could not write the plan, or could not roll it back.
-absl::Status CheckAccountMay(const Account& account, const v1::Plan& plan);
-
 // Equal for two plans only if they would write the same, for the same reasons.
 std::string DigestOf(const v1::Plan& plan);
 

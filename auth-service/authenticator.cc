@@ -1,0 +1,78 @@
+#include "auth-service/authenticator.h"
+
+#include "auth-service/oauth/discovery.h"
+#include "auth-service/web.h"
+
+namespace gramps_mcp {
+namespace {
+
+// Longer than a call waits for its user. The session must still stand.
+constexpr absl::Duration kLeewayForWaitingCalls = absl::Minutes(35);
+
+// `among` is what the standing was asked for.
+absl::StatusOr<v1::Caller> CallerWith(const Standing& standing,
+                                      const std::vector<std::string>& among) {
+  RETURN_IF_ERROR(standing.CheckAdmitted());
+  v1::Caller caller;
+  caller.set_user(standing.email);
+  auto& trees = *caller.mutable_trees();
+  for (const auto& [tree, role] : standing.roles) trees[tree] = RightsOf(role);
+  if (standing.admin) {
+    if (among.empty()) *caller.mutable_everywhere() = RightsOf(GrampsRole::kAdmin);
+    for (const std::string& tree : among) trees[tree] = RightsOf(GrampsRole::kAdmin);
+  }
+  return caller;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Caller> Authenticator::Identify(const v1::AuthenticateRequest& request,
+                                                   const Deadline& deadline) {
+  if (!request.api_key().empty()) return ByKey(request.api_key(), request.peer(), deadline);
+  const std::string_view bearer = CredentialsIn(request.authorization(), "Bearer");
+  const bool signs_in = options_.guard == Guard::kSignIn;
+  if (bearer.empty()) {
+    return absl::UnauthenticatedError(absl::StrCat(
+        signs_in ? "Sign in, or send" : "Send", " an API key in X-API-Key or as a bearer token."));
+  }
+  return signs_in && !Keys::LooksLikeKey(bearer) ? ByToken(bearer, request.resumed(), deadline)
+                                                 : ByKey(bearer, request.peer(), deadline);
+}
+
+absl::StatusOr<v1::Caller> Authenticator::ByKey(std::string_view key, const std::string& peer,
+                                                const Deadline& deadline) {
+  if (options_.key_holders == KeyHolders::kNobody) return keys_.CheckMayHold("");
+  const absl::StatusOr<v1::ApiKey> record = keys_.Use(key);
+  // A good key works even from an address that is guessing, since others may share the address.
+  if (absl::IsUnauthenticated(record.status())) RETURN_IF_ERROR(wrong_keys_.Take(peer));
+  RETURN_IF_ERROR(record.status());
+  RETURN_IF_ERROR(keys_.CheckMayHold(record->owner()));
+  const std::vector<std::string> trees(record->trees().begin(), record->trees().end());
+  absl::StatusOr<v1::Caller> caller =
+      CallerWith(membership_.StandingOf(record->owner(), trees, deadline), trees);
+  RETURN_IF_ERROR(Prefixed(caller.status(), "The API key's owner can use none of its trees: "));
+  *caller->mutable_everywhere() = WithinScopes(caller->everywhere(), *record);
+  for (auto& [tree, rights] : *caller->mutable_trees()) rights = WithinScopes(rights, *record);
+  return caller;
+}
+
+absl::StatusOr<v1::Caller> Authenticator::ByToken(std::string_view token, bool resumed,
+                                                  const Deadline& deadline) {
+  const absl::StatusOr<v1::Session> session =
+      sessions_.Find(kAccessTicket, token, resumed ? kLeewayForWaitingCalls : absl::ZeroDuration());
+  RETURN_IF_ERROR(Prefixed(session.status(), "The access token cannot be used. "));
+  return CallerWith(membership_.StandingOf(session->email(), {}, deadline), {});
+}
+
+std::string Authenticator::Challenge(const v1::AuthenticateRequest& request) const {
+  const bool tried =
+      !request.api_key().empty() || !CredentialsIn(request.authorization(), "Bearer").empty();
+  return absl::StrCat("Bearer ",
+                      options_.guard == Guard::kSignIn
+                          ? absl::StrCat("resource_metadata=\"", options_.base_url,
+                                         kResourceMetadataPath, "/mcp\", scope=\"mcp\"")
+                          : "realm=\"gramps-mcp\"",
+                      tried ? ", error=\"invalid_token\"" : "");
+}
+
+}  // namespace gramps_mcp

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "auth-service/keys/keys.h"
+#include "auth-service/membership/membership.h"
+#include "auth-service/oauth/sessions.h"
+#include "gramps_mcp/v1/auth_service.pb.h"
+
+namespace gramps_mcp {
+
+// Finds out whose credentials a request carries, and what they allow just now. Safe for concurrent
+// use. All references must outlive it.
+class Authenticator {
+ public:
+  Authenticator(const AuthOptions& options, Keys& keys, Sessions& sessions, Membership& membership,
+                absl::Clock& clock)
+      : options_(options),
+        keys_(keys),
+        sessions_(sessions),
+        membership_(membership),
+        wrong_keys_("wrong API keys", 20, clock) {}
+
+  // A caller with at least one tree. UNAUTHENTICATED for credentials that are missing or wrong,
+  // PERMISSION_DENIED for good ones that allow nothing. Other failures say nothing about them.
+  absl::StatusOr<v1::Caller> Identify(const v1::AuthenticateRequest& request,
+                                      const Deadline& deadline);
+
+  // The value of `WWW-Authenticate` for a request that is UNAUTHENTICATED.
+  std::string Challenge(const v1::AuthenticateRequest& request) const;
+
+ private:
+  absl::StatusOr<v1::Caller> ByKey(std::string_view key, const std::string& peer,
+                                   const Deadline& deadline);
+  absl::StatusOr<v1::Caller> ByToken(std::string_view token, bool resumed,
+                                     const Deadline& deadline);
+
+  const AuthOptions& options_;
+  Keys& keys_;
+  Sessions& sessions_;
+  Membership& membership_;
+  RateLimit wrong_keys_;
+};
+
+}  // namespace gramps_mcp

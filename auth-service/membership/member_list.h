@@ -1,0 +1,26 @@
+#pragma once
+
+#include "common/gramps/tree.h"
+#include "gramps_mcp/v1/credentials.pb.h"
+
+namespace gramps_mcp {
+
+// How long past its lifetime a list still serves while Gramps cannot be asked.
+inline constexpr absl::Duration kMemberListAfterlife = absl::Minutes(15);
+
+// The tree's configuration for listing its users, which a sync token cannot do.
+TreeConfig ForListingUsers(TreeConfig config);
+
+bool MayListUsers(const Account& account);
+
+struct MemberListLookup {
+  std::optional<v1::MemberList> list;  // The newest that there is.
+  absl::Status status;                 // Why that is not a fresh one.
+};
+
+// The enabled users of a tree: from the Store if its list is younger than `lifetime`, otherwise
+// from Gramps. Of several processes that need a new list, one asks and the others wait for it.
+MemberListLookup LookUpMembers(Tree& tree, Store& store, absl::Clock& clock,
+                               absl::Duration lifetime, const Deadline& deadline);
+
+}  // namespace gramps_mcp

@@ -1,0 +1,39 @@
+#include "auth-service/membership/standing.h"
+
+#include <array>
+
+namespace gramps_mcp {
+
+std::string_view RoleName(GrampsRole role) {
+  constexpr std::array kNames = {"Guest", "Member", "Contributor", "Editor", "Owner", "Admin"};
+  return kNames[static_cast<int>(role)];
+}
+
+v1::Rights RightsOf(GrampsRole role) {
+  v1::Rights rights;
+  // Reads go through an account that sees private records, which a Guest must not.
+  rights.set_read(role >= GrampsRole::kMember);
+  rights.set_create(role >= GrampsRole::kContributor);
+  rights.set_extend(role >= GrampsRole::kEditor);
+  rights.set_write(role >= GrampsRole::kEditor);
+  return rights;
+}
+
+absl::Status Standing::CheckAdmitted() const {
+  const auto reads = [](const auto& tree) { return RightsOf(tree.second).read(); };
+  if (admin || std::ranges::any_of(roles, reads)) return absl::OkStatus();
+  if (incomplete) return absl::UnavailableError("Gramps Web cannot be asked who its users are.");
+  if (!roles.empty()) {
+    return absl::PermissionDeniedError(absl::StrCat(
+        email,
+        " is a Guest, and this server cannot hide private records from Guests. Ask the tree's "
+        "owner for the role Member in Gramps Web."));
+  }
+  return absl::PermissionDeniedError(absl::StrCat(
+      email,
+      " is not a member of a tree here. It must be the e-mail address of an enabled user in Gramps "
+      "Web, where the server's own account must be an Owner to see the users; or it must be in "
+      "GRAMPS_MCP_ADMIN_EMAILS."));
+}
+
+}  // namespace gramps_mcp

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "absl/time/clock_interface.h"
+#include "auth-service/options.h"
+#include "common/base/json.h"
+#include "common/base/mutex.h"
+#include "common/http/client.h"
+
+namespace gramps_mcp {
+
+// What ties the provider's answer to one sign-in.
+struct SignInSecrets {
+  std::string nonce;
+  std::string verifier;
+};
+
+// Google, or another OpenID Connect provider, of which we are one client. Its endpoints and keys
+// are fetched when needed. Safe for concurrent use. All references must outlive it.
+class Provider {
+ public:
+  Provider(HttpClient& http, absl::Clock& clock, const AuthOptions& options)
+      : http_(http),
+        clock_(clock),
+        options_(options.sign_in),
+        callback_url_(options.base_url + options.sign_in.callback_path) {}
+
+  // What people call it.
+  std::string Name() const;
+
+  // Its discovery document. UNAVAILABLE if that cannot be had, or is unsound.
+  absl::StatusOr<Json> Discover(const Deadline& deadline);
+
+  // Where to send a browser to sign in.
+  absl::StatusOr<std::string> SignInUrl(const std::string& state, const SignInSecrets& secrets,
+                                        const Deadline& deadline);
+
+  // The verified, canonical e-mail address of who signed in. PERMISSION_DENIED if the code or the
+  // provider's answer does not do.
+  absl::StatusOr<std::string> Identify(const std::string& code, const SignInSecrets& secrets,
+                                       const Deadline& deadline);
+
+ private:
+  struct Fetched {
+    Json json;
+    absl::Time time = absl::InfinitePast();
+  };
+
+  absl::StatusOr<Json> Ask(const HttpRequest& request, const Deadline& deadline);
+  absl::StatusOr<Json> Cached(const std::string& url, absl::Duration max_age,
+                              const Deadline& deadline);
+  absl::StatusOr<Json> Redeem(const Json& discovery, const std::string& code,
+                              const std::string& verifier, const Deadline& deadline);
+  absl::StatusOr<Json> ClaimsIn(const Json& discovery, const Json& tokens, const std::string& nonce,
+                                const Deadline& deadline);
+
+  HttpClient& http_;
+  absl::Clock& clock_;
+  const SignInOptions& options_;
+  const std::string callback_url_;
+  Mutex mutex_;
+  std::map<std::string, Fetched> documents_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace gramps_mcp

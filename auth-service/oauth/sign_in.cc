@@ -1,0 +1,203 @@
+#include "auth-service/oauth/sign_in.h"
+
+#include "absl/algorithm/container.h"
+#include "auth-service/oauth/redirects.h"
+#include "common/base/crypto.h"
+#include "common/base/log.h"
+#include "common/base/url.h"
+#include "re2/re2.h"
+
+namespace gramps_mcp {
+namespace {
+
+constexpr std::string_view kBrowserCookie = "browser";
+constexpr absl::Duration kTimeForEachStep = absl::Minutes(10);
+constexpr size_t kLongestState = 2000;
+
+absl::Status UsedSignIn() {
+  return absl::PermissionDeniedError("This sign-in has been used. Start again.");
+}
+
+absl::StatusOr<std::string> ChooseRedirectUri(const v1::OAuthClient& client, std::string asked,
+                                              const SignInOptions& options) {
+  if (asked.empty() && client.redirect_uris_size() == 1) asked = client.redirect_uris(0);
+  if (absl::c_none_of(client.redirect_uris(), [&](const std::string& registered) {
+        return RedirectUriMatches(registered, asked);
+      })) {
+    return Invalid("The client asks to return you to ", Quote(asked),
+                   ", which is not among the redirect URIs that it registered.");
+  }
+  RETURN_IF_ERROR(CheckRedirectUri(asked, options.app_schemes));
+  return asked;
+}
+
+}  // namespace
+
+absl::StatusOr<WebResponse> SignIn::Authorize(const WebRequest& request) {
+  // Until the redirect URI is known to be the client's, a fault must not send the browser there.
+  RETURN_IF_ERROR(request.CheckNoRepeats());
+  ASSIGN_OR_RETURN(const v1::OAuthClient client, parts_.clients.Find(request));
+  v1::Authorization authorization;
+  v1::Session& session = *authorization.mutable_session();
+  ASSIGN_OR_RETURN(
+      *session.mutable_redirect_uri(),
+      ChooseRedirectUri(client, request.Field("redirect_uri"), parts_.options.sign_in));
+  authorization.set_state(request.Field("state"));
+  if (authorization.state().size() > kLongestState) {
+    return Invalid("The client's state is longer than ", kLongestState, " bytes.");
+  }
+  session.set_client_hash(Sha256Hex(request.Field("client_id")));
+  session.set_client_name(client.name());
+  session.set_code_challenge(request.Field("code_challenge"));
+
+  if (request.Field("response_type") != "code") {
+    return Redirect(ErrorUrl(authorization, "unsupported_response_type", "Ask for a code."));
+  }
+  if (request.Field("code_challenge_method") != "S256" ||
+      !RE2::FullMatch(session.code_challenge(), R"([\w-]{43})")) {
+    return Redirect(ErrorUrl(authorization, "invalid_request", "PKCE with S256 is required."));
+  }
+  if (!request.IsForUs()) {
+    return Redirect(ErrorUrl(authorization, "invalid_target",
+                             absl::StrCat("resource must be ", parts_.options.McpUrl())));
+  }
+  return AskConsent(request, std::move(authorization));
+}
+
+WebResponse SignIn::AskConsent(const WebRequest& request, v1::Authorization authorization) const {
+  WebResponse response;
+  response.set_status(200);
+  authorization.set_id(RandomHex(16));
+  TieToBrowser(request, authorization, response);
+  v1::ConsentPage& page = *response.mutable_consent();
+  page.set_action(parts_.options.base_url + "/consent");
+  page.set_request(parts_.tickets.Issue(kConsentTicket, authorization, kTimeForEachStep));
+  page.set_provider(parts_.provider.Name());
+  page.set_client_name(authorization.session().client_name());
+  page.set_client_host(ParseUrl(request.Field("client_id")).value_or(Url()).authority.host);
+  page.set_redirect_uri(authorization.session().redirect_uri());
+  const Url destination = ParseUrl(page.redirect_uri()).value_or(Url());
+  const bool app = destination.scheme != "http" && destination.scheme != "https";
+  page.set_destination(app ? destination.scheme + "://" : destination.authority.host);
+  page.set_local(app || IsLoopback(destination.authority.host));
+  return response;
+}
+
+void SignIn::TieToBrowser(const WebRequest& request, v1::Authorization& authorization,
+                          WebResponse& response) const {
+  // Keeping the cookie that it has lets a browser sign in to two clients at once.
+  std::string cookie = request.Cookie(kBrowserCookie);
+  if (!RE2::FullMatch(cookie, "[0-9a-f]{32}")) cookie = RandomHex(16);
+  request.SetCookie(response, kBrowserCookie, cookie, 2 * kTimeForEachStep);
+  authorization.set_browser(Sha256Hex(cookie).substr(0, 32));
+}
+
+absl::StatusOr<v1::Authorization> SignIn::Resume(const WebRequest& request, TicketKind kind,
+                                                 std::string_view field) const {
+  absl::StatusOr<v1::Authorization> authorization =
+      parts_.tickets.Read<v1::Authorization>(kind, request.Field(field));
+  if (!authorization.ok()) {
+    return absl::PermissionDeniedError("This sign-in has expired or is unknown. Start again.");
+  }
+  if (!SecretsEqual(authorization->browser(),
+                    Sha256Hex(request.Cookie(kBrowserCookie)).substr(0, 32))) {
+    return absl::PermissionDeniedError(
+        absl::StrCat("This sign-in was not begun in this browser at ", parts_.options.base_url,
+                     ", or the browser blocks cookies. Start again, and stay in one browser."));
+  }
+  return authorization;
+}
+
+absl::StatusOr<WebResponse> SignIn::Consent(const WebRequest& request) {
+  ASSIGN_OR_RETURN(v1::Authorization authorization, Resume(request, kConsentTicket, "request"));
+  if (request.Field("decision") != "approve") {
+    return Redirect(ErrorUrl(authorization, "access_denied", "The user said no."));
+  }
+  return ToProvider(request, std::move(authorization));
+}
+
+absl::StatusOr<WebResponse> SignIn::ForAccount(const WebRequest& request) {
+  v1::Authorization authorization;
+  authorization.set_id(RandomHex(16));
+  return ToProvider(request, std::move(authorization));
+}
+
+absl::StatusOr<WebResponse> SignIn::ToProvider(const WebRequest& request,
+                                               v1::Authorization authorization) const {
+  WebResponse cookie;
+  TieToBrowser(request, authorization, cookie);
+  ASSIGN_OR_RETURN(
+      const std::string url,
+      parts_.provider.SignInUrl(parts_.tickets.Issue(kStateTicket, authorization, kTimeForEachStep),
+                                SecretsOf(authorization), request.deadline()));
+  WebResponse response = Redirect(url);
+  response.MergeFrom(cookie);
+  return response;
+}
+
+absl::StatusOr<WebResponse> SignIn::Callback(const WebRequest& request) {
+  ASSIGN_OR_RETURN(const v1::Authorization authorization, Resume(request, kStateTicket, "state"));
+  const bool for_account = !authorization.has_session();
+  const std::string account_url = parts_.options.base_url + "/account";
+  const std::string refused_url =
+      for_account ? account_url : ErrorUrl(authorization, "access_denied", "Sign-in was refused.");
+  if (request.Field("code").empty() && !for_account) return Redirect(refused_url);
+
+  const absl::StatusOr<std::string> token = Admit(request, authorization);
+  if (absl::IsPermissionDenied(token.status())) {
+    // Few clients show the reason for an error, so the person reads it here.
+    Log(Level::kInfo, "Sign-in refused: ", token.status().message());
+    return Notice(403, "You are not signed in", token.status().message(), refused_url,
+                  for_account ? "Try again" : "Return to " + authorization.session().client_name());
+  }
+  RETURN_IF_ERROR(token.status());
+  if (!for_account) return Redirect(ClientUrl(authorization, {{"code", *token}}));
+  WebResponse response = Redirect(account_url);
+  request.SetCookie(response, kAccountCookie, *token, kBrowserSessionLifetime);
+  return response;
+}
+
+absl::StatusOr<std::string> SignIn::Admit(const WebRequest& request,
+                                          const v1::Authorization& authorization) {
+  if (request.Field("code").empty()) {
+    return absl::PermissionDeniedError(
+        absl::StrCat(parts_.provider.Name(), " did not sign you in."));
+  }
+  RETURN_IF_ERROR(callbacks_.Take(request.raw().peer()));
+  const StoreKey used{Collection::Shared("used-sign-ins"), authorization.id()};
+  ASSIGN_OR_RETURN(const std::optional<std::string> before, parts_.store.Get(used));
+  if (before) return UsedSignIn();
+
+  v1::Session session = authorization.session();
+  ASSIGN_OR_RETURN(*session.mutable_email(),
+                   parts_.provider.Identify(request.Field("code"), SecretsOf(authorization),
+                                            request.deadline()));
+  RETURN_IF_ERROR(
+      parts_.membership.StandingOf(session.email(), {}, request.deadline()).CheckAdmitted());
+  absl::StatusOr<std::string> token = parts_.sessions.Open(
+      session, Batch().RequireAbsent(used).Put(used, "", 2 * kTimeForEachStep));
+  if (absl::IsAborted(token.status())) return UsedSignIn();
+  RETURN_IF_ERROR(token.status());
+  Log(Level::kInfo, session.email(), " signed in to ",
+      authorization.has_session() ? Quote(session.client_name()) : "the account page");
+  return token;
+}
+
+SignInSecrets SignIn::SecretsOf(const v1::Authorization& authorization) const {
+  return {.nonce = parts_.tickets.Derive("nonce", authorization.id()),
+          .verifier = parts_.tickets.Derive("verifier", authorization.id())};
+}
+
+std::string SignIn::ClientUrl(const v1::Authorization& authorization, Fields fields) const {
+  if (!authorization.state().empty()) fields.emplace_back("state", authorization.state());
+  fields.emplace_back("iss", parts_.options.base_url);
+  return WithQuery(authorization.session().redirect_uri(), fields);
+}
+
+std::string SignIn::ErrorUrl(const v1::Authorization& authorization, std::string error,
+                             std::string description) const {
+  return ClientUrl(authorization,
+                   {{"error", std::move(error)}, {"error_description", std::move(description)}});
+}
+
+}  // namespace gramps_mcp

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "auth-service/membership/membership.h"
+#include "auth-service/oauth/clients.h"
+#include "auth-service/oauth/provider.h"
+#include "auth-service/oauth/sessions.h"
+
+namespace gramps_mcp {
+
+inline constexpr std::string_view kAccountCookie = "account";
+
+// A browser's way from a client, past our consent page and the provider, back to the client. The
+// request travels with the browser as a ticket that only this browser can use, and nothing is
+// stored until a member has signed in. Safe for concurrent use.
+//
+// Consent comes first, and every time: the provider knows only us and waves a returning user
+// through, so without it one link from a stranger's client would yield a code.
+class SignIn {
+ public:
+  // All must outlive this object.
+  struct Parts {
+    const AuthOptions& options;
+    const Tickets& tickets;
+    Clients& clients;
+    Provider& provider;
+    Sessions& sessions;
+    Membership& membership;
+    Store& store;
+    absl::Clock& clock;
+  };
+
+  explicit SignIn(const Parts& parts) : parts_(parts) {}
+
+  absl::StatusOr<WebResponse> Authorize(const WebRequest& request);  // GET /authorize
+  absl::StatusOr<WebResponse> Consent(const WebRequest& request);    // POST /consent
+  absl::StatusOr<WebResponse> Callback(const WebRequest& request);   // GET from the provider
+
+  // Sends a browser to the provider on its way to the account page.
+  absl::StatusOr<WebResponse> ForAccount(const WebRequest& request);
+
+ private:
+  WebResponse AskConsent(const WebRequest& request, v1::Authorization authorization) const;
+  void TieToBrowser(const WebRequest& request, v1::Authorization& authorization,
+                    WebResponse& response) const;
+  absl::StatusOr<v1::Authorization> Resume(const WebRequest& request, TicketKind kind,
+                                           std::string_view field) const;
+  absl::StatusOr<WebResponse> ToProvider(const WebRequest& request,
+                                         v1::Authorization authorization) const;
+  absl::StatusOr<std::string> Admit(const WebRequest& request,
+                                    const v1::Authorization& authorization);
+  SignInSecrets SecretsOf(const v1::Authorization& authorization) const;
+  std::string ClientUrl(const v1::Authorization& authorization, Fields fields) const;
+  std::string ErrorUrl(const v1::Authorization& authorization, std::string error,
+                       std::string description) const;
+
+  const Parts parts_;
+  RateLimit callbacks_{"sign-ins", 120, parts_.clock};
+};
+
+}  // namespace gramps_mcp

@@ -1,0 +1,36 @@
+#include "common/base/rate_limit.h"
+
+#include "common/base/text.h"
+
+namespace gramps_mcp {
+namespace {
+
+constexpr size_t kMaxParties = 20'000;
+constexpr std::string_view kRetryAfterPayload = "gramps-mcp/retry-after";
+
+}  // namespace
+
+absl::Status RateLimit::Take(const std::string& party) {
+  const absl::Time now = clock_.TimeNow();
+  const MutexLock lock(mutex_);
+  // Forgetting favours a flood, but refusing newcomers would let it lock everybody out.
+  if (rested_.size() >= kMaxParties) rested_.clear();
+  absl::Time& rested = rested_[party];
+  const absl::Time next = std::max(rested, now) + cost_;
+  const absl::Duration excess = next - now - absl::Minutes(1);
+  if (excess <= absl::ZeroDuration()) {
+    rested = next;
+    return absl::OkStatus();
+  }
+  const int64_t seconds = absl::ToInt64Seconds(absl::Ceil(excess, absl::Seconds(1)));
+  absl::Status refusal = absl::ResourceExhaustedError(absl::StrCat(
+      "Too many ", what_, ". Try again in ", Count(seconds, "second", "seconds"), "."));
+  refusal.SetPayload(kRetryAfterPayload, absl::Cord(absl::AlphaNum(seconds).Piece()));
+  return refusal;
+}
+
+std::string RetryAfter(const absl::Status& failure) {
+  return std::string(failure.GetPayload(kRetryAfterPayload).value_or(absl::Cord("5")));
+}
+
+}  // namespace gramps_mcp

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "common/base/deadline.h"
+
+namespace gramps_mcp {
+
+struct HttpRequest {
+  std::string method = "GET";
+  std::string url;
+  std::vector<std::string> headers;  // "Name: value".
+  std::string body;
+  size_t max_reply_bytes = 1 << 20;
+  // Whether it may be sent again if a kept connection turns out to be dead.
+  bool repeatable = true;
+  // If set, the IP address to connect to, without a proxy, whatever the URL's host resolves to.
+  std::string address;
+};
+
+struct HttpReply {
+  // "" if there is none. `name` is in lower case.
+  std::string Header(const std::string& name) const;
+
+  int status = 0;
+  std::map<std::string, std::string> headers;
+  std::string body;
+};
+
+// Implementations are safe for concurrent use, and follow no redirect.
+class HttpClient {
+ public:
+  virtual ~HttpClient() = default;
+
+  // Any answer is a reply, whatever its status. Fails with UNAVAILABLE if the request surely never
+  // left, RESOURCE_EXHAUSTED if the reply is too large, CANCELLED, DEADLINE_EXCEEDED or UNKNOWN.
+  // The message is the bare cause. Nothing is sent after the deadline.
+  virtual absl::StatusOr<HttpReply> Send(const HttpRequest& request, const Deadline& deadline) = 0;
+};
+
+// On libcurl. HTTPS trusts the authorities in `ca_file`.
+std::unique_ptr<HttpClient> MakeHttpClient(std::string ca_file);
+
+}  // namespace gramps_mcp

@@ -1,0 +1,128 @@
+#include "absl/strings/str_join.h"
+#include "absl/time/time.h"
+#include "gateway/pages/pages.h"
+
+namespace gramps_mcp {
+namespace {
+
+std::string TimeOrNever(int64_t unix_ms) {
+  if (unix_ms == 0) return "never";
+  return absl::FormatTime("%Y-%m-%d %H:%M UTC", absl::FromUnixMillis(unix_ms), absl::UTCTimeZone());
+}
+
+Html AccountForm(const v1::AccountPage& page, std::string_view action, const Html& fields) {
+  return Html(R"(<form method="post" action="$0"><input type="hidden" name="csrf" value="$1">
+<input type="hidden" name="action" value="$2">$3</form>)",
+              page.action(), page.csrf(), action, fields);
+}
+
+// One key or client, with the button that ends it.
+Html Holding(const v1::AccountPage& page, std::string_view name, const Html& details,
+             std::string_view action, std::string_view verb, std::string_view id) {
+  const Html button(
+      R"(<input type="hidden" name="id" value="$0"><button class="danger" aria-label="$1 $2">$1</button>)",
+      id, verb, name);
+  return Html(R"(<li><div><strong><bdi>$0</bdi></strong><p class="quiet">$1</p></div>$2</li>)",
+              name, details, AccountForm(page, action, button));
+}
+
+Html ListOr(const Html& items, std::string_view otherwise) {
+  return items.markup().empty() ? Html(R"(<p class="quiet">$0</p>)", otherwise)
+                                : Html(R"(<ul class="rows">$0</ul>)", items);
+}
+
+Html TreesSection(const v1::AccountPage& page) {
+  Html items;
+  for (const v1::AccountPage::Tree& tree : page.trees()) {
+    items += Html(
+        R"(<li><div><strong><bdi>$0</bdi></strong><p class="quiet">$1</p></div><span class="role">$2</span></li>)",
+        tree.name(), tree.abilities().empty() ? "No access with this role" : tree.abilities(),
+        tree.role());
+  }
+  return Html(R"(<section id="trees"><h2>Your trees</h2>$0
+<p>To connect an assistant, give it <code>$1</code></p></section>)",
+              ListOr(items, "You are not a member of any tree here."), page.mcp_url());
+}
+
+Html ClientsSection(const v1::AccountPage& page) {
+  Html items;
+  for (const v1::Session& client : page.clients()) {
+    const Html details("<code>$0</code><br>Connected $1 · last renewed $2", client.redirect_uri(),
+                       TimeOrNever(client.create_time_ms()), TimeOrNever(client.use_time_ms()));
+    items += Holding(page, client.client_name(), details, "disconnect", "Disconnect", client.id());
+  }
+  return Html(R"(<section id="clients"><h2>Connected clients</h2>$0</section>)",
+              ListOr(items, "No client is connected."));
+}
+
+Html NewKeyForm(const v1::AccountPage& page) {
+  if (!page.no_keys_reason().empty()) return Html("<p>$0</p>", page.no_keys_reason());
+  Html trees(R"(<option value="">All of mine, now and later</option>)");
+  for (const v1::AccountPage::Tree& tree : page.trees()) {
+    if (tree.abilities().empty()) continue;
+    trees += Html(R"(<option value="$0">$1</option>)", tree.id(), tree.name());
+  }
+  return AccountForm(page, "create-key",
+                     Html(R"(<input type="hidden" name="nonce" value="$0">
+<h3>New key</h3>
+<div class="fields">
+<label for="name">Name</label>
+<input id="name" name="name" maxlength="100" placeholder="What it is for" autocomplete="off">
+<label for="tree">Tree</label>
+<select id="tree" name="tree">$1</select>
+<label for="scopes">It may</label>
+<select id="scopes" name="scopes">
+<option value="read">Read</option>
+<option value="add">Read and add</option>
+<option value="write">Read, add, change and delete</option>
+</select>
+<label for="expires">Expires</label>
+<select id="expires" name="expires">
+<option value="7d">In 7 days</option>
+<option value="90d" selected>In 90 days</option>
+<option value="1y">In a year</option>
+<option value="never">Never</option>
+</select>
+</div>
+<p class="quiet">A key never does more than your role allows at the time.</p>
+<button class="primary">Create key</button>)",
+                          page.key_nonce(), trees));
+}
+
+Html KeysSection(const v1::AccountPage& page) {
+  Html items;
+  for (const v1::ApiKey& key : page.keys()) {
+    const bool expired = key.expire_time_ms() != 0 && key.expire_time_ms() <= page.time_ms();
+    const Html details("<code>$0</code> · $1 · $2<br>$3 $4 · last used $5", key.id(),
+                       absl::StrJoin(key.scopes(), ", "),
+                       key.trees().empty() ? "all your trees" : absl::StrJoin(key.trees(), ", "),
+                       expired ? "Expired" : "Expires", TimeOrNever(key.expire_time_ms()),
+                       TimeOrNever(key.use_time_ms()));
+    items += Holding(page, key.name().empty() ? "Unnamed key" : key.name(), details, "revoke-key",
+                     "Revoke", key.id());
+  }
+  return Html(R"(<section id="keys"><h2>API keys</h2>$0$1</section>)",
+              ListOr(items, "You have no keys. They are for scripts that cannot sign in."),
+              NewKeyForm(page));
+}
+
+}  // namespace
+
+Html DrawPage(const v1::AccountPage& page) {
+  Html content(
+      R"(<div class="title"><div><h1>Your account</h1><p class="quiet">$0</p></div>$1</div>)",
+      page.email(), AccountForm(page, "sign-out", Html("<button>Sign out</button>")));
+  if (!page.problem().empty()) {
+    content += Html(R"(<p class="warning" role="alert">$0</p>)", page.problem());
+  }
+  if (!page.new_key().empty()) {
+    content += Html(R"(<section class="fresh" role="status"><h2>Your new key</h2>
+<p>Copy it now. It is not shown again.</p><pre id="new-key">$0</pre>
+<p>To connect Claude Code with it:</p><pre>$1</pre></section>)",
+                    page.new_key(), page.new_key_command());
+  }
+  content += Html("$0$1$2", TreesSection(page), ClientsSection(page), KeysSection(page));
+  return Document("Your account", "wide", content);
+}
+
+}  // namespace gramps_mcp

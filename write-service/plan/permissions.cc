@@ -1,0 +1,56 @@
+#include "write-service/plan/permissions.h"
+
+#include "absl/algorithm/container.h"
+
+namespace gramps_mcp {
+namespace {
+
+bool Allows(const v1::Rights& rights, const Operation& operation) {
+  if (rights.write()) return true;
+  if (operation.kind == Operation::Kind::kCreate) {
+    return operation.type == RecordType::kFamily ? rights.extend() : rights.create();
+  }
+  return rights.extend() && operation.kind == Operation::Kind::kUpdate &&
+         operation.fields.empty() && operation.remove.empty();
+}
+
+}  // namespace
+
+absl::Status CheckCallerMay(const v1::Rights& rights, const ChangeSet& set) {
+  for (int index = 0; const Operation& operation : set.operations) {
+    if (!Allows(rights, operation)) {
+      return absl::PermissionDeniedError(absl::StrCat(
+          "operations[", index, "]: in this tree you may only create records",
+          rights.extend() ? " and add to lists with `add`. Anything else needs a key with the "
+                            "scope write."
+                          : " other than families. Anything else needs the Editor role in Gramps "
+                            "Web."));
+    }
+    ++index;
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckAccountMay(const Account& account, const v1::Plan& plan) {
+  const auto may = [&](std::string_view permission) {
+    return account.permissions.contains(permission);
+  };
+  // One request that only adds records is all or nothing by itself. A family also edits its
+  // members.
+  const bool only_adds = plan.steps_size() == 1 && plan.steps(0).kind() == v1::Step::KIND_CREATE &&
+                         absl::c_none_of(plan.steps(0).changes(), [](const auto& change) {
+                           return change.class_name() == "Family";
+                         });
+  if (plan.steps().empty() ||
+      (may("AddObject") && (only_adds || (may("EditObject") && may("DeleteObject"))))) {
+    return absl::OkStatus();
+  }
+  return absl::PermissionDeniedError(absl::StrCat(
+      "The server's Gramps account for this tree may ",
+      may("AddObject")
+          ? "only add records other than families, so it could neither write nor roll back this set"
+          : "only read",
+      ". Its owner can give it the Editor role in Gramps Web."));
+}
+
+}  // namespace gramps_mcp

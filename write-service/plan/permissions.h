@@ -1,0 +1,17 @@
+// The two ceilings on a change set. Both fail with PERMISSION_DENIED.
+#pragma once
+
+#include "common/gramps/tree.h"
+#include "gramps_mcp/v1/catalog.pb.h"
+#include "gramps_mcp/v1/changes.pb.h"
+#include "write-service/plan/operations.h"
+
+namespace gramps_mcp {
+
+// Whether a caller with `rights` may ask for every operation of the set.
+absl::Status CheckCallerMay(const v1::Rights& rights, const ChangeSet& set);
+
+// Whether the tree's account could write the plan, and could roll it back.
+absl::Status CheckAccountMay(const Account& account, const v1::Plan& plan);
+
+}  // namespace gramps_mcp
