@@ -46,6 +46,19 @@ TEST(SettingsTest, OpenAddressNeedsAnExplicitChoice) {
               FailsWith("GRAMPS_MCP_AUTH=off"));
 }
 
+TEST(SettingsTest, SignInIsWholeOrStopsTheStart) {
+  EXPECT_THAT(SettingsWith({{"GOOGLE_CLIENT_ID", "x"}}), FailsWith("GOOGLE_CLIENT_SECRET: "));
+  EXPECT_THAT(SettingsWith({{"GOOGLE_CLIENT_SECRET", "x"}}), FailsWith("GOOGLE_CLIENT_ID: "));
+  Environment environment = {{"GOOGLE_CLIENT_ID", "x"},
+                             {"GOOGLE_CLIENT_SECRET", "y"},
+                             {"MCP_HOST", "0.0.0.0"},
+                             {"MCP_BASE_URL", "HTTPS://Mcp.Example.org:443/"}};
+  EXPECT_EQ(Must(SettingsWith(environment)).auth.McpUrl(), "https://mcp.example.org/mcp");
+  EXPECT_EQ(Must(SettingsWith(environment, Mode::kStdio)).auth.guard, Guard::kOpen);
+  environment["MCP_BASE_URL"] = "http://mcp.example.org";
+  EXPECT_THAT(SettingsWith(environment), FailsWith("must use https"));
+}
+
 TEST(SettingsTest, MisspeltVariableIsAWarning) {
   EXPECT_THAT(Must(SettingsWith({{"GRAMPS_MCP_CONFIRMATON", "required"}})).warnings,
               ElementsAre(HasSubstr("Did you mean GRAMPS_MCP_CONFIRMATION?")));

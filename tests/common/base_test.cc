@@ -1,3 +1,4 @@
+#include "common/base/rate_limit.h"
 #include "common/base/text.h"
 #include "common/base/url.h"
 #include "common/gramps/openapi.h"
@@ -38,6 +39,18 @@ TEST(PortableSchemaTest, SchemasThatReferToEachOtherStaySmall) {
   const std::string inlined = Dump(PortableSchema(document, NamedSchema(document, "0")));
   EXPECT_THAT(inlined, Not(HasSubstr("$ref")));
   EXPECT_LT(inlined.size(), 50'000);
+}
+
+TEST(RateLimitTest, EachPartyHasItsOwnShareWhichComesBack) {
+  TestClock clock;
+  RateLimit limit("knocks", 2, clock);
+  EXPECT_THAT(limit.Take("a"), IsOk());
+  EXPECT_THAT(limit.Take("a"), IsOk());
+  EXPECT_EQ(RetryAfter(limit.Take("a")), "30");
+  EXPECT_THAT(limit.Take("b"), IsOk());
+  clock.Sleep(absl::Seconds(30));
+  EXPECT_THAT(limit.Take("a"), IsOk());
+  EXPECT_THAT(limit.Take("a"), FailsWith("Too many knocks. Try again in 30 seconds."));
 }
 
 }  // namespace

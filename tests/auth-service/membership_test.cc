@@ -1,0 +1,111 @@
+#include "auth-service/membership/membership.h"
+
+#include "auth-service/membership/email.h"
+#include "common/gramps/http_api.h"
+#include "common/store/sqlite_store.h"
+#include "tests/support/live_tree.h"
+
+namespace gramps_mcp {
+namespace {
+
+class MembershipTest : public testing::Test {
+ protected:
+  class Watched final : public GrampsApi {
+   public:
+    Watched(const std::string& url, MembershipTest& test)
+        : real_(MakeHttpApi(url, {})), test_(test) {}
+
+    absl::StatusOr<GrampsReply> Send(const GrampsRequest& request,
+                                     const Deadline& deadline) override {
+      ASSIGN_OR_RETURN(GrampsReply reply, real_->Send(request, deadline));
+      if (request.path != "/users/") return reply;
+      ++test_.fetches_;
+      if (test_.down_) return GrampsReply{.status = 502};
+      Json users = ParseOrNull(reply.body);
+      users.insert(users.end(), test_.more_users_.begin(), test_.more_users_.end());
+      reply.body = Dump(users);
+      return reply;
+    }
+
+   private:
+    std::unique_ptr<GrampsApi> real_;
+    MembershipTest& test_;
+  };
+
+  static absl::Status Admits(Membership& membership, const std::string& email) {
+    return membership.StandingOf(email, {}, Deadline::Never()).CheckAdmitted();
+  }
+
+  static constexpr const char* kMember = "member@empty.example.org";
+
+  std::atomic<int> fetches_ = 0;
+  std::atomic<bool> down_ = false;
+  Json more_users_ = Json::array();
+  TestClock clock_;
+  AuthOptions options_;
+  std::unique_ptr<Store> store_ = Must(OpenSqliteStore(":memory:", clock_));
+  Trees trees_{{TestAccount("empty", "owner")},
+               [this](const std::string& url) { return std::make_unique<Watched>(url, *this); },
+               *store_,
+               absl::Clock::GetRealClock()};
+  Membership membership_{trees_, *store_, clock_, options_};
+};
+
+TEST_F(MembershipTest, ListIsFetchedOnceForAllCallsAndReplicas) {
+  Membership replica(trees_, *store_, clock_, options_);
+  {
+    std::vector<std::jthread> calls(16);
+    for (int i = 0; std::jthread& call : calls) {
+      call = std::jthread([&, here = ++i % 2 == 0] {
+        EXPECT_THAT(Admits(here ? membership_ : replica, kMember), IsOk());
+      });
+    }
+  }
+  clock_.Sleep(absl::Seconds(299));
+  EXPECT_THAT(Admits(membership_, kMember), IsOk());
+  EXPECT_EQ(fetches_, 1);
+  clock_.Sleep(absl::Seconds(1));
+  EXPECT_THAT(Admits(membership_, kMember), IsOk());
+  EXPECT_EQ(fetches_, 2);
+}
+
+TEST_F(MembershipTest, OldListServesForFifteenMinutesWhileGrampsIsDown) {
+  EXPECT_THAT(Admits(membership_, kMember), IsOk());
+  down_ = true;
+  clock_.Sleep(absl::Minutes(20) - absl::Seconds(1));
+  EXPECT_THAT(Admits(membership_, kMember), IsOk());
+  Membership restarted(trees_, *store_, clock_, options_);
+  EXPECT_THAT(Admits(restarted, kMember), IsOk());
+  clock_.Sleep(absl::Seconds(1));
+  EXPECT_TRUE(absl::IsUnavailable(Admits(membership_, kMember)));
+  EXPECT_TRUE(absl::IsPermissionDenied(Admits(membership_, "stranger@example.org")));
+  down_ = false;
+  clock_.Sleep(absl::Seconds(1));
+  EXPECT_THAT(Admits(membership_, kMember), IsOk());
+}
+
+TEST_F(MembershipTest, OnlyEnabledUsersOfThisTreeCount) {
+  more_users_ = R"([{"email": " Ada@Example.ORG", "role": 3, "tree": "empty"},
+                    {"email": "ada@example.org", "role": 0, "tree": "empty"},
+                    {"email": "new@example.org", "role": -2, "tree": "empty"},
+                    {"email": "other@example.org", "role": 4, "tree": "sample"},
+                    {"email": null, "role": 4, "tree": "empty"}])"_json;
+  EXPECT_EQ(membership_.StandingOf("ada@example.org", {}, Deadline::Never()).roles.at("empty"),
+            GrampsRole::kEditor);
+  EXPECT_THAT(Admits(membership_, "guest@empty.example.org"), FailsWith("is a Guest"));
+  for (const char* email :
+       {"disabled@empty.example.org", "new@example.org", "other@example.org", ""}) {
+    EXPECT_THAT(Admits(membership_, email), FailsWith("not a member")) << email;
+  }
+}
+
+TEST(EmailTest, CaseDoesNotMatterButLookAlikesDo) {
+  EXPECT_EQ(CanonicalEmail(" ÅSA.Öst@Example.ORG\n"), "åsa.öst@example.org");
+  EXPECT_NE(CanonicalEmail("\u212Ait@example.org"), "kit@example.org");
+  for (const char* text : {"", "local", "a@b@c", "a b@c", "a@c\nb", "\xff@c"}) {
+    EXPECT_EQ(CanonicalEmail(text), "") << text;
+  }
+}
+
+}  // namespace
+}  // namespace gramps_mcp
