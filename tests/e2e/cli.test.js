@@ -15,7 +15,8 @@ const sample = (t, overrides) => settings(t, NEWEST_URL, ['sample'], overrides);
 test('--help names every subcommand, and needs no settings', async () => {
   const { status, output } = await runCommand({}, '--help');
   assert.equal(status, 0);
-  for (const name of ['stdio', 'gateway', 'tree-service', 'write-service', 'doctor', 'journal']) {
+  const services = ['tree-service', 'write-service', 'auth-service'];
+  for (const name of ['stdio', 'gateway', ...services, 'doctor', 'journal', 'keys']) {
     assert.ok(output.includes(name), name);
   }
 });
@@ -110,8 +111,6 @@ describe('start-up stops, naming the variable,', () => {
   }
 
   for (const [name, value] of Object.entries({
-    GOOGLE_CLIENT_ID: 'id',
-    GRAMPS_MCP_KEYS: 'admins',
     GRAMPS_MCP_LIVING: 'hide',
     GRAMPS_MCP_TREES_FILE: 'trees.json',
   })) {

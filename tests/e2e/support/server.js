@@ -68,7 +68,7 @@ export async function startServer(owner, env, args = []) {
 }
 
 /** Starts the three services and a gateway at `url`. `addGateway` starts another. */
-export async function startFour(owner, env) {
+export async function startFour(owner, env, forGateways = {}) {
   const [tree, write, auth] = await Promise.all(
     ['tree-service', 'write-service', 'auth-service'].map(async (name) => {
       const service = launch(owner, { ...env, GRAMPS_MCP_RPC_LISTEN: '127.0.0.1:0' }, [name]);
@@ -83,6 +83,7 @@ export async function startFour(owner, env) {
     GRAMPS_MCP_RPC_TREE: tree.address,
     GRAMPS_MCP_RPC_WRITE: write.address,
     GRAMPS_MCP_RPC_AUTH: auth.address,
+    ...forGateways,
   };
   const addGateway = () => startServer(owner, gatewayEnv, ['gateway']);
   const gateway = await addGateway();
