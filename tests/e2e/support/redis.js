@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { createServer } from 'node:net';
+import { connect, createServer } from 'node:net';
+import { text } from 'node:stream/consumers';
 import { Child } from './child.js';
 import { defer, temporaryDirectory } from './lifetime.js';
 
@@ -27,4 +28,12 @@ export async function startRedis(owner, config = DURABLE) {
     MCP_CLIENT_STORAGE_URL: `redis://${credentials}127.0.0.1:${port}`,
     GRAMPS_MCP_SECRET: 'the-secret-that-all-replicas-share',
   };
+}
+
+/** Sends one command to the Redis that `env` names, and returns the raw reply. */
+export function askRedis(env, command) {
+  const { hostname, port } = new URL(env.MCP_CLIENT_STORAGE_URL);
+  const socket = connect(port, hostname);
+  socket.write(`${command}\r\nQUIT\r\n`);
+  return text(socket);
 }
