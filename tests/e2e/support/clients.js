@@ -16,7 +16,7 @@ const V2 = {
   elicitation: 'elicitation/create',
 };
 
-const SDKS = {
+export const SDKS = {
   '1.x': { Client: ClientV1, Http: HttpV1, Stdio: StdioV1, elicitation: ElicitRequestSchema },
   '2.x legacy': V2,
   '2.x modern': { ...V2, options: { versionNegotiation: { mode: 'auto' } } },
@@ -29,7 +29,7 @@ export const confirm = () => ({ action: 'accept', content: { confirm: true } });
  * With `answer`, the client can ask its user, and keeps what it asked in `questions`.
  */
 export async function connect(owner, server, options = {}) {
-  const { sdk = '2.x modern', answer, capabilities, headers } = options;
+  const { sdk = '2.x modern', answer, capabilities, headers, authProvider } = options;
   const { Client, Http, Stdio, elicitation, options: sdkOptions } = SDKS[sdk];
   const client = new Client(
     { name: 'e2e', version: '1.0' },
@@ -44,7 +44,7 @@ export async function connect(owner, server, options = {}) {
   }
   const transport = server.stdio
     ? new Stdio({ command: BINARY, args: ['stdio'], env: server.stdio, stderr: 'pipe' })
-    : new Http(new URL(server.url), { requestInit: { headers } });
+    : new Http(new URL(server.url), { requestInit: { headers }, authProvider });
   const log = [];
   transport.stderr?.on('data', (text) => log.push(text));
   defer(owner, async () => {
