@@ -29,7 +29,9 @@ absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settin
   }
   if (settings.runs_tree_service) {
     Catalog& catalog = local.tree_catalog_.emplace(local.trees_->Ids(), settings.toolsets);
-    AddTreeOffer(*local.trees_, settings.read_tools, catalog);
+    Sources& sources = local.sources_.emplace(*local.trees_, *local.store_,
+                                              absl::Clock::GetRealClock(), settings.replica);
+    AddTreeOffer(*local.trees_, sources, settings.read_tools, catalog);
     ASSIGN_OR_RETURN(channels.tree,
                      local.Serve(MakeTreeService(catalog, *local.signer_, stop), address));
   }

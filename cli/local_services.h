@@ -41,6 +41,7 @@ class LocalServices {
   std::unique_ptr<Trees> listing_trees_;
   std::unique_ptr<HttpClient> internet_;
   std::unique_ptr<Doorkeeper> doorkeeper_;
+  std::optional<Sources> sources_;
   std::optional<Writer> writer_;
   std::optional<Catalog> tree_catalog_;
   std::optional<Catalog> write_catalog_;

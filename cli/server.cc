@@ -8,6 +8,7 @@
 #include "cli/local_services.h"
 #include "common/base/background.h"
 #include "common/base/url.h"
+#include "common/metrics/metrics.h"
 #include "gateway/http/routes.h"
 #include "gateway/stdio_transport.h"
 
@@ -39,6 +40,23 @@ class Termination {
   sigset_t signals_{};
 };
 
+absl::StatusOr<std::unique_ptr<HttpServer>> Listen(const HostPort& address,
+                                                   std::string_view settings,
+                                                   HttpServer::Router router) {
+  auto server = HttpServer::Start(address.host, address.port, std::move(router));
+  if (server.ok()) return server;
+  return Invalid(server.status().message(), " See ", settings, ".");
+}
+
+HttpServer::Handler RouteMetrics(const httplib::Request& request, httplib::Response& response,
+                                 Connection& /*connection*/) {
+  if (request.path != "/metrics" || request.method != "GET") {
+    Refuse(response, 404, "Metrics are served at /metrics.");
+    return nullptr;
+  }
+  return [&response] { response.set_content(MetricsAsText(), "text/plain; version=0.0.4"); };
+}
+
 absl::Status ServeClients(Mode mode, const Settings& settings, const Channels& channels,
                           const std::function<void()>& await_stop, const StopSignal& stop) {
   Services services(channels, settings.backends.http.timeout, stop);
@@ -53,8 +71,8 @@ absl::Status ServeClients(Mode mode, const Settings& settings, const Channels& c
   }
   const GatewaySettings& gateway = settings.gateway;
   ASSIGN_OR_RETURN(const std::unique_ptr<HttpServer> server,
-                   HttpServer::Start(gateway.host, gateway.port,
-                                     MakeRouter(gateway.routes, services, dispatcher, stop)));
+                   Listen({gateway.host, gateway.port}, "MCP_HOST and MCP_PORT",
+                          MakeRouter(gateway.routes, services, dispatcher, stop)));
   Log(Level::kInfo, "Serving MCP at http://", JoinHostPort(gateway.host, server->port()), "/mcp");
   if (settings.auth.guard == Guard::kSignIn) {
     Log(Level::kInfo, "Clients sign in at ", settings.auth.McpUrl());
@@ -73,6 +91,13 @@ absl::Status ServeUntilStopped(Mode mode, const Environment& environment) {
   const std::string address = mode > Mode::kGateway ? settings.rpc.listen : "";
   ASSIGN_OR_RETURN(const std::unique_ptr<LocalServices> local,
                    LocalServices::Start(settings, address, stop));
+
+  std::unique_ptr<HttpServer> metrics;
+  if (settings.metrics) {
+    ASSIGN_OR_RETURN(metrics, Listen(*settings.metrics, "GRAMPS_MCP_METRICS_LISTEN", RouteMetrics));
+    Log(Level::kInfo, "Serving metrics at http://",
+        JoinHostPort(settings.metrics->host, metrics->port()), "/metrics");
+  }
 
   absl::Status hopeless;
   std::optional<FirstLogins> logins;

@@ -139,6 +139,25 @@ std::vector<std::string> ReadToolsetNames(Variables& variables) {
   return toolsets;
 }
 
+ReplicaOptions ReadReplicaOptions(Variables& variables) {
+  ReplicaOptions options;
+  options.enabled = variables.Choice("GRAMPS_MCP_REPLICA", {"on", "off"}) == 0;
+  options.memory =
+      size_t{1 << 20} * variables.Integer("GRAMPS_MCP_REPLICA_MEMORY_MB", 1024, 1, 1 << 22);
+  options.max_staleness =
+      variables.Seconds("GRAMPS_MCP_MAX_STALENESS", options.max_staleness, /*least=*/0);
+  return options;
+}
+
+std::optional<HostPort> ReadMetricsAddress(Variables& variables) {
+  const std::string text = variables.Text("GRAMPS_MCP_METRICS_LISTEN", "off");
+  if (absl::AsciiStrToLower(text) == "off") return std::nullopt;
+  std::optional<HostPort> address = ParseHostPort(text);
+  if (address && address->port >= 0) return address;
+  variables.Fault("GRAMPS_MCP_METRICS_LISTEN", "expected host:port, such as 127.0.0.1:9090.");
+  return std::nullopt;
+}
+
 }  // namespace
 
 absl::StatusOr<Settings> ReadSettings(Mode mode, const Environment& environment) {
@@ -168,6 +187,8 @@ absl::StatusOr<Settings> ReadSettings(Mode mode, const Environment& environment)
   http.logged_body_bytes = variables.Integer("GRAMPS_MCP_HTTP_LOG_LIMIT", 4000, 0, 1 << 24);
   http.ca_file = ReadCaFile(variables);
   settings.backends.login_attempts = variables.Integer("GRAMPS_MCP_LOGIN_ATTEMPTS", 8, 1, 10'000);
+  settings.metrics = ReadMetricsAddress(variables);
+  settings.replica = ReadReplicaOptions(variables);
   settings.toolsets = ReadToolsetNames(variables);
   settings.read_tools =
       static_cast<ReadTools>(variables.Choice("GRAMPS_MCP_READ_TOOLS", {"core", "all"}));

@@ -8,6 +8,7 @@
 #include "auth-service/options.h"
 #include "cli/variables.h"
 #include "common/base/log.h"
+#include "common/base/url.h"
 #include "common/gramps/http_api.h"
 #include "common/gramps/tree.h"
 #include "common/store/redis_connection.h"
@@ -58,12 +59,14 @@ struct Settings {
   Level log_level = Level::kInfo;
   AuthOptions auth;
   bool open_on_purpose = false;
+  std::optional<HostPort> metrics;
   GatewaySettings gateway;
   RpcSettings rpc;
   StorageSettings storage;
   BackendSettings backends;
   std::vector<std::string> toolsets;
   ReadTools read_tools = ReadTools::kCore;
+  ReplicaOptions replica;
   WriteOptions write;
   std::vector<std::string> warnings;
 };

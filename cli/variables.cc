@@ -67,12 +67,12 @@ int Variables::Integer(const std::string& name, int otherwise, int low, int high
   return otherwise;
 }
 
-absl::Duration Variables::Seconds(const std::string& name, absl::Duration otherwise) {
+absl::Duration Variables::Seconds(const std::string& name, absl::Duration otherwise, double least) {
   const std::string text = Text(name, absl::StrCat(absl::ToDoubleSeconds(otherwise)));
-  if (double value = 0; absl::SimpleAtod(text, &value) && value >= 0.1 && value <= 3600) {
+  if (double value = 0; absl::SimpleAtod(text, &value) && value >= least && value <= 3600) {
     return absl::Seconds(value);
   }
-  Fault(name, "expected seconds from 0.1 to 3600, not ", Quote(text), ".");
+  Fault(name, "expected seconds from ", least, " to 3600, not ", Quote(text), ".");
   return otherwise;
 }
 

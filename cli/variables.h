@@ -28,7 +28,7 @@ class Variables {
 
   std::string Text(const std::string& name, std::string_view otherwise = "");
   int Integer(const std::string& name, int otherwise, int low, int high);
-  absl::Duration Seconds(const std::string& name, absl::Duration otherwise);
+  absl::Duration Seconds(const std::string& name, absl::Duration otherwise, double least = 0.1);
 
   // The index of the value among `choices`, ignoring case. The first is the default.
   int Choice(const std::string& name, const std::vector<std::string_view>& choices);

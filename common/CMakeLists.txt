@@ -4,5 +4,6 @@ set_source_files_properties(base/version.cc PROPERTIES
 add_part(tools common/tools USES base proto)
 add_part(rpc common/rpc GRPC USES tools)
 add_part(store common/store USES base ${SQLite3_LIBRARIES} hiredis::hiredis)
+add_part(metrics common/metrics USES prometheus-cpp::core)
 add_part(http common/http USES base CURL::libcurl)
 add_part(gramps common/gramps USES store http)

@@ -38,10 +38,10 @@ Resource QueryGuide() {
 
 }  // namespace
 
-void AddTreeOffer(const Trees& trees, ReadTools read_tools, Catalog& catalog) {
+void AddTreeOffer(const Trees& trees, Sources& sources, ReadTools read_tools, Catalog& catalog) {
   catalog.Add(ListTreesTool(trees));
-  catalog.Add(PerDocument<std::vector<Tool>>(trees, [&trees, read_tools](const Json& document) {
-    return MakeReadTools(document, read_tools, trees);
+  catalog.Add(PerDocument<std::vector<Tool>>(trees, [&sources, read_tools](const Json& document) {
+    return MakeReadTools(document, read_tools, sources);
   }));
   catalog.Add(QueryGuide());
 }

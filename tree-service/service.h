@@ -8,8 +8,8 @@
 
 namespace gramps_mcp {
 
-// Adds tree-service's tools and resources. `trees` must outlive `catalog`.
-void AddTreeOffer(const Trees& trees, ReadTools read_tools, Catalog& catalog);
+// Adds tree-service's tools and resources. `trees` and `sources` must outlive `catalog`.
+void AddTreeOffer(const Trees& trees, Sources& sources, ReadTools read_tools, Catalog& catalog);
 
 // tree-service, which never writes to Gramps. All three must outlive it.
 std::unique_ptr<grpc::Service> MakeTreeService(const Catalog& catalog, const CallerSigner& signer,

@@ -7,7 +7,7 @@
 namespace gramps_mcp {
 namespace {
 
-constexpr absl::Duration kLongestAwait = absl::Seconds(10);
+constexpr absl::Duration kLongestAwait = absl::Seconds(4);  // Then the gateway renews the caller.
 
 class WriteRpc final : public CatalogRpc<v1::WriteService> {
  public:

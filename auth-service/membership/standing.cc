@@ -29,11 +29,11 @@ absl::Status Standing::CheckAdmitted() const {
         " is a Guest, and this server cannot hide private records from Guests. Ask the tree's "
         "owner for the role Member in Gramps Web."));
   }
-  return absl::PermissionDeniedError(absl::StrCat(
-      email,
-      " is not a member of a tree here. It must be the e-mail address of an enabled user in Gramps "
-      "Web, where the server's own account must be an Owner to see the users; or it must be in "
-      "GRAMPS_MCP_ADMIN_EMAILS."));
+  return absl::PermissionDeniedError(
+      absl::StrCat(email,
+                   " is not a member of a tree here. Ask the tree's owner to give your user in "
+                   "Gramps Web this e-mail address. If it has, the server's own account there may "
+                   "be no Owner, and then only GRAMPS_MCP_ADMIN_EMAILS get in."));
 }
 
 }  // namespace gramps_mcp

@@ -73,10 +73,4 @@ absl::StatusOr<Json> FetchJson(GrampsApi& api, const GrampsRequest& request,
   return JsonOf(reply);
 }
 
-absl::StatusOr<GrampsReply> ReadOnlyApi::Send(const GrampsRequest& request,
-                                              const Deadline& deadline) {
-  if (!request.IsRead()) return absl::FailedPreconditionError("This tool may only read.");
-  return api_.Send(request, deadline);
-}
-
 }  // namespace gramps_mcp

@@ -27,6 +27,7 @@ struct GrampsReply {
   std::string content_type;
   std::string body;
   std::optional<int64_t> total;  // From `X-Total-Count`.
+  bool well_formed = false;      // Whether the body is known to be JSON on one line.
 
   bool ok() const { return status >= 200 && status < 300; }
 };
@@ -54,16 +55,5 @@ absl::StatusOr<Json> JsonOf(const GrampsReply& reply);
 
 absl::StatusOr<Json> FetchJson(GrampsApi& api, const GrampsRequest& request,
                                const Deadline& deadline);
-
-// Passes reads on to `api`, which must outlive it, and refuses everything else.
-class ReadOnlyApi final : public GrampsApi {
- public:
-  explicit ReadOnlyApi(GrampsApi& api) : api_(api) {}
-
-  absl::StatusOr<GrampsReply> Send(const GrampsRequest& request, const Deadline& deadline) override;
-
- private:
-  GrampsApi& api_;
-};
 
 }  // namespace gramps_mcp

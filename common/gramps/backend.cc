@@ -18,6 +18,7 @@ absl::StatusOr<ApiDocument> ReadDocument(const std::string& url, Json json) {
     return absl::UnavailableError(absl::StrCat(url, "/api/openapi.json describes no API."));
   }
   ApiDocument document{.json = std::move(json), .version = kNewestTestedApi};
+  document.fields = RecordFields(document.json);
   const std::string& version = Text(At(document.json, "info", "version"));
   if (!RE2::PartialMatch(version, R"(^v?(\d{1,6})\.(\d{1,6}))", &document.version.major,
                          &document.version.minor)) {

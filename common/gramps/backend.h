@@ -6,6 +6,7 @@
 
 #include "common/base/slots.h"
 #include "common/gramps/api.h"
+#include "common/gramps/record_fields.h"
 
 namespace gramps_mcp {
 
@@ -23,6 +24,7 @@ inline constexpr ApiVersion kNewestTestedApi{3, 24};
 // A backend's `openapi.json`.
 struct ApiDocument {
   Json json;
+  RecordFields fields;
   ApiVersion version;
   std::string warning;  // Set if the version is untested or unreadable.
 };

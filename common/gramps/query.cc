@@ -7,6 +7,19 @@
 
 namespace gramps_mcp {
 
+absl::StatusOr<QueryPage> RunQuery(GrampsApi& api, RecordType type, const Json& query,
+                                   const Deadline& deadline) {
+  ASSIGN_OR_RETURN(
+      Json page,
+      FetchJson(api, {.method = "POST", .path = ListPath(type) + "query/", .body = Dump(query)},
+                deadline));
+  if (!At(page, "items").is_array()) {
+    return absl::UnavailableError("Gramps answered a query without a list of items.");
+  }
+  return QueryPage{std::move(page["items"].get_ref<Json::array_t&>()),
+                   At(page, "next_after").is_null()};
+}
+
 absl::StatusOr<std::vector<Json>> QueryRecords(GrampsApi& api, RecordType type,
                                                const std::vector<std::string>& fields,
                                                const std::vector<std::string>& columns,
@@ -24,14 +37,8 @@ absl::StatusOr<std::vector<Json>> QueryRecords(GrampsApi& api, RecordType type,
     }
     const Json query = {
         {"select", fields}, {"where", Json::array({{{"or", alternatives}}})}, {"limit", 1000}};
-    ASSIGN_OR_RETURN(
-        Json page,
-        FetchJson(api, {.method = "POST", .path = ListPath(type) + "query/", .body = Dump(query)},
-                  deadline));
-    if (!At(page, "items").is_array()) {
-      return absl::UnavailableError("Gramps answered a query without a list of items.");
-    }
-    std::ranges::move(page["items"], std::back_inserter(records));
+    ASSIGN_OR_RETURN(QueryPage page, RunQuery(api, type, query, deadline));
+    std::ranges::move(page.items, std::back_inserter(records));
   }
   return records;
 }
@@ -42,16 +49,21 @@ absl::StatusOr<std::map<std::string, std::string>> FindHandles(
   const std::vector<std::string> columns = {"handle", std::string(IdField(type))};
   ASSIGN_OR_RETURN(const std::vector<Json> rows,
                    QueryRecords(api, type, columns, columns, names, deadline));
-  std::set<std::string> handles;
+  std::map<std::string, std::string> ids_by_handle;
+  for (const Json& row : rows)
+    ids_by_handle[Text(At(row, "handle"))] = Text(At(row, IdField(type)));
+  return MatchNames(type, names, ids_by_handle);
+}
+
+absl::StatusOr<std::map<std::string, std::string>> MatchNames(
+    RecordType type, const std::vector<std::string>& names,
+    const std::map<std::string, std::string>& ids_by_handle) {
   std::map<std::string, std::set<std::string>> handles_by_id;
-  for (const Json& row : rows) {
-    handles.insert(Text(At(row, "handle")));
-    handles_by_id[Text(At(row, IdField(type)))].insert(Text(At(row, "handle")));
-  }
+  for (const auto& [handle, id] : ids_by_handle) handles_by_id[id].insert(handle);
   std::map<std::string, std::string> found;
   for (const std::string& name : names) {
     const std::set<std::string>& matches = handles_by_id[name];
-    if (handles.contains(name)) {
+    if (ids_by_handle.contains(name)) {
       found[name] = name;
     } else if (matches.size() == 1) {
       found[name] = *matches.begin();

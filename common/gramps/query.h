@@ -10,6 +10,14 @@
 
 namespace gramps_mcp {
 
+struct QueryPage {
+  std::vector<Json> items;
+  bool last = false;
+};
+
+absl::StatusOr<QueryPage> RunQuery(GrampsApi& api, RecordType type, const Json& query,
+                                   const Deadline& deadline);
+
 // The `fields` of each record that has one of `values` in one of `columns`.
 absl::StatusOr<std::vector<Json>> QueryRecords(GrampsApi& api, RecordType type,
                                                const std::vector<std::string>& fields,
@@ -19,6 +27,11 @@ absl::StatusOr<std::vector<Json>> QueryRecords(GrampsApi& api, RecordType type,
 
 // The handle that each of `names` stands for, a name being a handle, a Gramps id or a tag's name.
 // Unknown names are left out. INVALID_ARGUMENT if several records share an id.
+absl::StatusOr<std::map<std::string, std::string>> MatchNames(
+    RecordType type, const std::vector<std::string>& names,
+    const std::map<std::string, std::string>& ids_by_handle);
+
+// The same among all the records of a type in Gramps.
 absl::StatusOr<std::map<std::string, std::string>> FindHandles(
     GrampsApi& api, RecordType type, const std::vector<std::string>& names,
     const Deadline& deadline);

@@ -37,7 +37,7 @@ TypeNames::Class JoinNames(const Json& shown_by_number, const Json& stable_names
     if (const size_t index = listed - shown_names.begin();
         listed != shown_names.end() && index < Items(stable_names).size()) {
       joined.built_in[number] = {std::string(absl::StripAsciiWhitespace(Text(stable_names[index]))),
-                                 Text(shown)};
+                                 Text(shown), Text(stable_names[index])};
       *listed = nullptr;
     } else if (Text(shown).empty()) {
       joined.built_in[number] = {};
@@ -69,7 +69,7 @@ absl::StatusOr<TypeNames> TypeNames::Fetch(GrampsApi& api, const Deadline& deadl
   for (int64_t number = 0;
        const char* style : {"bold", "italic", "underline", "fontface", "fontsize", "fontcolor",
                             "highlight", "superscript", "link", "strikethrough", "subscript"}) {
-    names.by_class_["StyledTextTagType"].built_in[number++] = {style, style};
+    names.by_class_["StyledTextTagType"].built_in[number++] = {style, style, style};
   }
   return names;
 }
@@ -88,6 +88,15 @@ absl::StatusOr<std::vector<std::string>> TypeNames::FetchCustom(GrampsApi& api,
   }
   std::ranges::sort(names);
   return names;
+}
+
+std::optional<std::string> TypeNames::AsSent(std::string_view type_class, const Json& type) const {
+  const auto found = by_class_.find(type_class);
+  if (found == by_class_.end() || !At(type, "value").is_number_integer()) return std::nullopt;
+  const int64_t number = Integer(At(type, "value"));
+  const auto& [built_in, custom] = found->second;
+  if (number == custom) return Text(At(type, "string"));
+  return built_in.contains(number) ? std::optional(built_in.at(number).sent) : std::nullopt;
 }
 
 std::string TypeNames::NameOf(std::string_view type_class, const Json& type) const {

@@ -16,6 +16,7 @@ class TypeNames {
   struct Name {
     std::string stable;  // As Gramps spells it in records: "Father Age".
     std::string shown;   // As it shows it to people: "Father's Age".
+    std::string sent;    // `stable` as a GET gives it, which in one case ends in a space.
   };
   struct Class {
     std::map<int64_t, Name> built_in;
@@ -30,6 +31,9 @@ class TypeNames {
                                                               const Deadline& deadline);
 
   const Class& Of(std::string_view type_class) const { return by_class_.at(type_class); }
+
+  // What a GET gives for a type in its stored form. Nothing if its class or number is unknown.
+  std::optional<std::string> AsSent(std::string_view type_class, const Json& type) const;
 
   // The name of a type in its stored form.
   std::string NameOf(std::string_view type_class, const Json& type) const;

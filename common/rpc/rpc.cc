@@ -51,6 +51,8 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(grpc::Service& servi
   grpc::ServerBuilder builder;
   builder.RegisterService(&service).SetMaxReceiveMessageSize(kMaxMessageBytes);
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  // With the default of two, a busy server starts and ends a thread for most calls.
+  builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, 32);
   int port = 0;
   if (!address.empty()) builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
   std::unique_ptr<grpc::Server> server = builder.BuildAndStart();

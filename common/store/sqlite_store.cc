@@ -2,8 +2,10 @@
 
 #include <sqlite3.h>
 
+#include <map>
 #include <variant>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/time/clock.h"
 #include "common/base/mutex.h"
 
@@ -23,6 +25,7 @@ constexpr const char* kSchema = R"(
 )";
 
 using Database = std::unique_ptr<sqlite3, decltype(&sqlite3_close)>;
+using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 
 class SqliteStore final : public Store {
  public:
@@ -90,10 +93,14 @@ class SqliteStore final : public Store {
   absl::StatusOr<std::vector<Entry>> Run(const char* sql,
                                          std::initializer_list<Parameter> parameters = {})
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
-    sqlite3_stmt* raw = nullptr;
-    if (sqlite3_prepare_v2(database_.get(), sql, -1, &raw, nullptr) != SQLITE_OK) return Failure();
-    const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)> statement(raw,
-                                                                               sqlite3_finalize);
+    if (sqlite3_stmt* prepared = nullptr; !statements_.contains(sql)) {
+      if (sqlite3_prepare_v2(database_.get(), sql, -1, &prepared, nullptr) != SQLITE_OK) {
+        return Failure();
+      }
+      statements_.try_emplace(sql, prepared, sqlite3_finalize);
+    }
+    sqlite3_stmt* raw = statements_.at(sql).get();
+    const absl::Cleanup reset = [raw] { sqlite3_reset(raw); };
     for (int index = 1; const Parameter& parameter : parameters) {
       if (const auto* bytes = std::get_if<std::string_view>(&parameter)) {
         // A null pointer would bind NULL.
@@ -122,6 +129,7 @@ class SqliteStore final : public Store {
   absl::Clock& clock_;
   Mutex mutex_;
   Database database_ ABSL_GUARDED_BY(mutex_);
+  std::map<const char*, Statement> statements_ ABSL_GUARDED_BY(mutex_);  // By their SQL literal.
 };
 
 }  // namespace

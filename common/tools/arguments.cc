@@ -19,6 +19,20 @@ bool MeansAbsent(const Json& schema, const Json& value) {
          (value.is_string() && Text(value).empty() && !Holds(At(schema, "enum"), value));
 }
 
+Json Mend(const Json& schema, Json value);
+
+void MendMembers(const Json& properties, const Json& required, Json& object) {
+  for (const std::string& name : MemberNames(object)) {
+    const Json& property = At(properties, name);
+    if (property.contains("type") && !Holds(required, name) &&
+        MeansAbsent(property, object[name])) {
+      object.erase(name);
+    } else if (!property.is_null()) {
+      object[name] = Mend(property, std::move(object[name]));
+    }
+  }
+}
+
 Json Mend(const Json& schema, Json value) {
   const std::string& type = Text(At(schema, "type"));
   if (value.is_string() && !HasType(value, type)) {
@@ -36,18 +50,7 @@ Json Mend(const Json& schema, Json value) {
   if (type == "array" && value.is_array()) {
     for (Json& item : value) item = Mend(At(schema, "items"), std::move(item));
   }
-  if (value.is_object()) {
-    for (const auto& [name, property] : Members(At(schema, "properties"))) {
-      const auto member = value.find(name);
-      if (member == value.end()) continue;
-      if (property.contains("type") && !Holds(At(schema, "required"), name) &&
-          MeansAbsent(property, *member)) {
-        value.erase(member);
-      } else {
-        *member = Mend(property, std::move(*member));
-      }
-    }
-  }
+  MendMembers(At(schema, "properties"), At(schema, "required"), value);
   return value;
 }
 
@@ -59,20 +62,20 @@ bool MatchesPattern(const std::string& text, std::string pattern) {
 
 absl::Status CheckValue(const Json& schema, const Json& value, const std::string& path);
 
-absl::Status CheckMembers(const Json& schema, const Json& object, const std::string& path) {
-  const Json& properties = At(schema, "properties");
+absl::Status CheckMembers(const Json& properties, const Json& required, bool closed,
+                          const Json& object, const std::string& path) {
   const std::string prefix = path.empty() ? "" : path + ".";
   for (const auto& [name, member] : Members(object)) {
     if (properties.contains(name)) {
       RETURN_IF_ERROR(CheckValue(properties[name], member, prefix + name));
-    } else if (At(schema, "additionalProperties") == false) {
+    } else if (closed) {
       const std::vector<std::string> valid = MemberNames(properties);
       return Invalid("Unknown argument ", Quote(prefix + name), ".", DidYouMean(name, valid),
                      valid.empty() ? " This tool takes none" : " The valid ones are: ",
                      absl::StrJoin(valid, ", "), ".");
     }
   }
-  for (const Json& name : Items(At(schema, "required"))) {
+  for (const Json& name : Items(required)) {
     if (!object.contains(Text(name))) {
       return Invalid("The argument `", prefix, Text(name), "` is required. ",
                      Text(At(properties, Text(name), "description")));
@@ -124,17 +127,19 @@ absl::Status CheckValue(const Json& schema, const Json& value, const std::string
       RETURN_IF_ERROR(CheckValue(At(schema, "items"), value[i], absl::StrCat(path, "[", i, "]")));
     }
   }
-  return value.is_object() ? CheckMembers(schema, value, path) : absl::OkStatus();
+  if (!value.is_object()) return absl::OkStatus();
+  return CheckMembers(bound("properties"), bound("required"),
+                      bound("additionalProperties") == false, value, path);
 }
 
 }  // namespace
 
-Json MendArguments(const Json& schema, Json arguments) {
-  return Mend(schema, std::move(arguments));
-}
-
-absl::Status CheckArguments(const Json& schema, const Json& arguments) {
-  return CheckValue(schema, arguments, "");
+absl::StatusOr<Json> ReadArguments(const Tool& tool, Json arguments) {
+  const Json required = tool.required;
+  MendMembers(tool.properties, required, arguments);
+  if (tool.normalise) tool.normalise(arguments);
+  RETURN_IF_ERROR(CheckMembers(tool.properties, required, /*closed=*/true, arguments, ""));
+  return arguments;
 }
 
 }  // namespace gramps_mcp

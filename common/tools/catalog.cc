@@ -158,10 +158,7 @@ absl::StatusOr<ToolResult> Catalog::Run(const Call& call, const Tool& tool,
                      ChooseTree(At(arguments, "tree"), UsableTrees(call, tool.access)));
     arguments.erase("tree");
   }
-  const Json schema = InputSchema(tool);
-  arguments = MendArguments(schema, std::move(arguments));
-  if (tool.normalise) tool.normalise(arguments);
-  RETURN_IF_ERROR(CheckArguments(schema, arguments));
+  ASSIGN_OR_RETURN(arguments, ReadArguments(tool, std::move(arguments)));
   return tool.handler(invocation);
 }
 

@@ -72,6 +72,7 @@ bool Connection::wait_readable() const {
 ssize_t Connection::read(char* into, size_t size) {
   if (bytes_allowed_ == 0) return -1;
   if (unread_.empty()) {
+    if (!Flush()) return -1;  // The client may be waiting for a "100 Continue".
     sender_was_slow_ = !wait_readable();
     if (sender_was_slow_) return -1;
     const ssize_t received = recv(socket_, buffer_.data(), buffer_.size(), MSG_DONTWAIT);
@@ -86,8 +87,11 @@ ssize_t Connection::read(char* into, size_t size) {
 }
 
 ssize_t Connection::write(const char* bytes, size_t size) {
-  return taken_over_ || WriteAll({bytes, size}) ? static_cast<ssize_t>(size) : -1;
+  if (!taken_over_) unsent_.append(bytes, size);
+  return static_cast<ssize_t>(size);
 }
+
+bool Connection::Flush() { return WriteAll(std::exchange(unsent_, "")); }
 
 bool Connection::WriteAll(std::string_view bytes) {
   const absl::Time deadline = absl::Now() + kTimeToReceive;

@@ -33,6 +33,9 @@ class Connection final : public httplib::Stream {
   bool taken_over() const { return taken_over_; }
   bool WriteAll(std::string_view bytes);
 
+  // Sends what `write` has collected, so that a head and its body take one system call.
+  bool Flush();
+
   bool is_readable() const override { return !unread_.empty(); }
   bool wait_readable() const override;
   bool wait_writable() const override { return true; }
@@ -50,6 +53,7 @@ class Connection final : public httplib::Stream {
   const int stop_event_;
   std::array<char, 8192> buffer_{};
   std::string_view unread_;
+  std::string unsent_;
   size_t bytes_allowed_ = 0;
   absl::Time request_deadline_;
   bool sender_was_slow_ = false;

@@ -100,8 +100,7 @@ absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(const std::string&
       port == 0 ? server->bind_to_any_port(host) : (server->bind_to_port(host, port) ? port : -1);
   if (server->port_ < 0) {
     return absl::UnavailableError(
-        absl::StrCat("Cannot listen on ", JoinHostPort(host, port),
-                     ". Is it in use? MCP_HOST and MCP_PORT set the address."));
+        absl::StrCat("Cannot listen on ", JoinHostPort(host, port), ". Is it in use?"));
   }
   server->acceptor_ = std::thread([raw = server.get()] { raw->listen_after_bind(); });
   server->wait_until_ready();
@@ -126,7 +125,8 @@ bool HttpServer::process_and_close_socket(socket_t socket) {
   while (!closed && !state.refused && !connection.taken_over() &&
          connection.AwaitRequest(absl::Seconds(kIdleSeconds), kMaxMessageSize + kMaxHeaderBytes)) {
     const bool last = svr_sock_ == INVALID_SOCKET;
-    if (!process_request(connection, peer, 0, "", 0, last, closed, ignore_ranges) || last) break;
+    const bool served = process_request(connection, peer, 0, "", 0, last, closed, ignore_ranges);
+    if (!connection.Flush() || !served || last) break;
   }
   serving = nullptr;
   return true;

@@ -93,7 +93,7 @@ Html KeysSection(const v1::AccountPage& page) {
   Html items;
   for (const v1::ApiKey& key : page.keys()) {
     const bool expired = key.expire_time_ms() != 0 && key.expire_time_ms() <= page.time_ms();
-    const Html details("<code>$0</code> · $1 · $2<br>$3 $4 · last used $5", key.id(),
+    const Html details("<code>$0</code> · $1 · $2<br>$3: $4 · Last used: $5", key.id(),
                        absl::StrJoin(key.scopes(), ", "),
                        key.trees().empty() ? "all your trees" : absl::StrJoin(key.trees(), ", "),
                        expired ? "Expired" : "Expires", TimeOrNever(key.expire_time_ms()),

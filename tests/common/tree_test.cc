@@ -76,16 +76,5 @@ TEST_F(TreeTest, IdThatNowReachesAnotherTreeIsRefused) {
   EXPECT_THAT(Read(Open(other)), FailsWith("now reaches \"empty-2\""));
 }
 
-TEST_F(TreeTest, ReadOnlyApiSendsNothingThatMayWrite) {
-  ReadOnlyApi api(Open(TestAccount("empty", "owner")));
-  for (const auto& [method, path] :
-       {std::pair("PUT", "/people/x"), std::pair("DELETE", "/people/x"),
-        std::pair("POST", "/people/"), std::pair("POST", "/objects/query/")}) {
-    EXPECT_THAT(api.Send({.method = method, .path = path}, Deadline::Never()),
-                FailsWith("only read"));
-  }
-  EXPECT_THAT(paths_, IsEmpty());
-}
-
 }  // namespace
 }  // namespace gramps_mcp

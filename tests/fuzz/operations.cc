@@ -1,17 +1,14 @@
 #include "write-service/plan/operations.h"
 
-#include "absl/log/check.h"
 #include "common/tools/arguments.h"
-#include "write-service/plan/order.h"
 
 namespace gramps_mcp {
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
-  static const Json kSchema = {
-      {"type", "object"}, {"properties", ChangeSetProperties()}, {"required", {"operations"}}};
-  const Json arguments = MendArguments(kSchema, ParseOrNull({data, size}));
-  if (!CheckArguments(kSchema, arguments).ok()) return 0;
-  const absl::StatusOr<ChangeSet> set = ParseChangeSet(arguments);
+  static const Tool kTool{.properties = ChangeSetProperties(), .required = {"operations"}};
+  const absl::StatusOr<Json> arguments = ReadArguments(kTool, ParseOrNull({data, size}));
+  if (!arguments.ok()) return 0;
+  const absl::StatusOr<ChangeSet> set = ParseChangeSet(*arguments);
   if (set.ok()) CHECK_EQ(WritingOrder(*set).size(), set->operations.size());
   return 0;
 }

@@ -21,7 +21,7 @@ void CollectHandles(const std::string& key, const Json& value, std::set<std::str
   for (const auto& [name, member] : Members(value)) CollectHandles(name, member, handles);
 }
 
-int64_t FirstPrimary(const Snapshot& tree, const Json& person, int event_type) {
+int64_t FirstPrimary(const Contents& tree, const Json& person, int event_type) {
   for (int64_t index = 0; const Json& link : Items(person["event_ref_list"])) {
     const auto event = tree.find({RecordType::kEvent, Text(link["ref"])});
     if (event != tree.end() && event->second["type"]["value"] == event_type &&
@@ -63,8 +63,8 @@ void LiveTree::Edit(RecordType type, const std::string& handle, const Json& patc
   Send("PUT", RecordPath({type, handle}), record);
 }
 
-Snapshot LiveTree::Read() {
-  Snapshot snapshot;
+Contents LiveTree::Read() {
+  Contents snapshot;
   for (const RecordTypeNames& names : kRecordTypes) {
     Json fields = Json::array();
     for (const Field& field : ShapeOf(names.type).fields) fields.push_back(field.name);
@@ -81,7 +81,7 @@ Snapshot LiveTree::Read() {
   return snapshot;
 }
 
-void LiveTree::Restore(const Snapshot& wanted) {
+void LiveTree::Restore(const Contents& wanted) {
   Changes changes;
   for (const auto& [key, record] : Read()) changes[key].before = record;
   for (const auto& [key, record] : wanted) changes[key].after = record;
@@ -90,7 +90,7 @@ void LiveTree::Restore(const Snapshot& wanted) {
   if (!changes.empty()) Send("POST", "/transactions/?force=1", AsTransaction(changes));
 }
 
-std::vector<std::string> FaultsIn(const Snapshot& tree) {
+std::vector<std::string> FaultsIn(const Contents& tree) {
   std::vector<std::string> faults;
   std::set<std::string> present;
   std::set<std::string> linked;
@@ -121,7 +121,7 @@ std::vector<std::string> FaultsIn(const Snapshot& tree) {
   return faults;
 }
 
-std::string Difference(const Snapshot& before, const Snapshot& after) {
+std::string Difference(const Contents& before, const Contents& after) {
   std::array<Json, 2> sides;
   for (const auto& [key, record] : before) sides[0][RecordPath(key)] = record;
   for (const auto& [key, record] : after) sides[1][RecordPath(key)] = record;

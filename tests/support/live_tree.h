@@ -12,7 +12,7 @@ namespace gramps_mcp {
 TreeConfig TestAccount(const std::string& tree, const std::string& role);
 
 // Every record of a tree, without the times of change.
-using Snapshot = std::map<RecordKey, Json>;
+using Contents = std::map<RecordKey, Json>;
 
 // A tree in the real Gramps, as another person with their own account sees and edits it.
 class LiveTree {
@@ -26,20 +26,20 @@ class LiveTree {
   }
   void Edit(RecordType type, const std::string& handle, const Json& patch);
 
-  Snapshot Read();
+  Contents Read();
 
   // Makes the tree hold exactly these records, however unsound they are.
-  void Restore(const Snapshot& wanted);
+  void Restore(const Contents& wanted);
 
  private:
   std::unique_ptr<Store> store_;
   std::unique_ptr<Trees> trees_;
 };
 
-// The dangling, one-sided and doubled links in a snapshot, and its wrong birth and death indexes.
-std::vector<std::string> FaultsIn(const Snapshot& tree);
+// The dangling, one-sided and doubled links in a tree, and its wrong birth and death indexes.
+std::vector<std::string> FaultsIn(const Contents& tree);
 
-// The records in which two snapshots differ, and how; "" if they do not.
-std::string Difference(const Snapshot& before, const Snapshot& after);
+// The records in which two trees differ, and how; "" if they do not.
+std::string Difference(const Contents& before, const Contents& after);
 
 }  // namespace gramps_mcp

@@ -2,7 +2,7 @@
 
 namespace gramps_mcp {
 
-Json RandomSets::Next(const Snapshot& tree) {
+Json RandomSets::Next(const Contents& tree) {
   ids_.clear();
   created_.clear();
   for (const auto& [key, record] : tree)

@@ -12,7 +12,7 @@ class RandomSets {
  public:
   explicit RandomSets(unsigned seed) : random_(seed) {}
 
-  Json Next(const Snapshot& tree);
+  Json Next(const Contents& tree);
   size_t Below(size_t limit) { return random_() % limit; }
 
  private:

@@ -111,8 +111,8 @@ LiveTree& WriteTest::gramps() {
   return tree;
 }
 
-const Snapshot& WriteTest::Start() {
-  static const Snapshot kStart = [] {
+const Contents& WriteTest::Start() {
+  static const Contents kStart = [] {
     gramps().Restore({});
     gramps().Send("POST", "/objects/", Json::parse(std::ifstream(TEST_DATA "/family.json")));
     return gramps().Read();
@@ -126,7 +126,7 @@ std::string WriteTest::SummaryOf(const Json& set) {
 }
 
 void WriteTest::Damage(RecordType type, const std::string& handle, const Json& patch) {
-  Snapshot tree = gramps().Read();
+  Contents tree = gramps().Read();
   tree.at({type, handle}).update(patch, /*merge_objects=*/true);
   gramps().Restore(tree);
 }

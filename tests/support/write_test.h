@@ -68,7 +68,7 @@ class WriteTest : public testing::Test {
   WriteTest();
 
   static LiveTree& gramps();
-  static const Snapshot& Start();
+  static const Contents& Start();
 
   Json Apply(const Json& set) { return server_.Apply(set); }
   std::string SummaryOf(const Json& set);

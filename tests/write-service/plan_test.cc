@@ -161,7 +161,7 @@ TEST_F(PlanTest, BrokenRulesAreToolErrorsThatCostNoRequest) {
 TEST_F(PlanTest, UpdateKeepsWhatItDoesNotMention) {
   ASSERT_THAT(Apply(Update("people", "I1", R"({"primary_name":{"nick":"Abe"},"note_list":null})")),
               IsApplied());
-  Snapshot expected = Start();
+  Contents expected = Start();
   expected[{kPerson, "abel"}]["primary_name"]["nick"] = "Abe";
   expected[{kPerson, "abel"}]["note_list"] = Json::array();
   EXPECT_EQ(Difference(expected, gramps().Read()), "");
@@ -435,7 +435,7 @@ TEST_F(PlanTest, DeleteLeavesNoReferenceWhereverItStood) {
   for (const auto& [key, lists] : additions)
     set = set + Update(NamesOf(key.type).plural, key.handle, Dump(lists), "add");
   ASSERT_THAT(Apply(set), IsApplied());
-  const Snapshot linked = gramps().Read();
+  const Contents linked = gramps().Read();
   for (const Json& removal :
        {Delete("citations", "C2"), Delete("sources", "S2"), Delete("notes", "N1"),
         Delete("media", "O1"), Delete("places", "P2"), Delete("families", "F2"),
@@ -516,7 +516,7 @@ TEST_F(PlanTest, UndoRefusesToLoseLaterWork) {
     gramps().Restore(Start());
     const Json outcome = Apply(set);
     later_work();
-    const Snapshot worked = gramps().Read();
+    const Contents worked = gramps().Read();
     Json undone = Undo(outcome);
     EXPECT_EQ(Difference(worked, gramps().Read()), "");
     return undone;
@@ -549,7 +549,7 @@ TEST_F(PlanTest, UndoRefusesToLoseLaterWork) {
 
 TEST_F(PlanTest, UndoWorksOnceOnlyInItsTreeAndCanItselfBeUndone) {
   Json deleted = Apply(Delete("sources", "S1"));
-  const Snapshot without = gramps().Read();
+  const Contents without = gramps().Read();
   EXPECT_THAT(Apply({{"tree", "empty-2"},
                      {"operations", {{{"op", "undo"}, {"change_id", deleted["change_id"]}}}}}),
               IsInvalid("no change set"));

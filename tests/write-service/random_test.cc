@@ -20,7 +20,7 @@ std::set<std::string> IdsNamedAsChanged(const std::string& summary) {
 
 TEST_F(RandomSetTest, LinksStaySoundPreviewNamesWhatChangesAndUndoRestores) {
   RandomSets sets(20261225);
-  Snapshot before = Start();
+  Contents before = Start();
   int applied = 0;
   for (int round = 0; round < 40; ++round) {
     const Json set = sets.Next(before);
@@ -30,7 +30,7 @@ TEST_F(RandomSetTest, LinksStaySoundPreviewNamesWhatChangesAndUndoRestores) {
     SCOPED_TRACE(Dump(set) + "\n" + summary);
     const Json outcome = OutcomeIn(server_.Confirm(set, asked));
     ASSERT_THAT(outcome, IsApplied());
-    const Snapshot after = gramps().Read();
+    const Contents after = gramps().Read();
     ASSERT_THAT(FaultsIn(after), IsEmpty());
 
     std::set<std::string> named = IdsNamedAsChanged(summary);

@@ -75,7 +75,7 @@ class SweepTest : public WriteTest, public testing::WithParamInterface<Fault> {
     WaitOutDoubt();
     replica_.Recover();
     EXPECT_THAT(Must(ListAll(*store_, OpenJournals())), IsEmpty());
-    const Snapshot tree = wrote_ ? gramps().Read() : Start();
+    const Contents tree = wrote_ ? gramps().Read() : Start();
     const bool applied = tree == after_;
     EXPECT_EQ(Difference(applied ? after_ : Start(), tree), "");
     ++endings_[applied];
@@ -93,7 +93,7 @@ class SweepTest : public WriteTest, public testing::WithParamInterface<Fault> {
   }
 
   WriteServer replica_{*store_, clock_};
-  Snapshot after_;
+  Contents after_;
   bool refuse_merge_ = false;
   std::map<bool, int> endings_;
 

@@ -51,7 +51,7 @@ constexpr std::array<Wording, 5> kOtherCoreTools = {{
 // The routes behind a tool, by `object_type`. A tool for one route has it under "".
 using RouteChoice = std::map<std::string, Route>;
 
-Tool MakeTool(RouteChoice routes, const Trees& trees) {
+Tool MakeTool(RouteChoice routes, Sources& sources) {
   const Route& model = routes.contains("people") ? routes.at("people") : routes.begin()->second;
   Tool tool{.name = model.name,
             .title = model.name,
@@ -63,13 +63,11 @@ Tool MakeTool(RouteChoice routes, const Trees& trees) {
     tool.properties[parameter.name] = parameter.schema;
     if (parameter.required) tool.required.push_back(parameter.name);
   }
-  tool.handler = [routes = std::move(routes),
-                  &trees](const ToolCall& call) -> absl::StatusOr<ToolResult> {
-    ASSIGN_OR_RETURN(Tree * tree, trees.Find(call.tree));
-    ReadOnlyApi api(*tree);
+  tool.handler = [routes = std::move(routes), &sources](const ToolCall& call) {
+    Reading reading(sources, call.tree, call.call.deadline);
     const Route& route = routes.size() == 1 ? routes.begin()->second
                                             : routes.at(Text(At(call.arguments, "object_type")));
-    return CallRoute(api, route, call.arguments, call.call.deadline);
+    return CallRoute(reading, route, call.arguments);
   };
   return tool;
 }
@@ -83,7 +81,7 @@ Tool Reworded(Tool tool, const Wording& wording) {
 
 class CoreTools {
  public:
-  CoreTools(const std::vector<Route>& routes, const Trees& trees) : trees_(trees) {
+  CoreTools(const std::vector<Route>& routes, Sources& sources) : sources_(sources) {
     for (const Route& route : routes) by_path_[route.path] = &route;
   }
 
@@ -98,14 +96,14 @@ class CoreTools {
     }
     for (const Wording& wording : kOtherCoreTools) {
       if (const Route* route = Find(wording.path)) {
-        tools.push_back(Reworded(MakeTool({{"", *route}}, trees_), wording));
+        tools.push_back(Reworded(MakeTool({{"", *route}}, sources_), wording));
       }
     }
     for (const std::string& plural : RecordTypePlurals()) {
       if (std::ranges::count(merged, plural) > 0) continue;
       for (const Wording& wording : kMergedTools) {
         if (const Route* own = Find(plural, wording))
-          tools.push_back(MakeTool({{"", *own}}, trees_));
+          tools.push_back(MakeTool({{"", *own}}, sources_));
       }
     }
     return tools;
@@ -132,25 +130,25 @@ class CoreTools {
   Tool Merge(const std::vector<std::string>& plurals, const Wording& wording) const {
     RouteChoice routes;
     for (const std::string& plural : plurals) routes[plural] = *Find(plural, wording);
-    Tool tool = Reworded(MakeTool(std::move(routes), trees_), wording);
+    Tool tool = Reworded(MakeTool(std::move(routes), sources_), wording);
     tool.properties["object_type"] = {
         {"type", "string"}, {"enum", plurals}, {"description", "The type of record."}};
     tool.required.insert(tool.required.begin(), "object_type");
     return tool;
   }
 
-  const Trees& trees_;
+  Sources& sources_;
   std::map<std::string, const Route*> by_path_;
 };
 
 }  // namespace
 
-std::vector<Tool> MakeReadTools(const Json& document, ReadTools which, const Trees& trees) {
+std::vector<Tool> MakeReadTools(const Json& document, ReadTools which, Sources& sources) {
   const std::vector<Route> routes = ReadRoutes(document);
-  if (which == ReadTools::kCore) return CoreTools(routes, trees).Make();
+  if (which == ReadTools::kCore) return CoreTools(routes, sources).Make();
   std::vector<Tool> tools;
   tools.reserve(routes.size());
-  for (const Route& route : routes) tools.push_back(MakeTool({{"", route}}, trees));
+  for (const Route& route : routes) tools.push_back(MakeTool({{"", route}}, sources));
   return tools;
 }
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "common/gramps/trees.h"
 #include "common/tools/tool.h"
+#include "tree-service/reading.h"
 
 namespace gramps_mcp {
 
@@ -12,7 +12,7 @@ enum class ReadTools {
   kAll,   // One tool for each read route.
 };
 
-// Makes the read tools that a backend's `document` describes. `trees` must outlive them.
-std::vector<Tool> MakeReadTools(const Json& document, ReadTools which, const Trees& trees);
+// Makes the read tools that a backend's `document` describes. `sources` must outlive them.
+std::vector<Tool> MakeReadTools(const Json& document, ReadTools which, Sources& sources);
 
 }  // namespace gramps_mcp

@@ -39,13 +39,12 @@ HandleArguments HandleArgumentsIn(Json& arguments) {
   return handles;
 }
 
-absl::Status ReplaceIds(GrampsApi& api, RecordType type, const HandleArguments& handles,
-                        const Deadline& deadline) {
+absl::Status ReplaceIds(Reading& reading, RecordType type, const HandleArguments& handles) {
   std::vector<Json*> all = handles.single;
   all.insert(all.end(), handles.listed.begin(), handles.listed.end());
   std::vector<std::string> names;
   std::ranges::transform(all, std::back_inserter(names), [](Json* name) { return Text(*name); });
-  ASSIGN_OR_RETURN(const auto found, FindHandles(api, type, names, deadline));
+  ASSIGN_OR_RETURN(const auto found, reading.FindHandles(type, names));
   for (const Json* name : handles.single) {
     if (!found.contains(Text(*name))) return NoSuchRecord(type, Text(*name));
   }
@@ -99,7 +98,6 @@ absl::StatusOr<GrampsRequest> MakeRequest(const Route& route, const Json& argume
 
 // Wraps Gramps' text without building a JSON value from it, which large pages would pay for.
 std::string Structured(std::string json, std::optional<int64_t> total) {
-  std::erase_if(json, [](char c) { return c == '\n' || c == '\r'; });  // Only ever white space.
   absl::StripAsciiWhitespace(&json);
   if (!json.starts_with('{')) json = absl::StrCat("{\"result\":", json, "}");
   if (total) {
@@ -114,7 +112,12 @@ absl::StatusOr<ToolResult> MakeResult(GrampsReply reply) {
   if (!reply.ok()) return ErrorOf(reply);
   const std::string type = reply.content_type.substr(0, reply.content_type.find(';'));
   ToolResult result;
-  if (type == "application/json" && Json::accept(reply.body)) {
+  if (type == "application/json" && !reply.well_formed && Json::accept(reply.body)) {
+    // In JSON these are only ever white space.
+    std::erase_if(reply.body, [](char c) { return c == '\n' || c == '\r'; });
+    reply.well_formed = true;
+  }
+  if (reply.well_formed) {
     result.set_structured(Structured(std::move(reply.body), reply.total));
   } else if (type == "image/jpeg" || type == "image/png") {
     result.mutable_image()->set_mime_type(type);
@@ -130,10 +133,9 @@ absl::StatusOr<ToolResult> MakeResult(GrampsReply reply) {
   return result;
 }
 
-absl::StatusOr<ToolResult> Send(GrampsApi& api, const Route& route, const Json& arguments,
-                                const Deadline& deadline) {
+absl::StatusOr<ToolResult> Send(Reading& reading, const Route& route, const Json& arguments) {
   ASSIGN_OR_RETURN(const GrampsRequest request, MakeRequest(route, arguments));
-  ASSIGN_OR_RETURN(GrampsReply reply, api.Send(request, deadline));
+  ASSIGN_OR_RETURN(GrampsReply reply, reading.Send(request));
   // Gramps gives no reason for these two.
   if (reply.status == 404 && route.HandleType() && arguments.contains("gramps_id")) {
     return NoSuchRecord(*route.HandleType(), Text(arguments["gramps_id"]));
@@ -148,23 +150,21 @@ absl::StatusOr<ToolResult> Send(GrampsApi& api, const Route& route, const Json& 
 
 }  // namespace
 
-absl::StatusOr<ToolResult> CallRoute(ReadOnlyApi& api, const Route& route, Json arguments,
-                                     const Deadline& deadline) {
+absl::StatusOr<ToolResult> CallRoute(Reading& reading, const Route& route, Json arguments) {
   AlwaysPage(route, arguments);
   const std::optional<RecordType> type = route.HandleType();
   if (type == RecordType::kTag && arguments.contains("gramps_id")) {
     return Invalid("Tags have no Gramps id. Give the tag's name in `handles` instead.");
   }
   const HandleArguments handles = type ? HandleArgumentsIn(arguments) : HandleArguments();
-  if (handles.single.empty() && handles.listed.empty())
-    return Send(api, route, arguments, deadline);
+  if (handles.single.empty() && handles.listed.empty()) return Send(reading, route, arguments);
 
   if (handles.listed.empty() && std::ranges::all_of(handles.single, LooksLikeHandle)) {
-    absl::StatusOr<ToolResult> result = Send(api, route, arguments, deadline);
+    absl::StatusOr<ToolResult> result = Send(reading, route, arguments);
     if (!absl::IsNotFound(result.status())) return result;
   }
-  RETURN_IF_ERROR(ReplaceIds(api, *type, handles, deadline));
-  return Send(api, route, arguments, deadline);
+  RETURN_IF_ERROR(ReplaceIds(reading, *type, handles));
+  return Send(reading, route, arguments);
 }
 
 void NormaliseDates(Json& arguments) {

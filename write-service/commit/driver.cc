@@ -1,7 +1,9 @@
 #include "write-service/commit/driver.h"
 
 #include "absl/strings/strip.h"
+#include "common/base/crypto.h"
 #include "common/base/text.h"
+#include "common/gramps/last_write.h"
 #include "write-service/commit/evidence.h"
 #include "write-service/commit/outcome.h"
 #include "write-service/plan/integrity.h"
@@ -33,10 +35,13 @@ bool Continues(const Changes& earlier, const Changes& later) {
 
 Batch JournalBatch(const v1::Journal& journal) {
   const StoreKey key{Journals(journal.tree()), journal.change_id()};
-  if (!journal.has_outcome()) return Batch().Put(key, journal.SerializeAsString());
   Batch batch;
-  batch.Put(key, journal.SerializeAsString(), kAuditPeriod)
-      .Delete({OpenJournals(), journal.gramps_tree()});
+  batch
+      .Put(key, journal.SerializeAsString(),
+           journal.has_outcome() ? kAuditPeriod : absl::InfiniteDuration())
+      .Put(LastWriteKey(journal.gramps_tree()), RandomHex(8));
+  if (!journal.has_outcome()) return batch;
+  batch.Delete({OpenJournals(), journal.gramps_tree()});
   // A set that left nothing behind may be tried again at once.
   if (!journal.repeat_key().empty() && journal.outcome().change_id().empty()) {
     batch.Delete(RepeatKey(journal.tree(), journal.repeat_key()));

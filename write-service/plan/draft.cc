@@ -5,27 +5,12 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "common/base/crypto.h"
-#include "common/gramps/openapi.h"
 #include "common/gramps/query.h"
 #include "common/gramps/references.h"
 #include "common/gramps/shape.h"
 
 namespace gramps_mcp {
 namespace {
-
-bool IsNewer(const std::string& name) {
-  return !IsKnownField(name) && !IsComputedField(name) && name != "thumb";
-}
-
-void CollectNewerFields(const Json& schema, std::set<std::string>& names) {
-  if (schema.contains("items")) CollectNewerFields(schema["items"], names);
-  if (At(schema, "properties").contains("dateval")) return;
-  for (const auto& [name, property] : Members(At(schema, "properties"))) {
-    if (IsComputedField(name)) continue;
-    if (IsNewer(name)) names.insert(name);
-    CollectNewerFields(property, names);
-  }
-}
 
 // Whatever goes wrong with one of our reads, the set is not at fault.
 absl::Status ReadFailure(const absl::Status& status) {
@@ -39,20 +24,7 @@ absl::StatusOr<Draft> Draft::Open(Tree& tree, const Deadline& deadline) {
   const absl::StatusOr<const TypeNames*> types = tree.BuiltInTypes(deadline);
   RETURN_IF_ERROR(ReadFailure(types.status()));
   ASSIGN_OR_RETURN(const ApiDocument* document, tree.backend().Document(deadline));
-  return Draft(tree, **types, document->json, deadline);
-}
-
-Draft::Draft(Tree& tree, const TypeNames& types, const Json& document, Deadline deadline)
-    : tree_(&tree), types_(&types), deadline_(std::move(deadline)) {
-  for (const RecordTypeNames& names : kRecordTypes) {
-    // A PUT resets whatever it leaves out, so every field must be read, also one we do not know.
-    const Json schema = PortableSchema(document, NamedSchema(document, names.class_name));
-    CollectNewerFields(schema, newer_fields_);
-    std::vector<std::string>& fields = fields_[names.type];
-    for (const Field& field : ShapeOf(names.type).fields) fields.emplace_back(field.name);
-    std::ranges::copy_if(MemberNames(At(schema, "properties")), std::back_inserter(fields),
-                         IsNewer);
-  }
+  return Draft(tree, **types, document->fields, deadline);
 }
 
 const std::vector<std::string>& Draft::CustomTypes(std::string_view type_class) {
@@ -67,7 +39,7 @@ const std::vector<std::string>& Draft::CustomTypes(std::string_view type_class) 
 void Draft::Read(RecordType type, const std::vector<std::string>& columns,
                  const std::vector<std::string>& values) {
   absl::StatusOr<std::vector<Json>> records =
-      status_.ok() ? QueryRecords(*tree_, type, fields_.at(type), columns, values, deadline_)
+      status_.ok() ? QueryRecords(*tree_, type, fields_->Of(type), columns, values, deadline_)
                    : status_;
   status_.Update(ReadFailure(records.status()));
   for (Json& record : std::move(records).value_or(std::vector<Json>())) {

@@ -29,7 +29,7 @@ class Draft {
   const std::vector<std::string>& CustomTypes(std::string_view type_class);
 
   // Whether the backend documents a field that our shapes do not know. Such fields pass through.
-  bool IsNewerField(const std::string& name) const { return newer_fields_.contains(name); }
+  bool IsNewerField(const std::string& name) const { return fields_->newer().contains(name); }
 
   // Null if there is no such record. The reference lasts as long as the draft.
   const Json& Original(const RecordKey& key);
@@ -61,7 +61,8 @@ class Draft {
   std::string Fingerprint() const;
 
  private:
-  Draft(Tree& tree, const TypeNames& types, const Json& document, Deadline deadline);
+  Draft(Tree& tree, const TypeNames& types, const RecordFields& fields, Deadline deadline)
+      : tree_(&tree), types_(&types), deadline_(std::move(deadline)), fields_(&fields) {}
 
   void Read(RecordType type, const std::vector<std::string>& columns,
             const std::vector<std::string>& values);
@@ -72,8 +73,8 @@ class Draft {
   Tree* tree_;
   const TypeNames* types_;
   Deadline deadline_;
-  std::set<std::string> newer_fields_;
-  std::map<RecordType, std::vector<std::string>> fields_;
+  // A PUT resets whatever it leaves out, so every field must be read, also one we do not know.
+  const RecordFields* fields_;
   absl::Status status_;
   std::map<std::string_view, std::vector<std::string>> custom_types_;
   std::map<RecordKey, Json> originals_;

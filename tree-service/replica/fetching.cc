@@ -1,0 +1,118 @@
+#include "tree-service/replica/fetching.h"
+
+#include "common/gramps/query.h"
+
+namespace gramps_mcp {
+namespace {
+
+constexpr int kRecordsPerPage = 1000;
+
+// Few records take less. It tells a tree that cannot fit before others are dropped for it.
+constexpr size_t kLeastBytesPerRecord = 300;
+
+class RecordSource {
+ public:
+  static absl::StatusOr<RecordSource> Open(Tree& tree, const Deadline& deadline) {
+    ASSIGN_OR_RETURN(const TypeNames* types, tree.BuiltInTypes(deadline));
+    ASSIGN_OR_RETURN(const ApiDocument* document, tree.backend().Document(deadline));
+    return RecordSource{tree, *types, *document, deadline};
+  }
+
+  absl::StatusOr<std::vector<SharedRecord>> Named(RecordType type,
+                                                  const std::vector<std::string>& handles) const {
+    ASSIGN_OR_RETURN(std::vector<Json> items, QueryRecords(tree, type, document.fields.Of(type),
+                                                           {"handle"}, handles, deadline));
+    return Made(type, std::move(items));
+  }
+
+  // Passes each page to `take`.
+  absl::Status Pages(RecordType type,
+                     const std::function<absl::Status(std::vector<SharedRecord>)>& take) const {
+    Json query = {{"select", document.fields.Of(type)},
+                  {"order_by", Json::array({{{"column", "handle"}}})},
+                  {"limit", kRecordsPerPage}};
+    while (true) {
+      absl::StatusOr<QueryPage> page = RunQuery(tree, type, query, deadline);
+      if (absl::IsResourceExhausted(page.status()) && query["limit"] > 1) {
+        query["limit"] = (Integer(query["limit"]) + 3) / 4;
+        continue;
+      }
+      RETURN_IF_ERROR(page.status());
+      if (page->items.empty()) return absl::OkStatus();
+      // Gramps' own cursor fails once its record is deleted.
+      const Json after = Json::array(
+          {{{"column", "handle"}, {"op", "gt"}, {"value", At(page->items.back(), "handle")}}});
+      if (after == At(query, "where")) return absl::UnavailableError("Gramps repeats a page.");
+      query["where"] = after;
+      RETURN_IF_ERROR(take(Made(type, std::move(page->items))));
+      if (page->last) return absl::OkStatus();
+    }
+  }
+
+  std::vector<SharedRecord> Made(RecordType type, std::vector<Json> items) const {
+    std::vector<SharedRecord> records;
+    records.reserve(items.size());
+    for (Json& item : items) {
+      records.push_back(std::make_shared<const Record>(type, std::move(item), types));
+    }
+    return records;
+  }
+
+  Tree& tree;
+  const TypeNames& types;
+  const ApiDocument& document;
+  const Deadline& deadline;
+};
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<const Snapshot>> FetchSnapshot(Tree& tree, const Snapshot* earlier,
+                                                              const ClaimMemory& claim,
+                                                              const Deadline& deadline) {
+  ASSIGN_OR_RETURN(const RecordSource source, RecordSource::Open(tree, deadline));
+  ASSIGN_OR_RETURN(const Json about, FetchJson(tree, {.path = "/metadata/"}, deadline));
+  size_t at_least = 0;
+  for (const auto& [plural, count] : Members(At(about, "object_counts"))) {
+    if (earlier == nullptr) at_least += kLeastBytesPerRecord * Integer(count);
+  }
+  RETURN_IF_ERROR(claim(at_least));
+
+  std::vector<SharedRecord> records;
+  size_t bytes = 0;
+  for (const RecordTypeNames& names : kRecordTypes) {
+    RETURN_IF_ERROR(source.Pages(names.type, [&](std::vector<SharedRecord> page) {
+      for (SharedRecord& record : page) {
+        const SharedRecord old = earlier ? earlier->Find(names.type, record->handle()) : nullptr;
+        const bool same = old && *old == *record;
+        bytes += same ? 0 : record->Bytes();
+        records.push_back(same ? old : std::move(record));
+      }
+      return claim(std::max(bytes, at_least));
+    }));
+  }
+  const std::string& language = Text(At(about, "locale", "lang"));
+  return std::make_shared<const Snapshot>(
+      std::move(records),
+      Dialect{.collation = Collation(language, At(about, "database", "type") == "sqlite"),
+              .english = language == "en" || language.starts_with("en_US"),
+              .orders_all_kinships = source.document.version >= ApiVersion{3, 24}});
+}
+
+absl::StatusOr<Snapshot::Edits> FetchEdits(Tree& tree, const std::set<RecordKey>& keys,
+                                           const Deadline& deadline) {
+  ASSIGN_OR_RETURN(const RecordSource source, RecordSource::Open(tree, deadline));
+  Snapshot::Edits edits;
+  std::map<RecordType, std::vector<std::string>> handles;
+  for (const RecordKey& key : keys) {
+    edits[key] = nullptr;
+    handles[key.type].push_back(key.handle);
+  }
+  for (const auto& [type, some] : handles) {
+    ASSIGN_OR_RETURN(const std::vector<SharedRecord> records, source.Named(type, some));
+    for (const SharedRecord& record : records)
+      edits[{type, std::string(record->handle())}] = record;
+  }
+  return edits;
+}
+
+}  // namespace gramps_mcp

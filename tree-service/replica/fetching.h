@@ -1,0 +1,26 @@
+// Getting a tree's records out of Gramps. All of it goes through the query routes, which are the
+// fastest, and which Gramps never answers from a cache.
+#pragma once
+
+#include <functional>
+#include <set>
+
+#include "common/gramps/tree.h"
+#include "tree-service/replica/snapshot.h"
+
+namespace gramps_mcp {
+
+// Gets the memory that a load has taken or surely will, and fails to end it.
+using ClaimMemory = std::function<absl::Status(size_t bytes)>;
+
+// The whole tree, one request at a time. Pages share no moment, so it may hold a part of an edit
+// that was made meanwhile. Records that `earlier`, which may be null, holds too are shared with it.
+absl::StatusOr<std::shared_ptr<const Snapshot>> FetchSnapshot(Tree& tree, const Snapshot* earlier,
+                                                              const ClaimMemory& claim,
+                                                              const Deadline& deadline);
+
+// These records as they are now.
+absl::StatusOr<Snapshot::Edits> FetchEdits(Tree& tree, const std::set<RecordKey>& keys,
+                                           const Deadline& deadline);
+
+}  // namespace gramps_mcp

@@ -1,0 +1,110 @@
+#include "tree-service/replica/follower.h"
+
+#include "common/gramps/last_write.h"
+#include "tree-service/replica/fetching.h"
+
+namespace gramps_mcp {
+namespace {
+
+// Past this, a read stops waiting to learn whether the replica is fresh, and goes to Gramps.
+constexpr absl::Duration kProbeTimeout = absl::Seconds(15);
+
+constexpr absl::Duration kPauseAfterFailedProbe = absl::Seconds(1);
+constexpr absl::Duration kPauseAfterForbiddenProbe = absl::Minutes(1);  // A Guest has no history.
+
+}  // namespace
+
+absl::StatusOr<std::string> Follower::OurLastWrite(const Deadline& deadline) {
+  std::string gramps_tree;
+  if (const MutexLock lock(mutex_); !gramps_tree_.empty()) gramps_tree = gramps_tree_;
+  if (gramps_tree.empty()) {
+    ASSIGN_OR_RETURN(const Account account, tree_.LogIn(deadline));
+    const MutexLock lock(mutex_);
+    gramps_tree = gramps_tree_ = account.gramps_tree;
+  }
+  ASSIGN_OR_RETURN(std::optional<std::string> mark, store_.Get(LastWriteKey(gramps_tree)));
+  return std::move(mark).value_or("");
+}
+
+absl::StatusOr<TreeState> Follower::Current(absl::Duration staleness, const Deadline& deadline) {
+  const absl::Time asked = clock_.TimeNow();
+  ASSIGN_OR_RETURN(const std::string last_write, OurLastWrite(deadline));
+  const auto known = [&]() -> std::optional<absl::StatusOr<TreeState>> {
+    const MutexLock lock(mutex_);
+    if (probe_time_ > asked || (probe_time_ > asked - staleness && last_write_ == last_write)) {
+      return TreeState{version_, copy_.snapshot};
+    }
+    if (clock_.TimeNow() < failure_end_) return failure_;
+    return std::nullopt;
+  };
+  if (auto state = known()) return *std::move(state);
+  const Deadline patience = deadline.Within(kProbeTimeout);
+  ASSIGN_OR_RETURN(const Slots::Slot turn, probing_.Take(patience));
+  if (auto state = known()) return *std::move(state);
+  absl::StatusOr<TreeState> state = Probe({}, patience);
+  if (!state.ok() && deadline.Check().ok()) {
+    const MutexLock lock(mutex_);
+    failure_ = state.status();
+    failure_end_ =
+        clock_.TimeNow() +
+        (absl::IsPermissionDenied(failure_) ? kPauseAfterForbiddenProbe : kPauseAfterFailedProbe);
+  }
+  return state;
+}
+
+TreeState Follower::Last() const {
+  const MutexLock lock(mutex_);
+  return {version_, copy_.snapshot};
+}
+
+absl::Status Follower::Adopt(std::shared_ptr<const Snapshot> snapshot, int64_t count,
+                             const Deadline& deadline) {
+  ASSIGN_OR_RETURN(const Slots::Slot turn, probing_.Take(deadline));
+  ASSIGN_OR_RETURN(const TreeState state, Probe({std::move(snapshot), {count}}, deadline));
+  if (state.snapshot) return absl::OkStatus();
+  return absl::AbortedError("It changed wholesale while it was being loaded.");
+}
+
+void Follower::DropSnapshot() {
+  Copy dropped;  // Freed outside the lock.
+  const MutexLock lock(mutex_);
+  std::swap(dropped, copy_);
+  observer_(nullptr);
+}
+
+absl::StatusOr<Follower::Copy> Follower::CaughtUp(Copy copy, int64_t count,
+                                                  const Deadline& deadline) {
+  if (!copy.snapshot || copy.position.count == count) return copy;
+  ASSIGN_OR_RETURN(const std::optional<std::set<RecordKey>> touched,
+                   ReadHistory(tree_, copy.position, count, deadline));
+  if (!touched) return Copy();
+  // History is written after the tree, and so not always in its order. The records cannot be wrong.
+  const absl::StatusOr<Snapshot::Edits> edits = FetchEdits(tree_, *touched, deadline);
+  if (absl::IsResourceExhausted(edits.status())) return Copy();
+  RETURN_IF_ERROR(edits.status());
+  copy.snapshot = std::make_shared<const Snapshot>(*copy.snapshot, *edits);
+  return copy;
+}
+
+absl::StatusOr<TreeState> Follower::Probe(Copy adopted, const Deadline& deadline) {
+  const absl::Time start = clock_.TimeNow();
+  ASSIGN_OR_RETURN(std::string last_write, OurLastWrite(deadline));
+  ASSIGN_OR_RETURN(const int64_t count, CountHistory(tree_, deadline));
+  const bool adopting = adopted.snapshot != nullptr;
+  if (const MutexLock lock(mutex_); !adopting) adopted = copy_;
+  ASSIGN_OR_RETURN(Copy copy, CaughtUp(std::move(adopted), count, deadline));
+
+  const MutexLock lock(mutex_);
+  if (adopting || count != history_count_ || last_write != last_write_) ++version_;
+  history_count_ = count;
+  last_write_ = std::move(last_write);
+  probe_time_ = start;
+  failure_end_ = absl::InfinitePast();
+  if (adopting || copy_.snapshot) {  // Unless it was dropped meanwhile.
+    std::swap(copy, copy_);
+    observer_(copy_.snapshot.get());
+  }
+  return TreeState{version_, copy_.snapshot};
+}
+
+}  // namespace gramps_mcp

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "common/gramps/tree.h"
+#include "tree-service/replica/history.h"
+#include "tree-service/replica/snapshot.h"
+
+namespace gramps_mcp {
+
+// What is known to be true of a tree.
+struct TreeState {
+  int64_t version = 0;  // Grows whenever the tree may have changed. Only this process's own.
+  std::shared_ptr<const Snapshot> snapshot;  // Null while there is no replica.
+};
+
+// Tells when one tree changes, and keeps its snapshot, if it has one, up to date. Safe for
+// concurrent use. All references must outlive it.
+class Follower {
+ public:
+  // Is told of each new snapshot, or null, under a lock.
+  using Observer = std::function<void(const Snapshot*)>;
+
+  Follower(Tree& tree, Store& store, absl::Clock& clock, Observer observer)
+      : tree_(tree), store_(store), clock_(clock), observer_(std::move(observer)) {}
+
+  // A state that holds every change made through write-service so far, and every other one that is
+  // older than `staleness`. Asks Gramps if it must, once for all who wait. Fails if it cannot tell.
+  absl::StatusOr<TreeState> Current(absl::Duration staleness, const Deadline& deadline);
+
+  // The last state, however old.
+  TreeState Last() const;
+
+  // Brings up to date, and then keeps, a snapshot that was begun when the history had `count`
+  // entries. ABORTED if too much has happened since.
+  absl::Status Adopt(std::shared_ptr<const Snapshot> snapshot, int64_t count,
+                     const Deadline& deadline);
+
+  void DropSnapshot();
+
+ private:
+  struct Copy {
+    std::shared_ptr<const Snapshot> snapshot;
+    HistoryPosition position;
+  };
+
+  absl::StatusOr<std::string> OurLastWrite(const Deadline& deadline);
+  absl::StatusOr<Copy> CaughtUp(Copy copy, int64_t count, const Deadline& deadline);
+  absl::StatusOr<TreeState> Probe(Copy adopted, const Deadline& deadline);
+
+  Tree& tree_;
+  Store& store_;
+  absl::Clock& clock_;
+  const Observer observer_;
+  Slots probing_{1};
+
+  mutable Mutex mutex_;
+  std::string gramps_tree_ ABSL_GUARDED_BY(mutex_);
+  Copy copy_ ABSL_GUARDED_BY(mutex_);
+  int64_t version_ ABSL_GUARDED_BY(mutex_) = 0;
+  // What the last probe found, and when it began.
+  int64_t history_count_ ABSL_GUARDED_BY(mutex_) = -1;
+  std::string last_write_ ABSL_GUARDED_BY(mutex_);
+  absl::Time probe_time_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
+  absl::Status failure_ ABSL_GUARDED_BY(mutex_);
+  absl::Time failure_end_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
+};
+
+}  // namespace gramps_mcp

@@ -1,0 +1,69 @@
+#include "tree-service/replica/history.h"
+
+namespace gramps_mcp {
+namespace {
+
+// Past these, reads would wait too long for the replica to catch up.
+constexpr int64_t kMaxEntriesToFollow = 500;
+constexpr size_t kMaxRecordsToFollow = 3000;
+
+struct HistoryPage {
+  Json entries;
+  int64_t count;
+};
+
+absl::StatusOr<HistoryPage> FetchHistory(GrampsApi& api, int64_t page, int64_t size,
+                                         const Deadline& deadline) {
+  ASSIGN_OR_RETURN(const GrampsReply reply, api.Send({.path = "/transactions/history/",
+                                                      .query = {{"sort", "-id"},
+                                                                {"page", absl::StrCat(page)},
+                                                                {"pagesize", absl::StrCat(size)}}},
+                                                     deadline));
+  ASSIGN_OR_RETURN(Json entries, JsonOf(reply));
+  if (!entries.is_array() || !reply.total) {
+    return absl::UnavailableError("Gramps' history came without its X-Total-Count.");
+  }
+  return HistoryPage{std::move(entries), *reply.total};
+}
+
+}  // namespace
+
+absl::StatusOr<int64_t> CountHistory(GrampsApi& api, const Deadline& deadline) {
+  constexpr int64_t kPastTheEnd = 2'000'000'000;
+  ASSIGN_OR_RETURN(const HistoryPage page, FetchHistory(api, kPastTheEnd, 1, deadline));
+  return page.count;
+}
+
+absl::StatusOr<std::optional<std::set<RecordKey>>> ReadHistory(GrampsApi& api,
+                                                               HistoryPosition& position,
+                                                               int64_t count,
+                                                               const Deadline& deadline) {
+  HistoryPage page{.count = count};
+  // More entries may come while we ask.
+  while (page.count - position.count != std::ssize(page.entries)) {
+    const int64_t fresh = page.count - position.count;
+    if (fresh <= 0 || fresh > kMaxEntriesToFollow) return std::nullopt;
+    absl::StatusOr<HistoryPage> newest = FetchHistory(api, 1, fresh, deadline);
+    if (absl::IsResourceExhausted(newest.status())) return std::nullopt;
+    RETURN_IF_ERROR(newest.status());
+    if (std::ssize(newest->entries) != fresh) return std::nullopt;
+    page = *std::move(newest);
+  }
+  std::set<RecordKey> touched;
+  for (const Json& entry : Items(page.entries)) {
+    // An import or a repair leaves an entry that names nothing.
+    if (Items(At(entry, "changes")).empty() || Integer(At(entry, "id")) <= position.newest_id) {
+      return std::nullopt;
+    }
+    for (const Json& change : Items(At(entry, "changes"))) {
+      if (const std::optional<RecordType> type = RecordTypeNamed(Text(At(change, "obj_class")))) {
+        touched.insert({*type, Text(At(change, "obj_handle"))});
+      }
+    }
+  }
+  if (touched.size() > kMaxRecordsToFollow) return std::nullopt;
+  if (!page.entries.empty()) position = {page.count, Integer(At(page.entries.front(), "id"))};
+  return touched;
+}
+
+}  // namespace gramps_mcp

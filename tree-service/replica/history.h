@@ -1,0 +1,29 @@
+// Learning from Gramps' history that a tree has changed, and where.
+#pragma once
+
+#include <optional>
+#include <set>
+
+#include "common/gramps/api.h"
+#include "common/gramps/record_type.h"
+
+namespace gramps_mcp {
+
+// The number of entries. Unlike asking for those after an id, it costs the same however large they
+// are, and also shows a history that was cut, or an entry that appeared out of turn.
+absl::StatusOr<int64_t> CountHistory(GrampsApi& api, const Deadline& deadline);
+
+// How far a history has been followed.
+struct HistoryPosition {
+  int64_t count = 0;
+  int64_t newest_id = 0;  // 0 until an entry has been read.
+};
+
+// The records that the entries after `position` name, of which there were lately `count` in all;
+// `position` moves past them. Nothing if only loading the tree anew will do, as after an import.
+absl::StatusOr<std::optional<std::set<RecordKey>>> ReadHistory(GrampsApi& api,
+                                                               HistoryPosition& position,
+                                                               int64_t count,
+                                                               const Deadline& deadline);
+
+}  // namespace gramps_mcp

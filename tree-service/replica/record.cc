@@ -1,0 +1,89 @@
+#include "tree-service/replica/record.h"
+
+#include "absl/strings/strip.h"
+#include "common/gramps/shape.h"
+
+namespace gramps_mcp {
+namespace {
+
+// Turns the query form into the GET form. Returns whether all of it was of a known kind.
+bool ToGetForm(std::string_view name, Json& value, const TypeNames& types) {
+  if (value.is_null()) {
+    if (name == "father_handle" || name == "mother_handle" || name == "famc") value = "";
+    if (name == "rect") value = Json::array();
+    return !value.is_null() || name == "format" || name == "value" || name == "source_handle";
+  }
+  if (!value.is_structured()) return true;
+  const std::string class_name = Text(At(value, "_class"));
+  if (class_name.ends_with("Type")) {
+    const std::optional<std::string> sent = types.AsSent(class_name, value);
+    if (sent) value = *sent;
+    return sent.has_value();
+  }
+  if (value.is_object()) value.erase("_class");
+  if (class_name == "Date") {
+    const Json::array_t& parts = Items(At(value, "dateval"));
+    value["year"] = parts.size() > 2 ? parts[2] : Json();
+  }
+  bool known = true;
+  for (auto part = value.begin(); part != value.end(); ++part) {
+    known &= ToGetForm(value.is_object() ? std::string_view(part.key()) : "", *part, types);
+  }
+  return known;
+}
+
+void CollectLinks(const Shape& shape, Packed object, std::vector<std::string_view>& handles) {
+  for (const Packed member : object) {
+    const Field* field = member.IsBlank() ? nullptr : shape.Find(member.name());
+    if (field == nullptr) continue;
+    const auto collect = [&](Packed value) {
+      if (field->kind == Field::Kind::kReference) handles.push_back(value.text());
+      if (field->kind == Field::Kind::kObject) CollectLinks(*field->shape, value, handles);
+    };
+    if (!field->list) {
+      collect(member);
+      continue;
+    }
+    for (const Packed item : member) collect(item);
+  }
+}
+
+void CollectTextLinks(Packed text, std::vector<std::string_view>& handles) {
+  for (const Packed style : text["tags"]) {
+    std::string_view link = style["value"].text();
+    if (style["name"].text() != "link" || !absl::ConsumePrefix(&link, "gramps://")) continue;
+    const std::string_view class_name = link.substr(0, link.find('/'));
+    link.remove_prefix(class_name.size());
+    if (RecordTypeNamed(class_name) && absl::ConsumePrefix(&link, "/handle/")) {
+      handles.push_back(link);
+    }
+  }
+}
+
+}  // namespace
+
+Record::Record(RecordType type, Json queried, const TypeNames& types) : type_(type) {
+  if (At(queried, "private").is_number()) queried["private"] = queried["private"] != 0;
+  exact_ = ToGetForm("", queried, types);
+  packed_ = Pack(queried);
+  handle_ = fields()["handle"].text();
+  id_ = fields()[IdField(type)].text();
+}
+
+std::vector<std::string_view> Record::Links() const {
+  std::vector<std::string_view> handles;
+  CollectLinks(ShapeOf(type_), fields(), handles);
+  if (type_ == RecordType::kNote) CollectTextLinks(fields()["text"], handles);
+  std::erase(handles, "");
+  std::ranges::sort(handles);
+  handles.erase(std::ranges::unique(handles).begin(), handles.end());
+  return handles;
+}
+
+size_t Record::Bytes() const {
+  // Two allocations, three index entries and a few sorts; a backlink for about every 100 bytes.
+  constexpr size_t kOverhead = 48 + 32 + 24;
+  return sizeof(Record) + kOverhead + packed_.size() + packed_.size() / 4;
+}
+
+}  // namespace gramps_mcp

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "common/gramps/record_type.h"
+#include "common/gramps/type_names.h"
+#include "tree-service/replica/packed.h"
+
+namespace gramps_mcp {
+
+// One record of a replica, in the form in which Gramps answers a GET. It never changes.
+class Record {
+ public:
+  // `queried` is the record as the query routes give it.
+  Record(RecordType type, Json queried, const TypeNames& types);
+  Record(const Record&) = delete;
+  Record& operator=(const Record&) = delete;
+
+  RecordType type() const { return type_; }
+  std::string_view handle() const { return handle_; }
+  std::string_view id() const { return id_; }  // For a tag, its name.
+
+  Packed fields() const { return Packed(packed_.data()); }
+  Packed operator[](std::string_view field) const { return fields()[field]; }
+
+  // False if it holds something so unusual that only Gramps knows how it would show it.
+  bool exact() const { return exact_; }
+
+  // The handles that it refers to, each once. They are views into this record.
+  std::vector<std::string_view> Links() const;
+
+  // The memory that it takes, with its entries in a snapshot's indexes.
+  size_t Bytes() const;
+
+  bool operator==(const Record& other) const {
+    return exact_ == other.exact_ && packed_ == other.packed_;
+  }
+
+ private:
+  RecordType type_;
+  bool exact_ = true;
+  std::string packed_;
+  std::string_view handle_;
+  std::string_view id_;
+};
+
+using SharedRecord = std::shared_ptr<const Record>;
+
+}  // namespace gramps_mcp

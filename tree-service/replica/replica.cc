@@ -1,0 +1,180 @@
+#include "tree-service/replica/replica.h"
+
+#include <malloc.h>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/str_format.h"
+#include "common/base/log.h"
+#include "common/base/text.h"
+#include "tree-service/replica/fetching.h"
+#include "tree-service/replica/history.h"
+#include "tree-service/replica/self_check.h"
+
+namespace gramps_mcp {
+namespace {
+
+// A dropped tree stays out for this many times its load time, so that two trees which do not fit
+// together cannot keep their backend busy by pushing each other out.
+constexpr int kLoadTimesOutAfterDrop = 5;
+
+// Probing after this share of the allowed staleness means that reads rarely wait for a probe.
+constexpr double kProbeAhead = 0.6;
+constexpr absl::Duration kShortestProbePause = absl::Milliseconds(100);
+
+constexpr std::array kFastPathNames = {"All reads", "Reads with `extend` or `backlinks`", "Lists",
+                                       "Relationships"};
+
+absl::Duration PauseAfterFailedLoads(int failures) {
+  return std::min(absl::Seconds(int64_t{1} << std::min(failures - 1, 10)), absl::Minutes(15));
+}
+
+}  // namespace
+
+Replica::Replica(Tree& tree, Context context)
+    : tree_(tree),
+      context_(std::move(context)),
+      ready_gauge_(GaugeNamed("gramps_mcp_replica_ready", "1 while the tree is in memory.",
+                              {{"tree", tree.id()}})),
+      bytes_gauge_(GaugeNamed("gramps_mcp_replica_bytes", "The memory that its replica takes.",
+                              {{"tree", tree.id()}})),
+      follower_(tree, context_.store, context_.clock, [this](const Snapshot* snapshot) {
+        resident_bytes_ = snapshot == nullptr ? 0 : snapshot->bytes();
+        bytes_gauge_.Set(static_cast<double>(resident_bytes_));
+        ready_gauge_.Set(snapshot == nullptr ? 0 : 1);
+      }) {}
+
+void Replica::Stop() {
+  if (const MutexLock lock(mutex_); stopping_.exchange(true)) return;
+  prober_ = {};
+  loader_ = {};
+}
+
+Deadline Replica::UntilStopped() const {
+  return Deadline(absl::InfiniteFuture(), [this] { return stopping_.load(); });
+}
+
+absl::StatusOr<Replica::Footing> Replica::Use(const Deadline& deadline) {
+  last_use_ns_ = absl::ToUnixNanos(context_.clock.TimeNow());
+  const absl::Duration staleness = context_.options.max_staleness;
+  ASSIGN_OR_RETURN(TreeState state, follower_.Current(staleness, deadline));
+  const MutexLock lock(mutex_);
+  if (!probing_ && !stopping_ && staleness * kProbeAhead >= kShortestProbePause) {
+    probing_ = true;
+    prober_ = std::jthread(&Replica::ProbeWhileInUse, this);
+  }
+  MaybeStartLoad(state);
+  return Footing{std::move(state), off_};
+}
+
+void Replica::ProbeWhileInUse() {
+  const ReplicaOptions& options = context_.options;
+  const absl::Duration pause = std::min(options.max_staleness * kProbeAhead, options.idle_after);
+  const auto in_use = [&] { return context_.clock.TimeNow() < last_use() + options.idle_after; };
+  while (UntilStopped().Sleep(pause).ok() && in_use()) {
+    const absl::StatusOr<TreeState> state = follower_.Current(pause / 2, UntilStopped());
+    if (const MutexLock lock(mutex_); state.ok()) MaybeStartLoad(*state);
+  }
+  const MutexLock lock(mutex_);
+  probing_ = false;
+}
+
+bool Replica::BeginLoad(const TreeState& state) {
+  const absl::Time now = context_.clock.TimeNow();
+  const bool due =
+      !state.snapshot || !checked_ || now >= load_time_ + context_.options.rescan_after;
+  if (!context_.options.enabled || !due || loading_ || stopping_ || now < next_load_) return false;
+  loading_ = true;
+  return true;
+}
+
+void Replica::MaybeStartLoad(const TreeState& state) {
+  if (!BeginLoad(state)) return;
+  loader_ = std::jthread([this] { LoadAndCheck(/*wanted=*/true, UntilStopped()).IgnoreError(); });
+}
+
+absl::Status Replica::Preload(const Deadline& deadline) {
+  const TreeState state = follower_.Last();
+  if (const MutexLock lock(mutex_); !BeginLoad(state)) return absl::OkStatus();
+  return LoadAndCheck(/*wanted=*/false, deadline);
+}
+
+absl::Status Replica::LoadAndCheck(bool wanted, const Deadline& deadline) {
+  const bool only_check = [&] {
+    const bool loaded = follower_.Last().snapshot != nullptr;
+    const MutexLock lock(mutex_);
+    return loaded && context_.clock.TimeNow() < load_time_ + context_.options.rescan_after;
+  }();
+  absl::Status status = only_check ? absl::OkStatus() : Load(wanted, deadline);
+  malloc_trim(0);  // Parsing the pages took several times what is kept of them.
+  if (status.ok()) status = Check(deadline);
+
+  const MutexLock lock(mutex_);
+  loading_ = false;
+  checked_ |= status.ok();
+  if (status.ok()) failed_loads_ = 0;
+  // Whatever keeps a tree from being preloaded will be met again, and told, when it is used.
+  if (status.ok() || !wanted || deadline.cancelled()) return status;
+  next_load_ = context_.clock.TimeNow() + PauseAfterFailedLoads(++failed_loads_);
+  if (failed_loads_ == 1) {
+    Log(Level::kWarning, "Tree ", Quote(tree_.id()),
+        resident_bytes_ == 0 ? " is served by Gramps for now. " : " was not checked. ",
+        status.message());
+  }
+  return status;
+}
+
+absl::Status Replica::Load(bool wanted, const Deadline& deadline) {
+  ASSIGN_OR_RETURN(const Slots::Slot turn, context_.loading.Take(deadline));
+  const absl::Cleanup release = [this] { loading_bytes_ = 0; };
+  const auto claim = [&](size_t bytes) {
+    loading_bytes_ = bytes;
+    if (context_.make_room(*this, wanted)) return absl::OkStatus();
+    return absl::ResourceExhaustedError("It does not fit into GRAMPS_MCP_REPLICA_MEMORY_MB.");
+  };
+  const absl::Time start = context_.clock.TimeNow();
+  ASSIGN_OR_RETURN(const int64_t history_count, CountHistory(tree_, deadline));
+  const std::shared_ptr<const Snapshot> earlier = follower_.Last().snapshot;
+  const absl::StatusOr<std::shared_ptr<const Snapshot>> snapshot =
+      FetchSnapshot(tree_, earlier.get(), claim, deadline);
+  // One that has outgrown the memory could otherwise never be rescanned.
+  if (absl::IsResourceExhausted(snapshot.status())) follower_.DropSnapshot();
+  RETURN_IF_ERROR(snapshot.status());
+  RETURN_IF_ERROR(follower_.Adopt(*snapshot, history_count, deadline));
+
+  size_t records = 0;
+  for (const RecordTypeNames& names : kRecordTypes) records += (*snapshot)->All(names.type).size();
+  const MutexLock lock(mutex_);
+  checked_ = false;
+  load_time_ = start;
+  load_duration_ = context_.clock.TimeNow() - start;
+  Log(Level::kInfo, "Tree ", Quote(tree_.id()),
+      absl::StrFormat(" is in memory: %d records, %.1f MB, loaded in %.2f s", records,
+                      static_cast<double>((*snapshot)->bytes()) / (1 << 20),
+                      absl::ToDoubleSeconds(load_duration_)));
+  return absl::OkStatus();
+}
+
+absl::Status Replica::Check(const Deadline& deadline) {
+  FastPaths off;
+  RETURN_IF_ERROR(
+      CheckAgainstGramps(tree_, follower_, deadline, [&](FastPath path, const std::string& route) {
+        off.insert(path);
+        if (const MutexLock lock(mutex_); !off_.insert(path).second) return;
+        Log(Level::kWarning, "Tree ", Quote(tree_.id()), " in memory disagrees with Gramps about ",
+            route, ", so that fast path is off. ", kFastPathNames[static_cast<int>(path)],
+            " go to Gramps. Please report this with Gramps Web API's version.");
+      }));
+  if (off.empty()) Log(Level::kInfo, "Tree ", Quote(tree_.id()), " agrees with Gramps");
+  const MutexLock lock(mutex_);
+  off_ = std::move(off);
+  return absl::OkStatus();
+}
+
+void Replica::Drop() {
+  follower_.DropSnapshot();
+  Log(Level::kInfo, "Tree ", Quote(tree_.id()), " was dropped from memory to make room");
+  const MutexLock lock(mutex_);
+  next_load_ = context_.clock.TimeNow() + kLoadTimesOutAfterDrop * load_duration_;
+}
+
+}  // namespace gramps_mcp

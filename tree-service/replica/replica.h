@@ -1,0 +1,93 @@
+#pragma once
+
+#include <atomic>
+#include <thread>
+
+#include "common/metrics/metrics.h"
+#include "tree-service/replica/answers.h"
+#include "tree-service/replica/follower.h"
+
+namespace gramps_mcp {
+
+struct ReplicaOptions {
+  bool enabled = true;
+  size_t memory = size_t{1024} << 20;               // For all replicas of a process.
+  absl::Duration max_staleness = absl::Seconds(1);  // How late an outside edit may show.
+  absl::Duration idle_after = absl::Seconds(30);    // An idle tree costs its backend nothing.
+  absl::Duration rescan_after = absl::Hours(1);     // Catches what left no history.
+};
+
+// One tree's life in memory: loading it, probing while it is in use, checking it against Gramps and
+// loading it again. Its threads run only while they have such work. Safe for concurrent use.
+class Replica {
+ public:
+  // All must outlive the replica.
+  struct Context {
+    const ReplicaOptions& options;
+    Store& store;
+    absl::Clock& clock;
+    Slots& loading;  // Shared by the trees of one backend, so that they load one at a time.
+    // Drops other replicas if that is allowed and needed. False if there is still no room.
+    std::function<bool(const Replica& claimant, bool may_drop_others)> make_room;
+  };
+
+  // What one read may rely on.
+  struct Footing {
+    TreeState state;
+    FastPaths off;
+  };
+
+  Replica(Tree& tree, Context context);
+  ~Replica() { Stop(); }
+
+  Tree& tree() const { return tree_; }
+
+  // Counts as a use, which starts probing and loading. Fails if freshness cannot be established.
+  absl::StatusOr<Footing> Use(const Deadline& deadline);
+
+  // Loads the tree, on this thread, if it is not loaded and there is room to spare.
+  absl::Status Preload(const Deadline& deadline);
+
+  // Frees its memory. It is loaded again when it is next used.
+  void Drop();
+
+  // Ends its threads, and starts no more.
+  void Stop();
+
+  size_t resident_bytes() const { return resident_bytes_; }
+  size_t loading_bytes() const { return loading_bytes_; }
+  absl::Time last_use() const { return absl::FromUnixNanos(last_use_ns_); }
+
+ private:
+  Deadline UntilStopped() const;
+  void ProbeWhileInUse();
+  bool BeginLoad(const TreeState& state) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void MaybeStartLoad(const TreeState& state) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  absl::Status LoadAndCheck(bool wanted, const Deadline& deadline);
+  absl::Status Load(bool wanted, const Deadline& deadline);
+  absl::Status Check(const Deadline& deadline);
+
+  Tree& tree_;
+  const Context context_;
+  prometheus::Gauge& ready_gauge_;
+  prometheus::Gauge& bytes_gauge_;
+  std::atomic<size_t> resident_bytes_ = 0;
+  std::atomic<size_t> loading_bytes_ = 0;
+  std::atomic<int64_t> last_use_ns_ = 0;
+  std::atomic<bool> stopping_ = false;
+  Follower follower_;
+
+  Mutex mutex_;
+  FastPaths off_ ABSL_GUARDED_BY(mutex_);
+  bool probing_ ABSL_GUARDED_BY(mutex_) = false;
+  bool loading_ ABSL_GUARDED_BY(mutex_) = false;
+  bool checked_ ABSL_GUARDED_BY(mutex_) = false;
+  int failed_loads_ ABSL_GUARDED_BY(mutex_) = 0;
+  absl::Time load_time_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
+  absl::Duration load_duration_ ABSL_GUARDED_BY(mutex_);
+  absl::Time next_load_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();  // At the earliest.
+  std::jthread prober_;
+  std::jthread loader_;
+};
+
+}  // namespace gramps_mcp

@@ -1,0 +1,149 @@
+#include "tree-service/replica/self_check.h"
+
+#include "common/base/log.h"
+#include "common/base/text.h"
+
+namespace gramps_mcp {
+namespace {
+
+// Long enough for the history of an edit that Gramps' answer already shows.
+constexpr absl::Duration kHistoryLag = absl::Milliseconds(500);
+
+// Gramps reads a whole table for any page, so a large page is as cheap as a small one.
+constexpr int kSampledPageSize = 1000;
+constexpr size_t kMaxSampledReferrers = 200;
+
+struct Sample {
+  FastPath path;
+  std::string route;  // For the log, which holds nothing from a tree.
+  GrampsRequest request;
+  std::optional<Sorting> sorting;
+};
+
+void AddRecordSamples(const Snapshot& tree, const RecordTypeNames& names,
+                      std::vector<Sample>& samples) {
+  const SharedList<SharedRecord>& all = tree.All(names.type);
+  const Record* fullest = nullptr;
+  for (size_t at = 0; at < all.size(); at += 1 + all.size() / 500) {
+    const Record& record = *all[at];
+    if (!record.exact() || !FitsInPath(record.handle())) continue;
+    if (fullest == nullptr || record.Bytes() > fullest->Bytes()) fullest = &record;
+  }
+  if (fullest == nullptr) return;
+  const std::string route = ListPath(names.type) + "{handle}";
+  const std::string path = RecordPath({names.type, std::string(fullest->handle())});
+  samples.push_back({FastPath::kRecords, route, {.path = path}});
+  Fields query = {{"extend", "all"}, {"strip", "true"}};
+  if (tree.Referrers(fullest->handle()).size() <= kMaxSampledReferrers) {
+    query.emplace_back("backlinks", "true");
+  }
+  samples.push_back({FastPath::kLinks, route, {.path = path, .query = query}});
+}
+
+void AddListSample(const Snapshot& tree, RecordType type, const std::vector<std::string_view>& sort,
+                   std::vector<Sample>& samples) {
+  if (tree.All(type).size() == 0) return;
+  const size_t middle_page = 1 + (tree.All(type).size() - 1) / kSampledPageSize / 2;
+  Fields query = {{"keys", "handle"},
+                  {"page", absl::StrCat(middle_page)},
+                  {"pagesize", absl::StrCat(kSampledPageSize)}};
+  if (!sort.empty()) query.emplace_back("sort", sort.front());
+  samples.push_back({FastPath::kLists,
+                     ListPath(type),
+                     {.path = ListPath(type), .query = query},
+                     Sorting::Parse(type, sort, tree.collation())});
+}
+
+// A child and its father's or mother's last sibling, or else its parent.
+void AddRelationSamples(const Snapshot& tree, std::vector<Sample>& samples) {
+  const SharedList<SharedRecord>& families = tree.All(RecordType::kFamily);
+  std::string_view child, relative;
+  for (size_t at = 0; at < families.size(); ++at) {
+    const Record& family = *families[at];
+    const std::string_view first_child = family["child_ref_list"].Item(0)["ref"].text();
+    const std::string_view parent =
+        family[family["father_handle"].IsBlank() ? "mother_handle" : "father_handle"].text();
+    if (first_child.empty() || parent.empty()) continue;
+    child = first_child;
+    relative = parent;
+    const Packed home = tree.FieldsOf(RecordType::kPerson, parent)["parent_family_list"].Item(0);
+    for (const Packed sibling : tree.FieldsOf(RecordType::kFamily, home.text())["child_ref_list"]) {
+      relative = sibling["ref"].text();
+    }
+    if (relative != parent) break;
+  }
+  if (!FitsInPath(child) || !FitsInPath(relative)) return;
+  const std::string path = absl::StrCat("/relations/", UrlEncode(child), "/", UrlEncode(relative));
+  for (const char* ending : {"", "/all"}) {
+    samples.push_back({FastPath::kRelations, "/relations/", {.path = path + ending}});
+  }
+}
+
+std::vector<Sample> ChooseSamples(const Snapshot& tree) {
+  std::vector<Sample> samples;
+  for (const RecordTypeNames& names : kRecordTypes) {
+    AddRecordSamples(tree, names, samples);
+    AddListSample(tree, names.type, {}, samples);
+  }
+  AddListSample(tree, RecordType::kPerson, {"-surname"}, samples);
+  AddRelationSamples(tree, samples);
+  std::ranges::stable_sort(samples, {}, &Sample::path);  // The cheap ones first.
+  return samples;
+}
+
+void SortBacklinks(Json& holder) {
+  if (!At(holder, "backlinks").is_object()) return;
+  for (Json& list : holder["backlinks"]) {
+    if (list.is_array()) std::ranges::sort(list.get_ref<Json::array_t&>());
+  }
+}
+
+// Leaves out what may differ: the order of ties and of backlinks.
+Json Comparable(const Snapshot& tree, const Sample& sample, const GrampsReply& reply) {
+  Json body = ParseOrNull(reply.body);
+  if (sample.sorting && body.is_array()) {
+    for (Json& item : body) {
+      const SharedRecord& record = tree.Find(sample.sorting->type(), Text(At(item, "handle")));
+      if (record) item = sample.sorting->KeyOf(*record, tree);
+    }
+  }
+  SortBacklinks(body);
+  if (body.contains("extended")) SortBacklinks(body["extended"]);
+  return {std::move(body), reply.total.value_or(-1)};
+}
+
+}  // namespace
+
+absl::Status CheckAgainstGramps(
+    GrampsApi& gramps, Follower& follower, const Deadline& deadline,
+    const std::function<void(FastPath, const std::string& route)>& disagree) {
+  const auto gone = absl::AbortedError("The replica was dropped.");
+  std::vector<Sample> samples;
+  if (const TreeState state = follower.Last(); state.snapshot)
+    samples = ChooseSamples(*state.snapshot);
+  FastPaths off;
+  for (size_t next = 0; next < samples.size();) {
+    const Sample& sample = samples[next++];
+    const TreeState state = follower.Last();
+    if (!state.snapshot) return gone;
+    const std::optional<GrampsReply> ours = AnswerFromMemory(*state.snapshot, sample.request, off);
+    if (!ours || !ours->ok()) continue;
+    ASSIGN_OR_RETURN(const GrampsReply theirs, gramps.Send(sample.request, deadline));
+    if (theirs.status >= 500 || theirs.status == 429) return ErrorOf(theirs);
+    const Json difference = Json::diff(Comparable(*state.snapshot, sample, *ours),
+                                       Comparable(*state.snapshot, sample, theirs));
+    if (difference.empty()) continue;
+    RETURN_IF_ERROR(deadline.Sleep(kHistoryLag));
+    ASSIGN_OR_RETURN(const TreeState now, follower.Current(absl::ZeroDuration(), deadline));
+    if (now.version != state.version) {  // An edit may explain it, so ask again.
+      --next;
+      continue;
+    }
+    Log(Level::kDebug, "From our answer to Gramps': ", Shorten(Dump(difference), 2000));
+    off.insert(sample.path);
+    disagree(sample.path, sample.route);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace gramps_mcp
