@@ -7,10 +7,13 @@ can be sent, the server's address is in the file `url` of the directory.
 import argparse
 import json
 import os
+import re
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -23,22 +26,68 @@ SOURCES = {
 }
 PASSWORD = "password"
 ROLES = {"disabled": -1, "guest": 0, "member": 1, "contributor": 2, "editor": 3, "owner": 4}
+TABLES = ["person", "family", "event", "place", "citation", "source", "repository", "media", "note"]
 
 
-def pristine(name: str) -> Path:
-    """Returns the cached, untouched database of a tree, importing it on first use."""
-    target = PREFIX / "pristine" / name
-    if target.exists():
-        return target
-    home = target.with_name(f"{name}-{os.getpid()}")
+def import_tree(source: Path, target: Path) -> None:
+    home = target.with_suffix(".import")
     (home / "trees").mkdir(parents=True)
-    command = ["gramps", "-C", name, "-i", str(SOURCES[name])]
+    command = ["gramps", "-C", target.name, "-i", str(source)]
     command += [f"--config=database.path:{home / 'trees'}"]
     env = os.environ | {"GRAMPSHOME": str(home), "GRAMPS_DATABASE_PATH": str(home / "trees")}
     subprocess.run(command, env=env, check=True, capture_output=True)
-    if not target.exists():
-        next((home / "trees").iterdir()).rename(target)
+    next((home / "trees").iterdir()).rename(target)
     shutil.rmtree(home)
+
+
+def multiply(tree: Path, copies: int) -> None:
+    """Adds unconnected copies of every record, each with its own handles, ids and surnames."""
+    with closing(sqlite3.connect(tree / "sqlite.db")) as db:
+        db.row_factory = sqlite3.Row
+        rows = {table: db.execute(f"SELECT * FROM {table}").fetchall() for table in TABLES}
+        handles = {row["handle"] for table in rows.values() for row in table}
+        references = db.execute("SELECT * FROM reference").fetchall()
+
+        def rename(value: str, copy: int) -> str:
+            return f"{value}{copy:02}" if value in handles else value
+
+        def duplicate(table: str, row: sqlite3.Row, copy: int) -> list[str]:
+            record = {column: rename(value, copy) for column, value in dict(row).items()}
+            text = re.sub(r'(?<=")\w+(?=")', lambda word: rename(word[0], copy), row["json_data"])
+            data = json.loads(text)
+            record["gramps_id"] = data["gramps_id"] = f"{data['gramps_id']}-{copy}"
+            if table == "person" and record["surname"]:
+                tag = "bcdfghjklm"[copy // 10 % 10] + "aeiouy"[copy % 6] + "nprstvwxzq"[copy % 10]
+                data["primary_name"]["surname_list"][0]["surname"] += tag
+                record["surname"] += tag
+            record["json_data"] = json.dumps(data)
+            return list(record.values())
+
+        for copy in range(1, copies):
+            for table, originals in rows.items():
+                marks = ",".join("?" * len(originals[0]))
+                records = (duplicate(table, row, copy) for row in originals)
+                db.executemany(f"INSERT INTO {table} VALUES ({marks})", records)
+            links = ([rename(value, copy) for value in row] for row in references)
+            db.executemany("INSERT INTO reference VALUES (?,?,?,?)", links)
+        db.commit()
+
+
+def pristine(name: str) -> Path:
+    """Returns the cached, untouched database of a tree, building it on first use."""
+    target = PREFIX / "pristine" / name
+    if target.exists():
+        return target
+    draft = target.with_name(f"{name}-{os.getpid()}")
+    if match := re.fullmatch(r"example(\d+)", name):
+        shutil.copytree(pristine("example"), draft)
+        multiply(draft, int(match[1]))
+    else:
+        import_tree(SOURCES[name], draft)
+    if target.exists():  # Another launcher was quicker.
+        shutil.rmtree(draft)
+    else:
+        draft.rename(target)
     return target
 
 
@@ -96,7 +145,9 @@ def main() -> None:
     parser.add_argument("directory", type=Path, help="filled on first use, reused afterwards")
     parser.add_argument("--port", type=int, default=0, help="by default, a free one")
     parser.add_argument(
-        "--trees", default="example", help="example, sample, empty; sample-2 is another copy"
+        "--trees",
+        default="example",
+        help="example, sample, empty; sample-2 is another copy; example10 is ten examples in one",
     )
     parser.add_argument("--token-seconds", type=int, default=900, help="how long a login lasts")
     parser.add_argument("--no-search", action="store_true", help="skip the full-text index")

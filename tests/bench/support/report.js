@@ -1,0 +1,59 @@
+// Collects what the parts measure, and writes it as Markdown that also reads well in a terminal.
+import { availableParallelism, cpus } from 'node:os';
+import { describe, number } from './figures.js';
+
+export const COLUMNS = {
+  gramps: 'Gramps',
+  rival: 'gramps-evidence-mcp',
+  one: 'One process',
+  four: 'Four processes',
+};
+
+function table(headings, rows) {
+  const widths = headings.map((_, at) =>
+    Math.max(...[headings, ...rows].map((row) => row[at].length)),
+  );
+  return [headings, widths.map((width) => '-'.repeat(width)), ...rows]
+    .map((row) => `| ${row.map((cell, at) => cell.padEnd(widths[at])).join(' | ')} |`)
+    .join('\n');
+}
+
+export class Report {
+  rows = [];
+  /** The names of the parts that did not finish. */
+  failures = [];
+  #verdicts = [];
+
+  constructor(people) {
+    this.setting = `A tree of ${number(people)} people, on ${availableParallelism()} cores`;
+  }
+
+  /** Adds a row of `figures`, by their keys in COLUMNS. */
+  add(title, figures, { charted = false } = {}) {
+    this.rows.push({ title, figures, charted });
+  }
+
+  /** Holds `convert` of the figures' values against `goal`. The verdict is on one process. */
+  judge(title, goal, { one, four }, convert = (value) => value) {
+    const cell = (figure) =>
+      figure ? describe({ value: convert(figure.value), unit: goal.unit }) : '';
+    const verdict = goal.holds(convert(one.value)) ? 'met' : '**missed**';
+    this.#verdicts.push([title, goal.text, cell(one), verdict, cell(four)]);
+  }
+
+  markdown() {
+    const rows = this.rows.map(({ title, figures }) => [
+      title,
+      ...Object.keys(COLUMNS).map((key) => (figures[key] ? describe(figures[key]) : '')),
+    ]);
+    return [
+      `${this.setting} (${cpus()[0]?.model}). Times are p50 / p99 of n samples, or p50 alone.`,
+      table(['Work', ...Object.values(COLUMNS)], rows),
+      this.#verdicts.length > 0 &&
+        table(['Target', 'Goal', COLUMNS.one, 'Verdict', COLUMNS.four], this.#verdicts),
+      this.failures.length > 0 && `**These parts failed: ${this.failures.join(', ')}.**`,
+    ]
+      .filter(Boolean)
+      .join('\n\n');
+  }
+}
