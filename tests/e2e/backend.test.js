@@ -13,7 +13,8 @@ import { startRedis } from './support/redis.js';
 import { runCommand, settings, startServer } from './support/server.js';
 import { applyByHand } from './support/wire.js';
 
-const PEOPLE = { object_type: 'people', pagesize: 1 };
+// No two are alike, so the cache answers none.
+const newRead = (tree) => ({ tree, object_type: 'people', pagesize: 1, skipkeys: [unique()] });
 
 const always = () => true;
 const isLogin = ({ path }) => path.startsWith('/token/');
@@ -23,8 +24,8 @@ const webPage = (status, text = 'Please wait') => ({
   body: `<html><body>${text}</body></html>`,
 });
 
-async function assertReads(client, tree) {
-  assert.equal((await call(client, 'list_objects', { ...PEOPLE, tree })).result.length, 1);
+async function assertReads(client, read = newRead()) {
+  assert.equal((await call(client, 'list_objects', read)).result.length, 1);
 }
 
 async function startBehindProxy(t, url, overrides) {
@@ -63,7 +64,7 @@ test('faults of a running Gramps', async (t) => {
   await t.test('while it is down reads and writes fail, and afterwards they work', async () => {
     const { set, copies } = newcomer(gramps);
     await proxy.down();
-    const text = await callError(client, 'list_objects', PEOPLE);
+    const text = await callError(client, 'list_objects', newRead());
     const outcome = await applyChanges(client, set, 'not_applied').finally(() => proxy.up());
 
     await assertReads(client);
@@ -90,10 +91,11 @@ test('faults of a running Gramps', async (t) => {
   ]) {
     await t.test(`${fault} is a tool error, and the next call works`, async () => {
       const lift = proxy.intercept(always, act);
-      const text = await callError(client, 'list_objects', PEOPLE).finally(lift);
+      const read = newRead();
+      const text = await callError(client, 'list_objects', read).finally(lift);
       assert.match(text, advice);
       assert.doesNotMatch(text, /<html>/);
-      await assertReads(client);
+      await assertReads(client, read);
     });
   }
 
@@ -114,8 +116,8 @@ describe('waiting for Gramps', { concurrency: true }, () => {
   test('a slow one is a tool error, and the next call works', async (t) => {
     const { proxy, client } = await startBehindProxy(t, NEWEST_URL, { GRAMPS_MCP_TIMEOUT: '5' });
     await assertReads(client);
-    proxy.hold(always);
-    assert.match(await callError(client, 'list_objects', PEOPLE), /did not answer in time/);
+    proxy.hold(({ path }) => path.startsWith('/people/'));
+    assert.match(await callError(client, 'list_objects', newRead()), /did not answer in time/);
     await assertReads(client);
   });
 
@@ -126,7 +128,7 @@ describe('waiting for Gramps', { concurrency: true }, () => {
     const probe = async (path) => (await fetch(new URL(path, server.url))).status;
     const client = await connect(t, server);
     assert.deepEqual([await probe('/healthz'), await probe('/readyz')], [200, 503]);
-    assert.match(await callError(client, 'list_objects', PEOPLE), /cannot be reached/);
+    assert.match(await callError(client, 'list_objects', newRead()), /cannot be reached/);
 
     await proxy.up();
     await server.logged(/Logged in to tree sample/);
@@ -209,8 +211,8 @@ for (const [backend, url] of Object.entries(BACKENDS)) {
     test('a wrong password for one tree leaves the others working', async (t) => {
       const server = await startServer(t, settings(t, url, ['sample', 'example'], wrong));
       const client = await connect(t, server);
-      await assertReads(client, 'example');
-      const text = await callError(client, 'list_objects', { ...PEOPLE, tree: 'sample' });
+      await assertReads(client, newRead('example'));
+      const text = await callError(client, 'list_objects', newRead('sample'));
       assert.match(text, /credentials are wrong/);
     });
 
@@ -262,8 +264,8 @@ test('no secret reaches the log, even at DEBUG', async (t) => {
   });
   const server = await startServer(t, env);
   const client = await connect(t, server);
-  await assertReads(client, 'example');
-  const refusal = await callError(client, 'list_objects', { ...PEOPLE, tree: 'empty' });
+  await assertReads(client, newRead('example'));
+  const refusal = await callError(client, 'list_objects', newRead('empty'));
   const set = { tree: 'sample', ...newcomer().set };
   const { requestState } = await applyByHand(server.url, set);
   await applyByHand(server.url, set, requestState, confirm());

@@ -5,7 +5,7 @@ import { create, undo, update } from './support/changes.js';
 import { applyChanges, call, confirm, connect } from './support/clients.js';
 import { BACKENDS, Gramps, personNamed, unique } from './support/gramps.js';
 import { startProxy } from './support/proxy.js';
-import { settings, startFour, startServer } from './support/server.js';
+import { settings, startFour, startServer, WITH_REPLICA } from './support/server.js';
 
 const SHAPES = {
   'in one process': startServer,
@@ -31,7 +31,7 @@ for (const [sdk, shape, backend] of RUNS) {
     const gramps = await Gramps.logIn(BACKENDS[backend]);
     const surname = unique('Wren');
     const handle = await gramps.create('people', personNamed('Ada', surname));
-    const server = await SHAPES[shape](t, settings(t, BACKENDS[backend]));
+    const server = await SHAPES[shape](t, settings(t, BACKENDS[backend], ['sample'], WITH_REPLICA));
     let notesWhenAsked;
     const answer = async () => {
       notesWhenAsked = (await gramps.get(`/people/${handle}`)).note_list;
@@ -76,7 +76,7 @@ for (const [backend, url] of Object.entries(BACKENDS)) {
   test(`everyday sets on the ${backend} Gramps`, async (t) => {
     const gramps = await Gramps.logIn(url);
     const proxy = await startProxy(t, url);
-    const server = await startServer(t, settings(t, proxy.url));
+    const server = await startServer(t, settings(t, proxy.url, ['sample'], WITH_REPLICA));
     const client = await connect(t, server, { answer: confirm });
 
     await t.test('a link that a set states on both sides is stored once', async () => {

@@ -4,8 +4,9 @@ import { test } from 'node:test';
 import { newcomer, undo, update } from './support/changes.js';
 import { applyChanges, call, callError, confirm, connect } from './support/clients.js';
 import { BACKENDS, Gramps, NEWEST_URL, TYPES } from './support/gramps.js';
+import { checked } from './support/metrics.js';
 import { startProxy } from './support/proxy.js';
-import { settings, startServer } from './support/server.js';
+import { settings, startServer, WITH_REPLICA } from './support/server.js';
 
 const CORE_TOOLS = [
   'list_trees',
@@ -42,17 +43,21 @@ const namesOf = (tools) => tools.map(({ name }) => name);
 const textOf = async (client, uri) => (await client.readResource({ uri })).contents[0].text;
 
 /** A client of a server that reaches the example tree through a proxy. */
-async function startReader(t, url, { which = 'core', alter } = {}) {
+async function startReader(t, url, { which = 'core', alter, overrides } = {}) {
   const proxy = await startProxy(t, url);
   if (alter) proxy.alterDocument(alter);
-  const env = settings(t, proxy.url, ['example'], { GRAMPS_MCP_READ_TOOLS: which });
-  return { proxy, client: await connect(t, await startServer(t, env)) };
+  const env = settings(t, proxy.url, ['example'], { GRAMPS_MCP_READ_TOOLS: which, ...overrides });
+  const server = await startServer(t, env);
+  return { proxy, server, client: await connect(t, server) };
 }
 
 for (const [backend, url] of Object.entries(BACKENDS)) {
   test(`the default tools on the ${backend} Gramps`, async (t) => {
     const gramps = await Gramps.logIn(url, 'example', 'editor');
-    const { proxy, client } = await startReader(t, url);
+    // Without probes in the background, a loaded server asks Gramps only when it is called.
+    const overrides = { ...WITH_REPLICA, GRAMPS_MCP_MAX_STALENESS: '0' };
+    const { proxy, server, client } = await startReader(t, url, { overrides });
+    await checked(server, 'example');
     const handleOf = async (type, id) => (await gramps.where(type, 'gramps_id', id))[0].handle;
     const lewis = await handleOf('people', 'I0044');
     const stepfather = await handleOf('people', 'I0106');
@@ -317,7 +322,7 @@ for (const [backend, url] of Object.entries(BACKENDS)) {
   test(`two trees on the ${backend} Gramps`, async (t) => {
     const trees = ['sample', 'empty'];
     const [sample, empty] = await Promise.all(trees.map((tree) => Gramps.logIn(url, tree)));
-    const server = await startServer(t, settings(t, url, trees));
+    const server = await startServer(t, settings(t, url, trees, WITH_REPLICA));
     const client = await connect(t, server, { answer: confirm });
 
     await t.test('a call must say which it means', async () => {
@@ -330,14 +335,18 @@ for (const [backend, url] of Object.entries(BACKENDS)) {
     });
 
     await t.test('interleaved reads each get their own tree', async () => {
-      const expected = {
-        sample: await sample.get('/people/?page=1'),
-        empty: await empty.get('/people/?page=1'),
-      };
+      // In an order without ties, which the replica may break in its own way.
+      const query = { sort: 'change,gramps_id', keys: 'handle,primary_name' };
+      const path = `/people/?page=1&${new URLSearchParams(query)}`;
+      const expected = { sample: await sample.get(path), empty: await empty.get(path) };
       assert.notDeepEqual(expected.sample, expected.empty);
       const reads = Array.from({ length: 12 }, async (_, index) => {
         const tree = trees[index % 2];
-        const { result } = await call(client, 'list_objects', { tree, object_type: 'people' });
+        const { result } = await call(client, 'list_objects', {
+          tree,
+          object_type: 'people',
+          ...query,
+        });
         assert.deepEqual(result, expected[tree]);
       });
       await Promise.all(reads);

@@ -429,7 +429,7 @@ describe('callers', { concurrency: 4 }, () => {
     const running = await startServer(t, own);
     const { status, text } = await knock(running, await createKey(own, emailOf('editor')));
     assert.equal(status, 403);
-    assert.match(text, /must be an Owner/);
+    assert.match(text, /may be no Owner/);
     assert.deepEqual(await treesOf(running, await createKey(own, ADMIN)), ['sample']);
   });
 

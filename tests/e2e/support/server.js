@@ -5,13 +5,16 @@ import { defer, temporaryDirectory } from './lifetime.js';
 
 export const BINARY = process.env.GRAMPS_MCP_BINARY;
 
+export const WITH_REPLICA = { GRAMPS_MCP_REPLICA: 'on' };
+
 const SANITIZER_OPTIONS = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => name.endsWith('SAN_OPTIONS')),
 );
 
 /**
  * A whole environment for one deployment, with a data directory of its own. It reaches the Gramps
- * trees named in `trees`, as their editors, and calls them by the same names.
+ * trees named in `trees`, as their editors, and calls them by the same names. It has no replica
+ * unless `overrides` include `WITH_REPLICA`, since loading one costs Gramps seconds.
  */
 export function settings(owner, backendUrl, trees = ['sample'], overrides = {}) {
   const accounts = trees.flatMap((tree) => {
@@ -27,6 +30,7 @@ export function settings(owner, backendUrl, trees = ['sample'], overrides = {}) 
     GRAMPS_BACKEND_URL: backendUrl,
     GRAMPS_MCP_DATA_DIR: temporaryDirectory(owner),
     GRAMPS_MCP_TREES: trees.join(','),
+    GRAMPS_MCP_REPLICA: 'off',
     ...Object.fromEntries(accounts),
     ...overrides,
   };
