@@ -1,10 +1,13 @@
 // Talks to the real Gramps Web API directly, to arrange trees and to see what they hold.
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
+import { grampsXml } from './gramps_xml.js';
 
 export const OLDEST_URL = process.env.GRAMPS_OLDEST_URL;
 export const NEWEST_URL = process.env.GRAMPS_NEWEST_URL;
 export const BACKENDS = { oldest: OLDEST_URL, newest: NEWEST_URL };
+
+export const SCRATCH_TREE = 'empty-2';
 
 export const TYPES = [
   'people',
@@ -41,15 +44,23 @@ export class Gramps {
     return new Gramps(url, tokens.access_token);
   }
 
+  /** Empties the one tree that tests may empty, and logs in to it. */
+  static async clearScratchTree(url) {
+    const gramps = await Gramps.logIn(url, SCRATCH_TREE);
+    await gramps.send('POST', '/objects/delete/');
+    return gramps;
+  }
+
   /** Returns the reply's JSON as `json`, and its count of all matches, if any, as `total`. */
   async exchange(method, path, body) {
+    const isFile = typeof body === 'string';
     const response = await fetch(`${this.#url}/api${path}`, {
       method,
       headers: {
         ...(this.#token && { Authorization: `Bearer ${this.#token}` }),
-        ...(body && { 'Content-Type': 'application/json' }),
+        ...(body && { 'Content-Type': isFile ? 'application/octet-stream' : 'application/json' }),
       },
-      body: JSON.stringify(body),
+      body: isFile ? body : JSON.stringify(body),
     });
     const text = await response.text();
     assert.ok(response.ok, `${method} ${path} gave ${response.status}: ${text}`);
@@ -70,6 +81,11 @@ export class Gramps {
     const handle = unique('h');
     await this.send('POST', `/${type}/`, { handle, ...object });
     return handle;
+  }
+
+  /** Adds plain records, as `grampsXml` takes them. Only an empty tree keeps their handles. */
+  import(objects) {
+    return this.send('POST', '/importers/gramps/file', grampsXml(objects));
   }
 
   async update(type, handle, changes) {
