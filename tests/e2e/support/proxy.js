@@ -94,15 +94,21 @@ class GrampsProxy {
     });
   }
 
+  /** Replaces the JSON of matching replies with what `alter` makes of it. */
+  alterJson(matches, alter) {
+    return this.intercept(matches, async (exchange) => {
+      const reply = await exchange.forward();
+      exchange.answer({ ...reply, body: JSON.stringify(alter(JSON.parse(reply.body))) });
+    });
+  }
+
   /** Lets `alter` change Gramps' OpenAPI document on its way. */
   alterDocument(alter) {
-    return this.intercept(
+    return this.alterJson(
       ({ path }) => path === '/openapi.json',
-      async (exchange) => {
-        const reply = await exchange.forward();
-        const document = JSON.parse(reply.body);
+      (document) => {
         alter(document);
-        exchange.answer({ ...reply, body: JSON.stringify(document) });
+        return document;
       },
     );
   }
