@@ -92,7 +92,7 @@ absl::Status AccountPages::CheckMayCreateKeys(const Standing& standing) const {
 
 std::vector<v1::AccountPage::Tree> AccountPages::TreesOf(const Standing& standing) const {
   std::vector<v1::AccountPage::Tree> rows;
-  for (const auto& tree : parts_.trees.all()) {
+  for (const Tree* tree : parts_.trees.All()) {
     if (!standing.admin && !standing.roles.contains(tree->id())) continue;
     const GrampsRole role = standing.admin ? GrampsRole::kAdmin : standing.roles.at(tree->id());
     v1::AccountPage::Tree& row = rows.emplace_back();

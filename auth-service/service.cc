@@ -11,6 +11,14 @@ constexpr absl::Duration kCallerLifetime = absl::Minutes(1);
 // So that a revoked key or session is refused everywhere within five seconds.
 constexpr absl::Duration kCallerReuse = absl::Seconds(4);
 
+std::string OnlyTree(const v1::Caller& caller) {
+  std::vector<std::string> usable;
+  for (const auto& [tree, rights] : caller.trees()) {
+    if (rights.read()) usable.push_back(tree);
+  }
+  return usable.size() == 1 ? usable.front() : "";
+}
+
 class AuthRpc final : public v1::AuthService::Service {
  public:
   AuthRpc(Doorkeeper* doorkeeper, const CallerSigner& signer, const StopSignal& stop)
@@ -18,11 +26,13 @@ class AuthRpc final : public v1::AuthService::Service {
 
   grpc::Status Authenticate(grpc::ServerContext* context, const v1::AuthenticateRequest* request,
                             v1::AuthenticateResponse* response) override {
+    const RequestScope scope = ScopeOf(*context);
     absl::StatusOr<v1::Caller> caller = Identify(*request, DeadlineOf(*context, stop_));
     if (caller.ok()) {
       caller->set_expire_time_ms(absl::ToUnixMillis(absl::Now() + kCallerLifetime));
       *response->mutable_caller() = signer_.Sign(*caller);
       response->set_user(caller->user());
+      response->set_only_tree(OnlyTree(*caller));
       response->set_reuse_ms(static_cast<int32_t>(absl::ToInt64Milliseconds(Reuse())));
       return grpc::Status::OK;
     }
@@ -36,6 +46,7 @@ class AuthRpc final : public v1::AuthService::Service {
   grpc::Status Visit(grpc::ServerContext* context, const v1::VisitRequest* request,
                      v1::VisitResponse* response) override {
     if (doorkeeper_ == nullptr) return ToGrpcStatus(absl::NotFoundError("There is no sign-in."));
+    const RequestScope scope = ScopeOf(*context);
     return Reply(doorkeeper_->Visit(*request, DeadlineOf(*context, stop_)), response);
   }
 
@@ -50,7 +61,7 @@ class AuthRpc final : public v1::AuthService::Service {
     v1::Caller caller;
     if (request.probe()) return caller;
     if (doorkeeper_ != nullptr) return doorkeeper_->authenticator().Identify(request, deadline);
-    caller.set_user("local");
+    caller.set_user(kLocalUser);
     *caller.mutable_everywhere() = RightsOf(GrampsRole::kAdmin);
     return caller;
   }

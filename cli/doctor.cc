@@ -74,7 +74,7 @@ bool CheckBackend(Backend& backend, Report& report) {
   }
   report.Fine("Gramps Web API ", Text(At((*document)->json, "info", "version")), " at ",
               backend.url());
-  if (!(*document)->warning.empty()) report.Warning((*document)->warning);
+  if (!(*document)->caveat.empty()) report.Warning("It ", (*document)->caveat);
   return true;
 }
 
@@ -131,6 +131,8 @@ int RunDoctor(const Environment& environment) {
     return report.Finish();
   }
   report.Fine("Settings");
+  for (const std::string& fault : settings->backends.first_read.faults)
+    report.Problem("GRAMPS_MCP_TREES_FILE: ", fault);
   for (const std::string& warning : settings->warnings) report.Warning(warning);
   if (const absl::Status secret = LoadSecret(settings->storage).status(); !secret.ok())
     report.Problem(secret.message());
@@ -141,18 +143,19 @@ int RunDoctor(const Environment& environment) {
   }
   CheckStore(settings->storage, **store, report);
 
-  const std::unique_ptr<Trees> trees = OpenTrees(settings->backends, **store);
-  std::map<Backend*, bool> usable;
-  for (const auto& tree : trees->all()) {
+  const std::unique_ptr<Trees> trees =
+      OpenTrees(settings->backends.trees, settings->backends.http, **store);
+  std::map<std::string, bool> usable;  // By the backend's URL.
+  for (Tree* tree : trees->All()) {
     Backend& backend = tree->backend();
-    if (!usable.contains(&backend)) usable[&backend] = CheckBackend(backend, report);
-    if (usable[&backend]) CheckAccount(*tree, report);
+    if (!usable.contains(backend.url())) usable[backend.url()] = CheckBackend(backend, report);
+    if (usable[backend.url()]) CheckAccount(*tree, report);
   }
   if (settings->ChecksCredentials()) {
-    const std::unique_ptr<Trees> listing = OpenTreesForListingUsers(settings->backends, **store);
-    for (const auto& tree : listing->all()) {
-      if (usable[&(*trees->Find(tree->id()))->backend()])
-        CheckMembership(*tree, settings->auth, report);
+    const std::unique_ptr<Trees> listing =
+        OpenTrees(ForListingUsers(settings->backends.trees), settings->backends.http, **store);
+    for (Tree* tree : listing->All()) {
+      if (usable[tree->backend().url()]) CheckMembership(*tree, settings->auth, report);
     }
   }
   if (settings->auth.guard == Guard::kSignIn) CheckProvider(*settings, report);

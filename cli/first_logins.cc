@@ -3,44 +3,43 @@
 #include <random>
 
 #include "common/base/log.h"
+#include "common/base/parallel.h"
 
 namespace gramps_mcp {
 
-FirstLogins::FirstLogins(const Trees& trees, int attempts) : attempts_(attempts) {
-  for (const auto& tree : trees.all()) pending_.push_back(tree.get());
-}
+FirstLogins::FirstLogins(const Trees& trees, int attempts)
+    : trees_(trees), list_(trees.List()), hopeful_(list_->by_backend), attempts_(attempts) {}
 
-absl::Status FirstLogins::FindOneThatWorks(const Deadline& deadline) { return Try(deadline, true); }
-
-absl::Status FirstLogins::TryAll(const Deadline& deadline) {
+absl::Status FirstLogins::Try(const Deadline& deadline) {
+  // An operator who has no trees yet, or has just changed them, needs no verdict on the old ones.
+  if (list_->all.empty() || trees_.List() != list_) settled_ = true;
   ++rounds_;
-  return Try(deadline, false);
-}
-
-absl::Status FirstLogins::Try(const Deadline& deadline, bool stop_at_first) {
-  for (Tree*& tree : pending_) {
-    if (!deadline.Check().ok() || (stop_at_first && one_works_)) break;
-    const absl::Status login = tree->LogIn(deadline).status();
-    if (login.ok()) {
-      Log(Level::kInfo, "Logged in to tree ", tree->id());
-      one_works_ = true;
-      tree = nullptr;
-    } else if (absl::IsFailedPrecondition(login)) {
-      Log(Level::kError, login.message());
-      tree = nullptr;
-    } else if (!stop_at_first && !deadline.cancelled()) {
-      Log(Level::kWarning, "Tree ", tree->id(), ", try ", rounds_, " of ", attempts_, ": ",
-          login.message());
-    }
-  }
-  std::erase(pending_, nullptr);
-  if (one_works_ || !pending_.empty()) return absl::OkStatus();
+  const Deadline until_settled(deadline.time(), [&] { return settled_ || deadline.cancelled(); });
+  InParallel(hopeful_, [&](std::vector<Tree*>& neighbours) {
+    bool backend_answers = true;
+    std::erase_if(neighbours, [&](Tree* tree) {
+      if (!backend_answers || !until_settled.Check().ok()) return false;
+      const absl::Status login = tree->LogIn(until_settled).status();
+      if (absl::IsFailedPrecondition(login)) return true;  // The tree has logged why.
+      backend_answers = login.ok();
+      if (login.ok()) {
+        Log(Level::kInfo, "Logged in to tree ", tree->id());
+        settled_ = true;
+      } else if (!until_settled.cancelled()) {
+        Log(Level::kWarning, "Tree ", tree->id(), ", try ", rounds_, " of ", attempts_, ": ",
+            login.message());
+      }
+      return false;
+    });
+  });
+  std::erase(hopeful_, std::vector<Tree*>());
+  if (settled_ || !hopeful_.empty() || trees_.List() != list_) return absl::OkStatus();
   return absl::FailedPreconditionError(
       "No tree can be used. `gramps-mcp doctor` says how to mend each.");
 }
 
 absl::Duration FirstLogins::NextPause() const {
-  if (pending_.empty() || rounds_ >= attempts_) return absl::InfiniteDuration();
+  if (settled_ || hopeful_.empty() || rounds_ >= attempts_) return absl::InfiniteDuration();
   const absl::Duration backoff =
       std::min(absl::Seconds(1 << std::min(rounds_, 5)), absl::Seconds(30));
   return backoff + absl::Milliseconds(std::random_device()() % 500);

@@ -77,7 +77,8 @@ int ShowJournal(const Environment& environment, const std::string& change_id) {
 
 int ResolveJournal(const Environment& environment, const std::string& change_id) {
   return WithStore(environment, [&](const Settings& settings, Store& store) -> absl::Status {
-    const std::unique_ptr<Trees> trees = OpenTrees(settings.backends, store);
+    const std::unique_ptr<Trees> trees =
+        OpenTrees(settings.backends.trees, settings.backends.http, store);
     Committer committer(*trees, store, absl::Clock::GetRealClock(), settings.write.commit);
     ASSIGN_OR_RETURN(const v1::Outcome outcome, committer.Resolve(change_id));
     std::cout << StatusName(outcome.status()) << ": " << OneLine(outcome.message())

@@ -1,5 +1,6 @@
 #include "cli/local_services.h"
 
+#include "auth-service/membership/member_list.h"
 #include "auth-service/service.h"
 #include "cli/storage.h"
 #include "tree-service/service.h"
@@ -8,7 +9,6 @@
 namespace gramps_mcp {
 
 absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settings& settings,
-                                                                    const std::string& address,
                                                                     const StopSignal& stop) {
   auto owner = std::make_unique<LocalServices>();
   LocalServices& local = *owner;
@@ -18,70 +18,87 @@ absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settin
     ASSIGN_OR_RETURN(secret, LoadSecret(settings.storage));
     local.signer_.emplace(secret);
   }
-  if (needs_trees) RETURN_IF_ERROR(local.OpenTreesAndStore(settings));
+  if (needs_trees) RETURN_IF_ERROR(local.OpenTreesAndStore(settings, secret));
 
+  const RpcSettings& rpc = settings.rpc;
+  const auto tree_ids = std::bind_front(&Trees::Ids, local.trees_.get());
   Channels& channels = local.channels_;
   if (settings.ChecksCredentials()) local.OpenDoorkeeper(settings, secret);
   if (settings.runs_auth_service) {
     ASSIGN_OR_RETURN(
         channels.auth,
-        local.Serve(MakeAuthService(local.doorkeeper_.get(), *local.signer_, stop), address));
+        local.Serve(MakeAuthService(local.doorkeeper_.get(), *local.signer_, stop), rpc));
   }
   if (settings.runs_tree_service) {
-    Catalog& catalog = local.tree_catalog_.emplace(local.trees_->Ids(), settings.toolsets);
+    Catalog& catalog = local.tree_catalog_.emplace(tree_ids, settings.toolsets, settings.limits);
     Sources& sources = local.sources_.emplace(*local.trees_, *local.store_,
                                               absl::Clock::GetRealClock(), settings.replica);
     AddTreeOffer(*local.trees_, sources, settings.read_tools, catalog);
     ASSIGN_OR_RETURN(channels.tree,
-                     local.Serve(MakeTreeService(catalog, *local.signer_, stop), address));
+                     local.Serve(MakeTreeService(catalog, *local.signer_, stop), rpc));
   }
   if (settings.runs_write_service) {
     Writer& writer = local.writer_.emplace(*local.trees_, *local.store_,
                                            absl::Clock::GetRealClock(), settings.write);
-    Catalog& catalog = local.write_catalog_.emplace(local.trees_->Ids(), settings.toolsets);
+    Catalog& catalog = local.write_catalog_.emplace(tree_ids, settings.toolsets, settings.limits);
     AddWriteOffer(writer, secret, catalog);
     ASSIGN_OR_RETURN(channels.write,
-                     local.Serve(MakeWriteService(writer, catalog, *local.signer_, stop), address));
+                     local.Serve(MakeWriteService(writer, catalog, *local.signer_, stop), rpc));
   }
-  if (address.empty()) {
-    if (!channels.auth) channels.auth = OpenChannel(settings.rpc.auth);
-    if (!channels.tree) channels.tree = OpenChannel(settings.rpc.tree);
-    if (!channels.write) channels.write = OpenChannel(settings.rpc.write);
-  }
+  if (rpc.listen) return owner;
+  if (!channels.auth)
+    channels.auth = OpenChannel(rpc.auth, Spread::kEvenly, /*patient=*/false, rpc.tls);
+  if (!channels.tree)
+    channels.tree = OpenChannel(rpc.tree, Spread::kByKey, /*patient=*/false, rpc.tls);
+  if (!channels.write)
+    channels.write = OpenChannel(rpc.write, Spread::kEvenly, /*patient=*/true, rpc.tls);
   return owner;
 }
 
-absl::Status LocalServices::OpenTreesAndStore(const Settings& settings) {
+void LocalServices::ReportNotServing() {
+  for (const std::unique_ptr<RpcServer>& server : servers_) server->ReportNotServing();
+}
+
+absl::Status LocalServices::OpenTreesAndStore(const Settings& settings, const std::string& secret) {
   ASSIGN_OR_RETURN(store_, OpenStore(settings.storage));
   const absl::StatusOr<std::vector<std::string>> risks = store_->Risks();
   for (const std::string& risk :
        risks.value_or(std::vector{std::string(risks.status().message())})) {
     Log(Level::kWarning, risk);
   }
-  trees_ = OpenTrees(settings.backends, *store_);
+  const BackendSettings& backends = settings.backends;
+  trees_ = OpenTrees(backends.trees, backends.http, *store_, secret);
+  if (settings.ChecksCredentials()) {
+    listing_trees_ = OpenTrees(ForListingUsers(backends.trees), backends.http, *store_, secret);
+  }
+  if (backends.file) {
+    watch_.emplace(*backends.file, backends.first_read,
+                   [this](const std::vector<TreeConfig>& trees) {
+                     trees_->Configure(trees);
+                     if (listing_trees_) listing_trees_->Configure(ForListingUsers(trees));
+                   });
+  }
   return absl::OkStatus();
 }
 
-void LocalServices::OpenDoorkeeper(const Settings& settings, std::string_view secret) {
-  // Sharing the logins, where they do for this too, saves waiting for Gramps' one a second.
-  const auto has_token = [](const TreeConfig& tree) { return !tree.sync_token.empty(); };
-  if (std::ranges::any_of(settings.backends.trees, has_token)) {
-    listing_trees_ = OpenTreesForListingUsers(settings.backends, *store_);
-  }
+void LocalServices::OpenDoorkeeper(const Settings& settings, const std::string& secret) {
   internet_ = MakeHttpClient(settings.backends.http.ca_file);
-  doorkeeper_ = std::make_unique<Doorkeeper>(
-      settings.auth, secret,
-      Doorkeeper::World{.trees = listing_trees_ ? *listing_trees_ : *trees_,
-                        .store = *store_,
-                        .clock = absl::Clock::GetRealClock(),
-                        .http = *internet_});
+  doorkeeper_ = std::make_unique<Doorkeeper>(settings.auth, secret,
+                                             Doorkeeper::World{.trees = *listing_trees_,
+                                                               .store = *store_,
+                                                               .clock = absl::Clock::GetRealClock(),
+                                                               .http = *internet_});
 }
 
 absl::StatusOr<std::shared_ptr<grpc::Channel>> LocalServices::Serve(
-    std::unique_ptr<grpc::Service> service, const std::string& address) {
-  ASSIGN_OR_RETURN(std::unique_ptr<RpcServer> server,
-                   RpcServer::Start(*services_.emplace_back(std::move(service)), address));
-  return servers_.emplace_back(std::move(server))->InProcessChannel();
+    std::unique_ptr<grpc::Service> service, const RpcSettings& rpc) {
+  absl::StatusOr<std::unique_ptr<RpcServer>> server =
+      RpcServer::Start(services_.emplace_back(std::move(service)).get(),
+                       rpc.listen ? JoinHostPort(rpc.listen->host, rpc.listen->port) : "", rpc.tls);
+  if (absl::IsUnavailable(server.status()))
+    return Invalid(server.status().message(), " See GRAMPS_MCP_RPC_LISTEN.");
+  RETURN_IF_ERROR(server.status());
+  return servers_.emplace_back(*std::move(server))->InProcessChannel();
 }
 
 }  // namespace gramps_mcp

@@ -5,6 +5,7 @@
 
 #include "auth-service/doorkeeper.h"
 #include "cli/settings.h"
+#include "cli/trees_watch.h"
 #include "common/tools/caller.h"
 #include "common/tools/catalog.h"
 #include "gateway/services.h"
@@ -14,9 +15,8 @@ namespace gramps_mcp {
 // The services that this process runs, and all that they stand on.
 class LocalServices {
  public:
-  // With an empty `address` they serve this process alone. `stop` must outlive them.
+  // Without an address to listen at they serve this process alone. `stop` must outlive them.
   static absl::StatusOr<std::unique_ptr<LocalServices>> Start(const Settings& settings,
-                                                              const std::string& address,
                                                               const StopSignal& stop);
 
   // In-process channels to these services, and network channels to the others.
@@ -28,17 +28,20 @@ class LocalServices {
   // Where the last service listens, if it does.
   int port() const { return servers_.back()->port(); }
 
+  void ReportNotServing();
+
  private:
-  absl::Status OpenTreesAndStore(const Settings& settings);
-  void OpenDoorkeeper(const Settings& settings, std::string_view secret);
+  absl::Status OpenTreesAndStore(const Settings& settings, const std::string& secret);
+  void OpenDoorkeeper(const Settings& settings, const std::string& secret);
   absl::StatusOr<std::shared_ptr<grpc::Channel>> Serve(std::unique_ptr<grpc::Service> service,
-                                                       const std::string& address);
+                                                       const RpcSettings& rpc);
 
   // Each member uses only those above it, so they also stop in the right order.
   std::optional<CallerSigner> signer_;
   std::unique_ptr<Store> store_;
   std::unique_ptr<Trees> trees_;
   std::unique_ptr<Trees> listing_trees_;
+  std::optional<TreesWatch> watch_;
   std::unique_ptr<HttpClient> internet_;
   std::unique_ptr<Doorkeeper> doorkeeper_;
   std::optional<Sources> sources_;

@@ -42,8 +42,10 @@ class Termination {
 
 absl::StatusOr<std::unique_ptr<HttpServer>> Listen(const HostPort& address,
                                                    std::string_view settings,
-                                                   HttpServer::Router router) {
-  auto server = HttpServer::Start(address.host, address.port, std::move(router));
+                                                   HttpServer::Router router,
+                                                   HttpServer::Observer observer = nullptr) {
+  auto server =
+      HttpServer::Start(address.host, address.port, std::move(router), std::move(observer));
   if (server.ok()) return server;
   return Invalid(server.status().message(), " See ", settings, ".");
 }
@@ -70,9 +72,10 @@ absl::Status ServeClients(Mode mode, const Settings& settings, const Channels& c
     return absl::OkStatus();
   }
   const GatewaySettings& gateway = settings.gateway;
-  ASSIGN_OR_RETURN(const std::unique_ptr<HttpServer> server,
-                   Listen({gateway.host, gateway.port}, "MCP_HOST and MCP_PORT",
-                          MakeRouter(gateway.routes, services, dispatcher, stop)));
+  ASSIGN_OR_RETURN(
+      const std::unique_ptr<HttpServer> server,
+      Listen({gateway.host, gateway.port}, "MCP_HOST and MCP_PORT",
+             MakeRouter(gateway.routes, services, dispatcher, stop), MakeObserver(stop)));
   Log(Level::kInfo, "Serving MCP at http://", JoinHostPort(gateway.host, server->port()), "/mcp");
   if (settings.auth.guard == Guard::kSignIn) {
     Log(Level::kInfo, "Clients sign in at ", settings.auth.McpUrl());
@@ -81,48 +84,75 @@ absl::Status ServeClients(Mode mode, const Settings& settings, const Channels& c
   return absl::OkStatus();
 }
 
+// The ports for those who watch the process.
+struct Monitoring {
+  std::unique_ptr<HttpServer> metrics;
+  std::unique_ptr<RpcServer> health;
+};
+
+absl::StatusOr<Monitoring> StartMonitoring(const Settings& settings) {
+  Monitoring started;
+  if (const std::optional<HostPort>& at = settings.metrics) {
+    ASSIGN_OR_RETURN(started.metrics, Listen(*at, "GRAMPS_MCP_METRICS_LISTEN", RouteMetrics));
+    Log(Level::kInfo, "Serving metrics at http://", JoinHostPort(at->host, started.metrics->port()),
+        "/metrics");
+  }
+  if (const std::optional<HostPort>& at = settings.rpc.health) {
+    auto health = RpcServer::Start(nullptr, JoinHostPort(at->host, at->port), std::nullopt);
+    if (!health.ok()) return Invalid(health.status().message(), " See GRAMPS_MCP_HEALTH_LISTEN.");
+    started.health = *std::move(health);
+    Log(Level::kInfo, "Serving health at ", JoinHostPort(at->host, started.health->port()));
+  }
+  return started;
+}
+
+void StartLogging(Mode mode, const Settings& settings) {
+  constexpr std::array kNames = {"gramps-mcp",   "gramps-mcp",    "gateway",
+                                 "tree-service", "write-service", "auth-service"};
+  SetLogLevel(settings.log_level);
+  if (settings.json_logs) LogAsJson(kNames[static_cast<int>(mode)]);
+  for (const std::string& warning : settings.warnings) Log(Level::kWarning, warning);
+}
+
 absl::Status ServeUntilStopped(Mode mode, const Environment& environment) {
   const Termination termination;
+  PrepareRpc();
   ASSIGN_OR_RETURN(const Settings settings, ReadSettings(mode, environment));
-  SetLogLevel(settings.log_level);
-  for (const std::string& warning : settings.warnings) Log(Level::kWarning, warning);
+  StartLogging(mode, settings);
 
   StopSignal stop;
-  const std::string address = mode > Mode::kGateway ? settings.rpc.listen : "";
+  Monitoring monitoring;  // It outlasts the services, whose last commits are worth watching.
   ASSIGN_OR_RETURN(const std::unique_ptr<LocalServices> local,
-                   LocalServices::Start(settings, address, stop));
-
-  std::unique_ptr<HttpServer> metrics;
-  if (settings.metrics) {
-    ASSIGN_OR_RETURN(metrics, Listen(*settings.metrics, "GRAMPS_MCP_METRICS_LISTEN", RouteMetrics));
-    Log(Level::kInfo, "Serving metrics at http://",
-        JoinHostPort(settings.metrics->host, metrics->port()), "/metrics");
-  }
+                   LocalServices::Start(settings, stop));
 
   absl::Status hopeless;
   std::optional<FirstLogins> logins;
   std::optional<Background> logging_in;
   if (local->trees() != nullptr) {
     logins.emplace(*local->trees(), settings.backends.login_attempts);
-    RETURN_IF_ERROR(logins->FindOneThatWorks(Deadline::In(kStartUpCheck)));
-    logging_in.emplace(absl::ZeroDuration(), [&](const Deadline& until_stopped) {
-      hopeless = logins->TryAll(until_stopped);
+    RETURN_IF_ERROR(logins->Try(Deadline::In(kStartUpCheck)));
+    logging_in.emplace(logins->NextPause(), [&](const Deadline& until_stopped) {
+      hopeless = logins->Try(until_stopped);
       if (!hopeless.ok()) Termination::Request();
       return logins->NextPause();
     });
   }
+  ASSIGN_OR_RETURN(monitoring, StartMonitoring(settings));
   const auto await_stop = [&] {
     termination.Await();
     Log(Level::kInfo, "Stopping");
-    stop.Raise();
     logging_in.reset();
+    stop.Announce();
+    local->ReportNotServing();
+    if (monitoring.health) monitoring.health->ReportNotServing();
+    absl::SleepFor(settings.stop_delay);
+    stop.Raise(settings.stop_grace);
   };
-  if (address.empty()) {
-    RETURN_IF_ERROR(ServeClients(mode, settings, local->channels(), await_stop, stop));
-  } else {
-    Log(Level::kInfo, "Serving gRPC at ",
-        JoinHostPort(ParseHostPort(address)->host, local->port()));
+  if (const std::optional<HostPort>& at = settings.rpc.listen) {
+    Log(Level::kInfo, "Serving gRPC at ", JoinHostPort(at->host, local->port()));
     await_stop();
+  } else {
+    RETURN_IF_ERROR(ServeClients(mode, settings, local->channels(), await_stop, stop));
   }
   return hopeless;
 }
@@ -135,7 +165,11 @@ int RunServer(Mode mode, const Environment& environment) {
 
 int ExitStatus(const absl::Status& status) {
   if (status.ok()) return 0;
-  std::cerr << status.message() << '\n';
+  if (LogsAsJson()) {
+    Log(Level::kError, status.message());
+  } else {
+    std::cerr << status.message() << '\n';
+  }
   return 1;
 }
 

@@ -4,6 +4,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "cli/auth_settings.h"
+#include "cli/rpc_settings.h"
 #include "cli/tree_settings.h"
 #include "common/base/text.h"
 #include "common/base/url.h"
@@ -18,10 +19,6 @@ void RefuseMissingFeatures(Variables& variables) {
   if (variables.Choice("GRAMPS_MCP_LIVING", {"show", "hide"}) != 0) {
     variables.Fault("GRAMPS_MCP_LIVING",
                     "must be unset or show: this version cannot hide living people.");
-  }
-  if (!variables.Text("GRAMPS_MCP_TREES_FILE").empty()) {
-    variables.Fault("GRAMPS_MCP_TREES_FILE",
-                    "must be unset: this version takes its trees from GRAMPS_MCP_TREES.");
   }
 }
 
@@ -70,25 +67,6 @@ void ReadGateway(Variables& variables, Mode mode, Settings& settings) {
   }
 }
 
-RpcSettings ReadRpc(Variables& variables, Mode mode, Settings& settings) {
-  RpcSettings rpc{.listen = variables.Text("GRAMPS_MCP_RPC_LISTEN")};
-  for (const auto& [name, target] :
-       {std::pair("GRAMPS_MCP_RPC_TREE", &rpc.tree), std::pair("GRAMPS_MCP_RPC_WRITE", &rpc.write),
-        std::pair("GRAMPS_MCP_RPC_AUTH", &rpc.auth)}) {
-    *target = variables.Text(name);
-    if (mode == Mode::kGateway && target->empty())
-      variables.Fault(name, "is required: that service's host:port.");
-  }
-  if (mode <= Mode::kGateway) return rpc;
-  const std::optional<HostPort> address = ParseHostPort(rpc.listen);
-  if (!address || address->port < 0) {
-    variables.Fault("GRAMPS_MCP_RPC_LISTEN", "expected host:port, such as 127.0.0.1:9001.");
-  } else if (mode == Mode::kAuthService) {
-    CheckExposure(variables, "GRAMPS_MCP_RPC_LISTEN", address->host, settings);
-  }
-  return rpc;
-}
-
 StorageSettings ReadStorage(Variables& variables, bool needed) {
   StorageSettings storage{.data_dir = variables.Text("GRAMPS_MCP_DATA_DIR"),
                           .secret = variables.Text("GRAMPS_MCP_SECRET")};
@@ -101,6 +79,8 @@ StorageSettings ReadStorage(Variables& variables, bool needed) {
     if (!redis.ok()) variables.Fault("MCP_CLIENT_STORAGE_URL", redis.status().message());
     if (redis.ok()) storage.redis = *std::move(redis);
   }
+  const std::string password = variables.Text("GRAMPS_MCP_STORAGE_PASSWORD");
+  if (storage.redis && !password.empty()) storage.redis->password = password;
   const std::string home = variables.Text("HOME");
   const std::string state =
       variables.Text("XDG_STATE_HOME", home.empty() ? "" : home + "/.local/state");
@@ -139,9 +119,12 @@ std::vector<std::string> ReadToolsetNames(Variables& variables) {
   return toolsets;
 }
 
-ReplicaOptions ReadReplicaOptions(Variables& variables) {
+ReplicaOptions ReadReplicaOptions(Variables& variables, bool may_share_trees) {
   ReplicaOptions options;
   options.enabled = variables.Choice("GRAMPS_MCP_REPLICA", {"on", "off"}) == 0;
+  options.preload = variables.Text("GRAMPS_MCP_REPLICA_PRELOAD").empty()
+                        ? !may_share_trees
+                        : variables.Choice("GRAMPS_MCP_REPLICA_PRELOAD", {"on", "off"}) == 0;
   options.memory =
       size_t{1 << 20} * variables.Integer("GRAMPS_MCP_REPLICA_MEMORY_MB", 1024, 1, 1 << 22);
   options.max_staleness =
@@ -149,13 +132,16 @@ ReplicaOptions ReadReplicaOptions(Variables& variables) {
   return options;
 }
 
-std::optional<HostPort> ReadMetricsAddress(Variables& variables) {
-  const std::string text = variables.Text("GRAMPS_MCP_METRICS_LISTEN", "off");
-  if (absl::AsciiStrToLower(text) == "off") return std::nullopt;
-  std::optional<HostPort> address = ParseHostPort(text);
-  if (address && address->port >= 0) return address;
-  variables.Fault("GRAMPS_MCP_METRICS_LISTEN", "expected host:port, such as 127.0.0.1:9090.");
-  return std::nullopt;
+CallLimitOptions ReadCallLimits(Variables& variables) {
+  CallLimitOptions limits;
+  for (const auto& [name, limit] :
+       {std::pair("GRAMPS_MCP_CALLER_CALLS_PER_MINUTE", &limits.caller_per_minute),
+        std::pair("GRAMPS_MCP_TREE_CALLS_PER_MINUTE", &limits.tree_per_minute),
+        std::pair("GRAMPS_MCP_CALLER_CALLS_AT_ONCE", &limits.caller_at_once),
+        std::pair("GRAMPS_MCP_TREE_CALLS_AT_ONCE", &limits.tree_at_once)}) {
+    *limit = variables.Integer(name, *limit, 1, 100'000'000);
+  }
+  return limits;
 }
 
 }  // namespace
@@ -168,7 +154,10 @@ absl::StatusOr<Settings> ReadSettings(Mode mode, const Environment& environment)
   settings.gateway.port = variables.Integer("MCP_PORT", 8000, 0, 65535);
   ReadAuthSettings(variables, mode, settings);
   ReadGateway(variables, mode, settings);
-  settings.rpc = ReadRpc(variables, mode, settings);
+  settings.rpc = ReadRpc(variables, mode);
+  if (mode == Mode::kAuthService && settings.rpc.listen) {
+    CheckExposure(variables, "GRAMPS_MCP_RPC_LISTEN", settings.rpc.listen->host, settings);
+  }
 
   const bool hosts_services = mode < Mode::kGateway;
   settings.runs_tree_service =
@@ -180,15 +169,23 @@ absl::StatusOr<Settings> ReadSettings(Mode mode, const Environment& environment)
   const bool needs_trees = settings.NeedsTrees();
   settings.storage = ReadStorage(variables, needs_trees);
   if (settings.runs_auth_service) CheckSignInSettings(variables, settings);
-  if (needs_trees) settings.backends.trees = ReadTrees(variables);
+  if (needs_trees) ReadTrees(variables, settings.backends);
 
   HttpOptions& http = settings.backends.http;
   http.timeout = variables.Seconds("GRAMPS_MCP_TIMEOUT", http.timeout);
   http.logged_body_bytes = variables.Integer("GRAMPS_MCP_HTTP_LOG_LIMIT", 4000, 0, 1 << 24);
   http.ca_file = ReadCaFile(variables);
   settings.backends.login_attempts = variables.Integer("GRAMPS_MCP_LOGIN_ATTEMPTS", 8, 1, 10'000);
-  settings.metrics = ReadMetricsAddress(variables);
-  settings.replica = ReadReplicaOptions(variables);
+  settings.metrics = ReadListenAddress(variables, "GRAMPS_MCP_METRICS_LISTEN");
+  settings.json_logs = variables.Choice("GRAMPS_MCP_LOG_FORMAT", {"text", "json"}) != 0;
+  settings.stop_delay =
+      variables.Seconds("GRAMPS_MCP_STOP_DELAY", settings.stop_delay, /*least=*/0);
+  settings.stop_grace =
+      variables.Seconds("GRAMPS_MCP_STOP_GRACE", settings.stop_grace, /*least=*/0);
+  settings.limits = ReadCallLimits(variables);
+  // A tree-service on its own may be one of several, and learns from its calls which trees are its.
+  settings.replica = ReadReplicaOptions(
+      variables, mode == Mode::kTreeService && settings.backends.trees.size() > 1);
   settings.toolsets = ReadToolsetNames(variables);
   settings.read_tools =
       static_cast<ReadTools>(variables.Choice("GRAMPS_MCP_READ_TOOLS", {"core", "all"}));

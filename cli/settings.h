@@ -6,12 +6,15 @@
 #include <vector>
 
 #include "auth-service/options.h"
+#include "cli/trees_file.h"
 #include "cli/variables.h"
 #include "common/base/log.h"
 #include "common/base/url.h"
 #include "common/gramps/http_api.h"
 #include "common/gramps/tree.h"
+#include "common/rpc/transport.h"
 #include "common/store/redis_connection.h"
+#include "common/tools/call_limits.h"
 #include "gateway/http/route_options.h"
 #include "tree-service/openapi/read_tools.h"
 #include "write-service/writer.h"
@@ -30,7 +33,9 @@ struct GatewaySettings {
 
 // A service with a target runs elsewhere; one without runs in this process.
 struct RpcSettings {
-  std::string listen;
+  std::optional<HostPort> listen;  // Only for a service that runs on its own.
+  std::optional<HostPort> health;
+  std::optional<RpcTls> tls;
   std::string tree;
   std::string write;
   std::string auth;
@@ -44,6 +49,8 @@ struct StorageSettings {
 
 struct BackendSettings {
   std::vector<TreeConfig> trees;
+  std::optional<TreesFile> file;
+  TreesRead first_read;  // Of `file`.
   HttpOptions http;
   int login_attempts = 0;
 };
@@ -57,6 +64,10 @@ struct Settings {
   bool runs_auth_service = false;
 
   Level log_level = Level::kInfo;
+  bool json_logs = false;
+  absl::Duration stop_delay;  // Lets a load balancer learn of a stop before it happens.
+  absl::Duration stop_grace = absl::Seconds(2);
+  CallLimitOptions limits;
   AuthOptions auth;
   bool open_on_purpose = false;
   std::optional<HostPort> metrics;

@@ -2,7 +2,6 @@
 
 #include <fstream>
 
-#include "auth-service/membership/member_list.h"
 #include "cli/commands.h"
 #include "common/base/crypto.h"
 #include "common/base/text.h"
@@ -46,15 +45,11 @@ absl::StatusOr<std::string> LoadSecret(const StorageSettings& settings) {
                  ". Make the directory writable, or set GRAMPS_MCP_SECRET.");
 }
 
-std::unique_ptr<Trees> OpenTrees(const BackendSettings& settings, Store& store) {
+std::unique_ptr<Trees> OpenTrees(const std::vector<TreeConfig>& trees, const HttpOptions& http,
+                                 Store& store, std::string secret) {
   return std::make_unique<Trees>(
-      settings.trees, [&](const std::string& url) { return MakeHttpApi(url, settings.http); },
-      store, absl::Clock::GetRealClock());
-}
-
-std::unique_ptr<Trees> OpenTreesForListingUsers(BackendSettings settings, Store& store) {
-  for (TreeConfig& tree : settings.trees) tree = ForListingUsers(std::move(tree));
-  return OpenTrees(settings, store);
+      trees, [http](const std::string& url) { return MakeHttpApi(url, http); }, store,
+      absl::Clock::GetRealClock(), std::move(secret));
 }
 
 int WithStore(const Environment& environment,

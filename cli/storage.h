@@ -14,11 +14,9 @@ absl::StatusOr<std::unique_ptr<Store>> OpenStore(const StorageSettings& settings
 // The configured secret, or the one in the data directory, which is made on first use.
 absl::StatusOr<std::string> LoadSecret(const StorageSettings& settings);
 
-// The configured trees, on real connections. `store` must outlive them.
-std::unique_ptr<Trees> OpenTrees(const BackendSettings& settings, Store& store);
-
-// The same, with each tree's password in place of its sync token, where it has both.
-std::unique_ptr<Trees> OpenTreesForListingUsers(BackendSettings settings, Store& store);
+// Trees on real connections. `store` must outlive them. With a `secret` they share their logins.
+std::unique_ptr<Trees> OpenTrees(const std::vector<TreeConfig>& trees, const HttpOptions& http,
+                                 Store& store, std::string secret = "");
 
 // Runs one of the operator's commands on the Store, and returns the process's exit status.
 int WithStore(const Environment& environment,

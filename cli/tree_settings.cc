@@ -1,8 +1,5 @@
 #include "cli/tree_settings.h"
 
-#include <unicode/locid.h>
-#include <unicode/unistr.h>
-
 #include "absl/strings/strip.h"
 #include "common/base/text.h"
 #include "common/base/url.h"
@@ -11,49 +8,27 @@
 namespace gramps_mcp {
 namespace {
 
-std::string InCase(const std::string& text, bool upper) {
-  icu::UnicodeString letters = icu::UnicodeString::fromUTF8(text);
-  std::string changed;
-  return (upper ? letters.toUpper(icu::Locale::getRoot()) : letters.toLower(icu::Locale::getRoot()))
-      .toUTF8String(changed);
+std::string ReadBackendUrl(Variables& variables, const std::string& name,
+                           const std::string& otherwise) {
+  const absl::StatusOr<std::string> url = BackendUrl(variables.Text(name, otherwise));
+  if (!url.ok()) variables.Fault(name, url.status().message());
+  return url.value_or(otherwise);
 }
 
-std::string BackendUrl(Variables& variables, const std::string& name,
-                       const std::string& otherwise) {
-  std::string text = variables.Text(name);
-  if (text.empty()) return otherwise;
-  while (text.ends_with('/')) text.pop_back();
-  const std::optional<Url> url = ParseUrl(text);
-  // The value is not shown, since it may hold a password.
-  if (!url || (url->scheme != "http" && url->scheme != "https") || !url->user_info.empty() ||
-      url->rest.find_first_of("?#") != std::string::npos) {
-    variables.Fault(name,
-                    "expected an address such as https://tree.example.org, without a user name, "
-                    "password or query.");
-  } else if (url->rest.ends_with("/api")) {
-    variables.Fault(name, "expected the address of Gramps Web without /api at its end.");
-  }
-  return text;
-}
-
-}  // namespace
-
-std::vector<TreeConfig> ReadTrees(Variables& variables) {
-  const std::string default_url =
-      BackendUrl(variables, "GRAMPS_BACKEND_URL", "http://localhost:5000");
+std::vector<TreeConfig> ReadNamedTrees(Variables& variables, const std::string& default_url) {
   std::vector<TreeConfig> trees;
   std::map<std::string, std::string> name_by_prefix;
   for (const std::string& name : SplitCommas(variables.Text("GRAMPS_MCP_TREES"))) {
-    std::string prefix = absl::StrCat("GRAMPS_MCP_TREE_", InCase(name, true), "_");
+    std::string prefix = absl::StrCat("GRAMPS_MCP_TREE_", UpperCase(name), "_");
     RE2::GlobalReplace(&prefix, R"([^\pL\pN])", "_");
     if (const auto [other, added] = name_by_prefix.emplace(prefix, name); !added) {
       variables.Fault("GRAMPS_MCP_TREES", Quote(other->second), " and ", Quote(name),
                       " would share ", prefix, "USERNAME. Rename one.");
       continue;
     }
-    TreeConfig tree{.id = InCase(name, false),
+    TreeConfig tree{.id = LowerCase(name),
                     .name = name,
-                    .url = BackendUrl(variables, prefix + "URL", default_url),
+                    .url = ReadBackendUrl(variables, prefix + "URL", default_url),
                     .username = variables.Text(prefix + "USERNAME"),
                     .password = variables.Text(prefix + "PASSWORD"),
                     .sync_token = variables.Text(prefix + "TOKEN")};
@@ -69,11 +44,40 @@ std::vector<TreeConfig> ReadTrees(Variables& variables) {
     }
     trees.push_back(std::move(tree));
   }
-  if (name_by_prefix.empty()) {
-    variables.Fault("GRAMPS_MCP_TREES",
-                    "is required: a name of your choice for each tree, such as \"Family\".");
-  }
   return trees;
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> BackendUrl(std::string text) {
+  while (text.ends_with('/')) text.pop_back();
+  if (CanonicalUrl(text).empty()) {
+    return Invalid(
+        "expected an address such as https://tree.example.org, without a user name, password or "
+        "query.");
+  }
+  if (ParseUrl(text).value_or(Url()).rest.ends_with("/api")) {
+    return Invalid("expected the address of Gramps Web without /api at its end.");
+  }
+  return text;
+}
+
+void ReadTrees(Variables& variables, BackendSettings& settings) {
+  const std::string default_url =
+      ReadBackendUrl(variables, "GRAMPS_BACKEND_URL", "http://localhost:5000");
+  settings.trees = ReadNamedTrees(variables, default_url);
+  const std::string path = variables.Text("GRAMPS_MCP_TREES_FILE");
+  if (path.empty()) {
+    if (!settings.trees.empty()) return;
+    return variables.Fault("GRAMPS_MCP_TREES",
+                           "is required: a name of your choice for each tree, such as \"Family\".");
+  }
+  settings.file = TreesFile{path, default_url, settings.trees};
+  settings.first_read = ReadTreesFile(*settings.file);
+  settings.trees = settings.first_read.trees;
+  if (!settings.trees.empty()) return;
+  for (const std::string& fault : settings.first_read.faults)
+    variables.Fault("GRAMPS_MCP_TREES_FILE", fault);
 }
 
 }  // namespace gramps_mcp

@@ -1,13 +1,14 @@
 #pragma once
 
-#include <vector>
-
-#include "cli/variables.h"
-#include "common/gramps/tree.h"
+#include "cli/settings.h"
 
 namespace gramps_mcp {
 
-// The trees of GRAMPS_MCP_TREES, with their accounts and backends.
-std::vector<TreeConfig> ReadTrees(Variables& variables);
+// Fills in the trees of GRAMPS_MCP_TREES, each with its variables, and of GRAMPS_MCP_TREES_FILE.
+void ReadTrees(Variables& variables, BackendSettings& settings);
+
+// The address of a Gramps Web, without a final slash. An error never shows it, since it may hold a
+// password.
+absl::StatusOr<std::string> BackendUrl(std::string text);
 
 }  // namespace gramps_mcp

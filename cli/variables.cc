@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <fstream>
-#include <sstream>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
@@ -42,12 +41,24 @@ absl::StatusOr<Environment> ParseEnvFile(std::string_view text) {
   return environment;
 }
 
-absl::StatusOr<Environment> ReadEnvFile(const std::filesystem::path& file) {
-  const std::ifstream stream(file);
-  if (!stream || std::filesystem::is_directory(file))
+absl::StatusOr<std::string> ReadTextFile(const std::filesystem::path& file) {
+  constexpr size_t kLargestFile = 16 << 20;
+  std::ifstream stream(file);
+  std::error_code ignored;
+  if (!stream || std::filesystem::is_directory(file, ignored))
     return Invalid(file.string(), " cannot be read.");
-  absl::StatusOr<Environment> environment =
-      ParseEnvFile((std::ostringstream() << stream.rdbuf()).str());
+  std::string text;
+  for (std::array<char, 4096> block{}; stream.read(block.data(), block.size()).gcount() > 0;) {
+    text.append(block.data(), stream.gcount());
+    if (text.size() > kLargestFile)
+      return Invalid(file.string(), " is larger than ", kLargestFile >> 20, " MB.");
+  }
+  return std::string(absl::StripPrefix(text, "\uFEFF"));
+}
+
+absl::StatusOr<Environment> ReadEnvFile(const std::filesystem::path& file) {
+  ASSIGN_OR_RETURN(const std::string text, ReadTextFile(file));
+  absl::StatusOr<Environment> environment = ParseEnvFile(text);
   RETURN_IF_ERROR(Prefixed(environment.status(), file.string(), ": "));
   return environment;
 }

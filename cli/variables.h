@@ -15,6 +15,9 @@ using Environment = std::map<std::string, std::string, std::less<>>;
 
 Environment ProcessEnvironment();
 
+// A small file of settings, without a byte order mark. The error names the file.
+absl::StatusOr<std::string> ReadTextFile(const std::filesystem::path& file);
+
 // Reads lines of NAME=value, with optional `export`, quotes and comments. Nothing is expanded.
 // An error names the line but never shows it, since it may hold a password.
 absl::StatusOr<Environment> ParseEnvFile(std::string_view text);

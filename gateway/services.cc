@@ -1,43 +1,23 @@
 #include "gateway/services.h"
 
 #include "absl/time/clock.h"
+#include "common/base/text.h"
+#include "gateway/invoke.h"
 
 namespace gramps_mcp {
 namespace {
 
 constexpr absl::Duration kAuthTimeout = absl::Seconds(15);  // It may have to ask Gramps.
+constexpr absl::Duration kCallerMemory = absl::Minutes(1);
 constexpr absl::Duration kQuickCallTimeout = absl::Seconds(5);
 constexpr absl::Duration kWriteTimeout = absl::Minutes(15);
 
 // Lets a service's own, more telling time-out arrive before ours.
 constexpr absl::Duration kReplyAllowance = absl::Seconds(2);
 
-template <typename Stub, typename Request, typename Response>
-using AsyncMethod = std::unique_ptr<grpc::ClientAsyncResponseReader<Response>> (Stub::*)(
-    grpc::ClientContext*, const Request&, grpc::CompletionQueue*);
-
-// A unary call that we can cancel while we wait for it.
-template <typename Stub, typename Request, typename Response>
-absl::StatusOr<Response> Invoke(Stub& stub, AsyncMethod<Stub, Request, Response> method,
-                                const Request& request, const Deadline& deadline) {
-  grpc::CompletionQueue queue;
-  grpc::ClientContext context;
-  context.set_deadline(absl::ToChronoTime(deadline.time()));
-  Response response;
-  grpc::Status status;
-  const auto reader = (stub.*method)(&context, request, &queue);
-  reader->Finish(&response, &status, &status);
-  void* tag = nullptr;
-  bool ok = false;
-  while (queue.AsyncNext(&tag, &ok, absl::ToChronoTime(absl::Now() + Deadline::kPollInterval)) ==
-         grpc::CompletionQueue::TIMEOUT) {
-    if (deadline.cancelled()) context.TryCancel();
-  }
-  if (status.ok()) return response;
-  if (status.error_details() == kAnsweredByService) return FromGrpcStatus(status);
-  RETURN_IF_ERROR(deadline.Check());
-  return absl::UnknownError(
-      absl::StrCat("One of the server's services did not answer (", status.error_message(), ")."));
+// One tree's calls meet one tree-service, so that only that one holds its replica.
+std::string AffinityOf(std::string_view tree) {
+  return "tree-" + UrlEncode(LowerCase(tree.substr(0, 400)));
 }
 
 using AuthStub = v1::AuthService::Stub;
@@ -61,14 +41,22 @@ Deadline Services::ForRead(const Deadline& deadline) const {
 Identity Services::Authenticate(v1::AuthenticateRequest credentials, const Deadline& deadline) {
   const std::string key = credentials.SerializeAsString();
   const absl::Time now = absl::Now();
-  {
-    const MutexLock lock(mutex_);
-    if (const auto known = callers_.find(key); known != callers_.end() && now < known->second.end) {
-      return {std::move(credentials), known->second.answer};
-    }
+  bool seen_lately = false;
+  if (const MutexLock lock(mutex_); callers_.contains(key)) {
+    const Reusable& known = callers_.at(key);
+    if (now < known.end) return {std::move(credentials), known.answer};
+    seen_lately = now < known.end + kCallerMemory;
   }
-  absl::StatusOr<v1::AuthenticateResponse> answer =
-      Invoke(*auth_, &AuthStub::AsyncAuthenticate, credentials, deadline.Within(kAuthTimeout));
+  const auto ask = [&] {
+    return Invoke(*auth_, &AuthStub::AsyncAuthenticate, credentials, kRepeatable,
+                  deadline.Within(kAuthTimeout));
+  };
+  absl::StatusOr<v1::AuthenticateResponse> answer = ask();
+  // Somebody at work waits out a restart of the Store. A newcomer is told at once.
+  while (seen_lately && answer.ok() && answer->refusal().status() == 503 &&
+         absl::Now() < now + kRetryWindow && deadline.Sleep(kRetryWindow / 20).ok()) {
+    answer = ask();
+  }
   Identity identity{.credentials = std::move(credentials)};
   if (!answer.ok()) {
     identity.answer.mutable_refusal()->set_status(503);
@@ -79,7 +67,8 @@ Identity Services::Authenticate(v1::AuthenticateRequest credentials, const Deadl
   if (identity.answer.has_refusal()) return identity;
   const MutexLock lock(mutex_);
   if (now >= next_sweep_) {
-    std::erase_if(callers_, [&](const auto& entry) { return entry.second.end <= now; });
+    std::erase_if(callers_,
+                  [&](const auto& entry) { return entry.second.end + kCallerMemory <= now; });
     next_sweep_ = now + absl::Seconds(1);
   }
   callers_[key] = {identity.answer, now + absl::Milliseconds(identity.answer.reuse_ms())};
@@ -97,15 +86,17 @@ absl::StatusOr<v1::SignedCaller> Services::Renew(const Identity& identity,
 }
 
 absl::StatusOr<v1::VisitResponse> Services::Visit(const v1::VisitRequest& request) {
-  return Invoke(*auth_, &AuthStub::AsyncVisit, request, Deadline::In(absl::Minutes(1)));
+  return Invoke(*auth_, &AuthStub::AsyncVisit, request, kOnce, Deadline::In(absl::Minutes(1)));
 }
 
 absl::StatusOr<v1::ListCatalogResponse> Services::ListCatalog(const v1::ListCatalogRequest& request,
                                                               const Deadline& deadline) {
-  ASSIGN_OR_RETURN(v1::ListCatalogResponse catalog,
-                   Invoke(*tree_, &TreeStub::AsyncListCatalog, request, ForRead(deadline)));
-  ASSIGN_OR_RETURN(const v1::ListCatalogResponse writes,
-                   Invoke(*write_, &WriteStub::AsyncListCatalog, request, ForRead(deadline)));
+  ASSIGN_OR_RETURN(
+      v1::ListCatalogResponse catalog,
+      Invoke(*tree_, &TreeStub::AsyncListCatalog, request, kRepeatable, ForRead(deadline)));
+  ASSIGN_OR_RETURN(
+      const v1::ListCatalogResponse writes,
+      Invoke(*write_, &WriteStub::AsyncListCatalog, request, kRepeatable, ForRead(deadline)));
   catalog.MergeFrom(writes);
   const MutexLock lock(mutex_);
   for (const v1::Tool& tool : writes.tools()) write_tools_.insert(tool.name());
@@ -113,6 +104,7 @@ absl::StatusOr<v1::ListCatalogResponse> Services::ListCatalog(const v1::ListCata
 }
 
 absl::StatusOr<v1::CallToolResponse> Services::CallTool(const v1::CallToolRequest& request,
+                                                        std::string_view tree,
                                                         const Deadline& deadline) {
   const auto known_to_write = [&] {
     const MutexLock lock(mutex_);
@@ -120,7 +112,8 @@ absl::StatusOr<v1::CallToolResponse> Services::CallTool(const v1::CallToolReques
   };
   if (!known_to_write()) {
     absl::StatusOr<v1::CallToolResponse> read =
-        Invoke(*tree_, &TreeStub::AsyncCallTool, request, ForRead(deadline));
+        Invoke(*tree_, &TreeStub::AsyncCallTool, request,
+               {.repeatable = true, .affinity = AffinityOf(tree)}, ForRead(deadline));
     if (read.ok()) return read;
     RETURN_IF_ERROR(deadline.Check());
     // The client may have got its list from another gateway.
@@ -128,14 +121,15 @@ absl::StatusOr<v1::CallToolResponse> Services::CallTool(const v1::CallToolReques
     *listing.mutable_info() = request.info();
     listing.set_tools(true);
     const absl::StatusOr<v1::ListCatalogResponse> writes =
-        Invoke(*write_, &WriteStub::AsyncListCatalog, listing, deadline.Within(absl::Seconds(1)));
+        Invoke(*write_, &WriteStub::AsyncListCatalog, listing, kRepeatable,
+               deadline.Within(absl::Seconds(1)));
     if (!writes.ok()) return absl::IsNotFound(read.status()) ? writes.status() : read.status();
     if (std::ranges::count(writes->tools(), request.name(), &v1::Tool::name) == 0) return read;
     const MutexLock lock(mutex_);
     write_tools_.insert(request.name());
   }
   absl::StatusOr<v1::CallToolResponse> written =
-      Invoke(*write_, &WriteStub::AsyncCallTool, request, deadline.Within(kWriteTimeout));
+      Invoke(*write_, &WriteStub::AsyncCallTool, request, kOnce, deadline.Within(kWriteTimeout));
   if (absl::IsUnknown(written.status()) || absl::IsDeadlineExceeded(written.status())) {
     return absl::UnknownError(absl::StrCat(
         written.status().message(),
@@ -148,19 +142,21 @@ absl::StatusOr<v1::CallToolResponse> Services::CallTool(const v1::CallToolReques
 absl::StatusOr<v1::ReadResourceResponse> Services::ReadResource(
     const v1::ReadResourceRequest& request, const Deadline& deadline) {
   absl::StatusOr<v1::ReadResourceResponse> resource =
-      Invoke(*tree_, &TreeStub::AsyncReadResource, request, ForRead(deadline));
+      Invoke(*tree_, &TreeStub::AsyncReadResource, request, kRepeatable, ForRead(deadline));
   if (!absl::IsNotFound(resource.status())) return resource;
-  return Invoke(*write_, &WriteStub::AsyncReadResource, request, ForRead(deadline));
+  return Invoke(*write_, &WriteStub::AsyncReadResource, request, kRepeatable, ForRead(deadline));
 }
 
 absl::Status Services::DeliverAnswer(const v1::DeliverAnswerRequest& request) {
-  return Invoke(*write_, &WriteStub::AsyncDeliverAnswer, request, Deadline::In(kQuickCallTimeout))
+  return Invoke(*write_, &WriteStub::AsyncDeliverAnswer, request, kRepeatable,
+                Deadline::In(kQuickCallTimeout))
       .status();
 }
 
 absl::StatusOr<v1::AwaitAnswerResponse> Services::AwaitAnswer(const v1::AwaitAnswerRequest& request,
                                                               const Deadline& deadline) {
-  return Invoke(*write_, &WriteStub::AsyncAwaitAnswer, request, deadline.Within(absl::Minutes(1)));
+  return Invoke(*write_, &WriteStub::AsyncAwaitAnswer, request, kOnce,
+                deadline.Within(absl::Minutes(1)));
 }
 
 absl::Status Services::CheckReady(bool guarded) {

@@ -43,9 +43,9 @@ class Services {
   absl::StatusOr<v1::ListCatalogResponse> ListCatalog(const v1::ListCatalogRequest& request,
                                                       const Deadline& deadline);
 
-  // NOT_FOUND if no service has the tool, or the resource.
+  // NOT_FOUND if no service has the tool, or the resource. `tree` only chooses among servers.
   absl::StatusOr<v1::CallToolResponse> CallTool(const v1::CallToolRequest& request,
-                                                const Deadline& deadline);
+                                                std::string_view tree, const Deadline& deadline);
   absl::StatusOr<v1::ReadResourceResponse> ReadResource(const v1::ReadResourceRequest& request,
                                                         const Deadline& deadline);
 

@@ -1,5 +1,7 @@
 #include "tree-service/reading.h"
 
+#include "common/metrics/metrics.h"
+
 namespace gramps_mcp {
 namespace {
 
@@ -22,41 +24,50 @@ class AsApi final : public GrampsApi {
 
 Sources::Sources(const Trees& trees, Store& store, absl::Clock& clock,
                  const ReplicaOptions& options)
-    : replicas_(trees, store, clock, options), cache_(kReplyCacheBytes, clock) {
-  for (const std::string& tree : trees.Ids()) {
-    const auto counter = [&](const char* source) -> prometheus::Counter& {
-      return CounterNamed("gramps_mcp_reads_total", "Reads, by what answered them.",
-                          {{"tree", tree}, {"source", source}});
-    };
-    counters_.try_emplace(tree, counter("replica"), counter("cache"), counter("gramps"));
-  }
+    : replicas_(trees, store, clock, options), cache_(kReplyCacheBytes, clock) {}
+
+absl::StatusOr<Reading> Sources::Open(const std::string& tree, const Deadline& deadline) {
+  ASSIGN_OR_RETURN(std::shared_ptr<Replica> replica, replicas_.Of(tree));
+  return Reading(std::move(replica), cache_, deadline);
 }
 
 const Replica::Footing* Reading::footing() {
-  if (!footing_) footing_ = sources_.replicas_.Of(tree_).Use(deadline_);
+  if (!footing_) footing_ = replica_->Use(deadline_);
   return footing_->ok() ? &**footing_ : nullptr;
+}
+
+void Reading::CountAnswerFrom(const char* source) const {
+  static auto& reads = Counters("gramps_mcp_reads_total", "Reads, by what answered them.");
+  reads.Add({{"tree", replica_->tree().id()}, {"source", source}}).Increment();
+}
+
+absl::StatusOr<GrampsReply> Reading::AskGramps(const GrampsRequest& request) {
+  CountAnswerFrom("gramps");
+  ASSIGN_OR_RETURN(GrampsReply reply, replica_->tree().Send(request, deadline_));
+  reply.well_formed =
+      reply.content_type.starts_with("application/json") && Json::accept(reply.body);
+  // In JSON these are only ever white space.
+  if (reply.well_formed) std::erase_if(reply.body, [](char c) { return c == '\n' || c == '\r'; });
+  return reply;
 }
 
 absl::StatusOr<GrampsReply> Reading::Send(const GrampsRequest& request) {
   if (!request.IsRead()) return absl::FailedPreconditionError("This tool may only read.");
-  const Sources::Counters& counters = sources_.counters_.at(tree_);
-  bool asked = false;
-  const auto ask = [&] {
-    asked = true;
-    counters.gramps.Increment();
-    return sources_.replicas_.Of(tree_).tree().Send(request, deadline_);
-  };
   const Replica::Footing* known = ReplyCache::Covers(request) ? footing() : nullptr;
-  if (known == nullptr) return ask();
+  if (known == nullptr) return AskGramps(request);
   if (const auto& snapshot = known->state.snapshot) {
     if (std::optional<GrampsReply> reply = AnswerFromMemory(*snapshot, request, known->off)) {
-      counters.replica.Increment();
+      CountAnswerFrom("replica");
       return *std::move(reply);
     }
   }
+  bool asked = false;
   absl::StatusOr<GrampsReply> reply =
-      sources_.cache_.Get(tree_, known->state.version, request, deadline_, ask);
-  if (!asked) counters.cache.Increment();
+      cache_.Get(replica_->tree().id(), known->state.version, request, deadline_, [&] {
+        asked = true;
+        return AskGramps(request);
+      });
+  if (!asked) CountAnswerFrom("cache");
   return reply;
 }
 

@@ -57,7 +57,7 @@ void ReplyCache::Finish(const std::string& key, const absl::StatusOr<GrampsReply
   entry.abandoned = abandoned;
   entry.bytes = kBytesPerEntry + key.size() + (reply.ok() ? reply->body.size() : 0);
   finished_.NotifyAll();
-  if (!reply.ok() || reply->status != 200 || entry.bytes > max_bytes_ / 4) {
+  if (!reply.ok() || reply->status != 200 || !reply->well_formed || entry.bytes > max_bytes_ / 4) {
     entries_.erase(place);
     return;
   }
@@ -73,6 +73,7 @@ void ReplyCache::Trim() {
     entries_.erase(kept_.begin()->second);
     kept_.erase(kept_.begin());
   }
+  bytes_gauge_.Set(static_cast<double>(bytes_));
 }
 
 }  // namespace gramps_mcp

@@ -7,11 +7,12 @@
 #include "absl/time/clock_interface.h"
 #include "common/base/mutex.h"
 #include "common/gramps/api.h"
+#include "common/metrics/metrics.h"
 
 namespace gramps_mcp {
 
-// Keeps Gramps' successful replies for a minute, and lets equal requests in flight share one call.
-// Safe for concurrent use.
+// Keeps Gramps' successful JSON replies for a minute, and lets equal requests in flight share one
+// call. Safe for concurrent use.
 class ReplyCache {
  public:
   using Ask = std::function<absl::StatusOr<GrampsReply>()>;
@@ -45,6 +46,8 @@ class ReplyCache {
 
   const size_t max_bytes_;
   absl::Clock& clock_;
+  prometheus::Gauge& bytes_gauge_ =
+      Gauges("gramps_mcp_cache_bytes", "The memory that cached replies take.").Add({});
   Mutex mutex_;
   Condition finished_;
   Entries entries_ ABSL_GUARDED_BY(mutex_);

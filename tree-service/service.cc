@@ -16,7 +16,7 @@ Tool ListTreesTool(const Trees& trees) {
           .takes_tree = false,
           .handler = [&trees](const ToolCall& call) {
             Json usable = Json::array();
-            for (const auto& tree : trees.all()) {
+            for (const Tree* tree : trees.All()) {
               if (!RightsOn(call.call.caller, tree->id()).read()) continue;
               usable.push_back({{"id", tree->id()}, {"name", tree->name()}});
             }
@@ -36,6 +36,19 @@ Resource QueryGuide() {
           }};
 }
 
+class TreeRpc final : public CatalogRpc<v1::TreeService> {
+ public:
+  using CatalogRpc::CatalogRpc;
+
+  // A read that our own stop cut short goes back unanswered, so that the gateway tries elsewhere.
+  grpc::Status CallTool(grpc::ServerContext* context, const v1::CallToolRequest* request,
+                        v1::CallToolResponse* response) override {
+    grpc::Status status = CatalogRpc::CallTool(context, request, response);
+    if (!stop().grace_is_over() || (status.ok() && !response->is_error())) return status;
+    return {grpc::UNAVAILABLE, "tree-service is stopping"};
+  }
+};
+
 }  // namespace
 
 void AddTreeOffer(const Trees& trees, Sources& sources, ReadTools read_tools, Catalog& catalog) {
@@ -48,7 +61,7 @@ void AddTreeOffer(const Trees& trees, Sources& sources, ReadTools read_tools, Ca
 
 std::unique_ptr<grpc::Service> MakeTreeService(const Catalog& catalog, const CallerSigner& signer,
                                                const StopSignal& stop) {
-  return std::make_unique<CatalogRpc<v1::TreeService>>(catalog, signer, stop);
+  return std::make_unique<TreeRpc>(catalog, signer, stop);
 }
 
 }  // namespace gramps_mcp

@@ -1,16 +1,20 @@
 #include "auth-service/membership/member_list.h"
 
-#include "absl/cleanup/cleanup.h"
 #include "auth-service/membership/email.h"
 #include "auth-service/membership/standing.h"
 #include "common/base/log.h"
 #include "common/base/text.h"
+#include "common/store/turns.h"
 
 namespace gramps_mcp {
 namespace {
 
-// How long others wait for a process that is asking Gramps, since it may have died.
-constexpr absl::Duration kTurnToAsk = absl::Seconds(4);
+// Long after a list has ceased to count, it tells which trees to ask first about a person.
+constexpr absl::Duration kMemberListMemory = absl::Hours(24 * 30);
+
+StoreKey MembersKey(const Tree& tree, std::string name) {
+  return {Collection::OfTree(tree.id(), "members"), std::move(name)};
+}
 
 absl::StatusOr<v1::MemberList> AskForMembers(Tree& tree, const Deadline& deadline) {
   ASSIGN_OR_RETURN(const Account account, tree.LogIn(deadline));
@@ -40,49 +44,42 @@ absl::StatusOr<v1::MemberList> AskForMembers(Tree& tree, const Deadline& deadlin
   return list;
 }
 
-absl::Status Renew(Tree& tree, Store& store, absl::Clock& clock, absl::Duration lifetime,
-                   const Deadline& deadline, std::optional<v1::MemberList>& newest) {
-  const StoreKey stored{Collection::OfTree(tree.id(), "members"), "list"};
-  const StoreKey turn{stored.collection, "asking"};
-  const absl::Time too_old = clock.TimeNow() - lifetime;
-  const auto load_fresh = [&] {
-    absl::StatusOr<v1::MemberList> list = Load<v1::MemberList>(store, stored);
-    if (list.ok()) newest = *std::move(list);
-    return newest && absl::FromUnixMillis(newest->fetch_time_ms()) > too_old;
-  };
-  while (true) {
-    if (load_fresh()) return absl::OkStatus();
-    const absl::Status taken = store.Apply(Batch().RequireAbsent(turn).Put(turn, "", kTurnToAsk));
-    if (taken.ok()) break;
-    RETURN_IF_ERROR(absl::IsAborted(taken) ? deadline.Sleep(Deadline::kPollInterval) : taken);
-  }
-  const absl::Cleanup end_turn = [&] { store.Apply(Batch().Delete(turn)).IgnoreError(); };
-  if (load_fresh()) return absl::OkStatus();  // The last turn may have ended just now.
-  const absl::Time asked = clock.TimeNow();
-  ASSIGN_OR_RETURN(newest, AskForMembers(tree, deadline));
-  newest->set_fetch_time_ms(absl::ToUnixMillis(asked));
-  return store.Apply(
-      Batch().Put(stored, newest->SerializeAsString(), lifetime + kMemberListAfterlife));
-}
-
 }  // namespace
 
-TreeConfig ForListingUsers(TreeConfig config) {
-  if (config.sync_token.empty() || config.username.empty() || config.password.empty()) {
-    return config;
+std::vector<TreeConfig> ForListingUsers(std::vector<TreeConfig> trees) {
+  for (TreeConfig& tree : trees) {
+    if (tree.sync_token.empty() || tree.username.empty() || tree.password.empty()) continue;
+    tree.sync_token.clear();
+    tree.origin = "the user name and password beside " + tree.origin;
   }
-  config.sync_token.clear();
-  config.origin = "the user name and password beside " + config.origin;
-  return config;
+  return trees;
 }
 
 bool MayListUsers(const Account& account) { return account.permissions.contains("ViewOtherUser"); }
 
+absl::StatusOr<v1::MemberList> StoredMembers(const Tree& tree, Store& store) {
+  return Load<v1::MemberList>(store, MembersKey(tree, "list"));
+}
+
 MemberListLookup LookUpMembers(Tree& tree, Store& store, absl::Clock& clock,
                                absl::Duration lifetime, const Deadline& deadline) {
-  MemberListLookup lookup;
-  lookup.status = Renew(tree, store, clock, lifetime, deadline, lookup.list);
-  return lookup;
+  std::optional<v1::MemberList> newest;
+  const absl::Time too_old = clock.TimeNow() - lifetime;
+  const auto load_fresh = [&] {
+    absl::StatusOr<v1::MemberList> list = StoredMembers(tree, store);
+    if (list.ok()) newest = *std::move(list);
+    return newest && absl::FromUnixMillis(newest->fetch_time_ms()) > too_old;
+  };
+  const auto ask_and_store = [&]() -> absl::Status {
+    const absl::Time asked = clock.TimeNow();
+    ASSIGN_OR_RETURN(newest, AskForMembers(tree, deadline));
+    newest->set_fetch_time_ms(absl::ToUnixMillis(asked));
+    return store.Apply(
+        Batch().Put(MembersKey(tree, "list"), newest->SerializeAsString(), kMemberListMemory));
+  };
+  absl::Status status =
+      DoOnceForAll(store, MembersKey(tree, "asking"), deadline, load_fresh, ask_and_store);
+  return {std::move(newest), std::move(status)};
 }
 
 }  // namespace gramps_mcp

@@ -8,10 +8,13 @@ namespace gramps_mcp {
 // How long past its lifetime a list still serves while Gramps cannot be asked.
 inline constexpr absl::Duration kMemberListAfterlife = absl::Minutes(15);
 
-// The tree's configuration for listing its users, which a sync token cannot do.
-TreeConfig ForListingUsers(TreeConfig config);
+// The trees with their passwords in place of their sync tokens, which cannot list users.
+std::vector<TreeConfig> ForListingUsers(std::vector<TreeConfig> trees);
 
 bool MayListUsers(const Account& account);
+
+// The last list that any process fetched, however old. NOT_FOUND if there is none.
+absl::StatusOr<v1::MemberList> StoredMembers(const Tree& tree, Store& store);
 
 struct MemberListLookup {
   std::optional<v1::MemberList> list;  // The newest that there is.

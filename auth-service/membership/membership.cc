@@ -13,16 +13,36 @@ constexpr absl::Duration kRenewalTimeout = absl::Minutes(1);
 constexpr absl::Duration kPauseAfterFailedRenewal = absl::Seconds(1);
 
 // How long into a renewal calls still wait for it: those that need the list, and those whose user
-// may merely have been added to it.
+// may merely have been added to it. Among many trees some list is always old, and such a user gets
+// the new tree with a later call instead.
 constexpr absl::Duration kPatienceIfNeeded = absl::Seconds(6);
 constexpr absl::Duration kPatienceOtherwise = absl::Seconds(1);
+constexpr size_t kFewTrees = 8;
 
 }  // namespace
 
-Membership::Membership(const Trees& trees, Store& store, absl::Clock& clock,
-                       const AuthOptions& options)
-    : store_(store), clock_(clock), options_(options) {
-  for (const auto& tree : trees.all()) rosters_.push_back({.tree = *tree});
+std::vector<Membership::SharedRoster> Membership::RostersOf(const std::vector<std::string>& among) {
+  if (std::shared_ptr<const TreeList> list = trees_.List(); list != followed_) {
+    std::map<const Tree*, SharedRoster> old;
+    for (SharedRoster& roster : std::exchange(rosters_, {})) old[&roster->tree] = roster;
+    bool store_answers = true;
+    for (Tree* tree : list->all) {
+      SharedRoster& roster = rosters_.emplace_back(old[tree]);
+      if (roster) continue;
+      roster = std::make_shared<Roster>(*tree);
+      if (!store_answers) continue;
+      absl::StatusOr<v1::MemberList> stored = StoredMembers(*tree, store_);
+      store_answers = !absl::IsUnavailable(stored.status());
+      if (stored.ok()) roster->list = *std::move(stored);
+    }
+    followed_ = std::move(list);
+  }
+  if (among.empty()) return rosters_;
+  std::vector<SharedRoster> chosen;
+  for (const std::string& id : among) {
+    if (followed_->positions.contains(id)) chosen.push_back(rosters_[followed_->positions.at(id)]);
+  }
+  return chosen;
 }
 
 absl::Duration Membership::AgeOf(const Roster& roster) const {
@@ -34,32 +54,67 @@ bool Membership::IsUsable(const Roster& roster) const {
   return AgeOf(roster) < options_.member_list_lifetime + kMemberListAfterlife;
 }
 
-void Membership::MaybeRenew(Roster& roster) {
-  if (roster.renewing_since || AgeOf(roster) < options_.member_list_lifetime) return;
-  if (roster.failure_time && clock_.TimeNow() < *roster.failure_time + kPauseAfterFailedRenewal) {
+void Membership::MaybeRenew(const SharedRoster& roster, bool at_once) {
+  using enum Roster::State;
+  if (roster->state == kRenewing || (roster->state == kQueued && !at_once) ||
+      AgeOf(*roster) < options_.member_list_lifetime ||
+      (roster->failure_time &&
+       clock_.TimeNow() < *roster->failure_time + kPauseAfterFailedRenewal)) {
     return;
   }
-  roster.renewing_since = absl::Now();
-  roster.renewer = std::jthread([this, &roster] {
-    MemberListLookup lookup =
-        LookUpMembers(roster.tree, store_, clock_, options_.member_list_lifetime,
-                      Deadline(absl::Now() + kRenewalTimeout, [this] { return stopping_.load(); }));
-    const MutexLock lock(mutex_);
-    if (!lookup.status.ok() && !roster.failure_time && !stopping_) {
-      Log(Level::kWarning, "Cannot list the users of tree ", Quote(roster.tree.id()), ": ",
-          lookup.status.message());
-    }
-    if (lookup.list) roster.list = std::move(lookup.list);
-    roster.failure_time = lookup.status.ok() ? std::nullopt : std::optional(clock_.TimeNow());
-    roster.renewing_since.reset();
-    renewed_.NotifyAll();
+  roster->state = at_once ? kRenewing : kQueued;
+  roster->state_time = absl::Now();
+  std::erase_if(threads_, [](const std::future<void>& thread) {
+    return thread.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
   });
+  if (at_once) {
+    threads_.push_back(std::async(std::launch::async, &Membership::Renew, this, roster));
+    return;
+  }
+  const auto [queue, is_new] = queues_.try_emplace(&roster->tree.backend());
+  queue->second.push_back(roster);
+  if (is_new) {
+    threads_.push_back(
+        std::async(std::launch::async, &Membership::RenewQueued, this, queue->first));
+  }
 }
 
-absl::Duration Membership::PatienceWith(const Roster& roster, bool needed) const {
-  if (!roster.failure_time) return needed || !roster.list ? kPatienceIfNeeded : kPatienceOtherwise;
-  if (!needed) return absl::ZeroDuration();
-  return IsUsable(roster) ? kPatienceOtherwise : kPatienceIfNeeded;
+void Membership::RenewQueued(const Backend* backend) {
+  const auto next = [&]() -> SharedRoster {
+    const MutexLock lock(mutex_);
+    for (auto& queue = queues_[backend]; !queue.empty() && !stopping_; queue.pop_front()) {
+      if (queue.front()->state != Roster::State::kQueued) continue;
+      queue.front()->state = Roster::State::kRenewing;
+      return queue.front();
+    }
+    queues_.erase(backend);
+    return nullptr;
+  };
+  while (const SharedRoster roster = next()) Renew(roster);
+}
+
+void Membership::Renew(const SharedRoster& roster) {
+  MemberListLookup lookup =
+      LookUpMembers(roster->tree, store_, clock_, options_.member_list_lifetime,
+                    Deadline(absl::Now() + kRenewalTimeout, [this] { return stopping_.load(); }));
+  const MutexLock lock(mutex_);
+  if (!lookup.status.ok() && !roster->failure_time && !stopping_) {
+    Log(Level::kWarning, "Cannot list the users of tree ", Quote(roster->tree.id()), ": ",
+        lookup.status.message());
+  }
+  if (lookup.list) roster->list = std::move(lookup.list);
+  roster->failure_time = lookup.status.ok() ? std::nullopt : std::optional(clock_.TimeNow());
+  roster->state = Roster::State::kAtRest;
+  ++roster->renewals;
+  renewed_.NotifyAll();
+}
+
+absl::Duration Membership::PatienceWith(const Roster& roster, bool needed, bool few_trees) const {
+  if (needed)
+    return roster.failure_time && IsUsable(roster) ? kPatienceOtherwise : kPatienceIfNeeded;
+  if (roster.failure_time || !few_trees) return absl::ZeroDuration();
+  // Clients keep the first tools that they are offered, so a first list is worth waiting for.
+  return roster.list ? kPatienceOtherwise : kPatienceIfNeeded;
 }
 
 Standing Membership::StandingOf(const std::string& email, const std::vector<std::string>& among,
@@ -68,20 +123,22 @@ Standing Membership::StandingOf(const std::string& email, const std::vector<std:
   if (standing.admin) return standing;
 
   const MutexLock lock(mutex_);
-  std::vector<const Roster*> rosters;
-  for (Roster& roster : rosters_) {
-    if (!among.empty() && !absl::c_contains(among, roster.tree.id())) continue;
-    MaybeRenew(roster);
-    rosters.push_back(&roster);
-  }
-  const auto lists_them = [&](const Roster* roster) { return roster->Lists(email); };
-  for (const Roster* roster : rosters) {
-    const std::optional<absl::Time> since = roster->renewing_since;
-    while (since && roster->renewing_since == since && deadline.Check().ok()) {
-      const bool needed = lists_them(roster) || absl::c_none_of(rosters, lists_them);
-      if (absl::Now() >= *since + PatienceWith(*roster, needed)) break;
+  const std::vector<SharedRoster> rosters = RostersOf(among);
+  const bool few_trees = rosters.size() <= kFewTrees;
+  const auto lists_them = [&](const SharedRoster& roster) { return roster->Lists(email); };
+  for (const SharedRoster& roster : rosters) MaybeRenew(roster, few_trees || lists_them(roster));
+  bool known = absl::c_any_of(rosters, lists_them);
+  for (const SharedRoster& roster : rosters) {
+    for (const int64_t renewals = roster->renewals;
+         roster->state != Roster::State::kAtRest && roster->renewals == renewals;) {
+      const absl::Duration patience =
+          PatienceWith(*roster, !known || lists_them(roster), few_trees);
+      if (absl::Now() >= roster->state_time + patience || !deadline.Check().ok()) break;
       renewed_.Wait(mutex_, Deadline::kPollInterval);
+      known = absl::c_any_of(rosters, lists_them);
     }
+  }
+  for (const SharedRoster& roster : rosters) {
     if (!IsUsable(*roster)) {
       standing.incomplete |= !roster->list || lists_them(roster);
     } else if (lists_them(roster)) {

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
+#include <future>
 #include <list>
-#include <thread>
 
 #include "auth-service/membership/standing.h"
 #include "auth-service/options.h"
@@ -11,12 +12,14 @@
 
 namespace gramps_mcp {
 
-// Knows who has which role in which tree. Lists are renewed when a call finds them old, each on its
-// own thread, so that one tree's backend holds up no other tree's people for long. Safe for
-// concurrent use. All references must outlive it.
+// Knows who has which role in which tree. Lists are renewed when a call finds them old: those that
+// name the caller at once, and the others one at a time for each backend. So neither a backend that
+// hangs nor a hundred other trees hold a caller up. Safe for concurrent use. All references must
+// outlive it.
 class Membership {
  public:
-  Membership(const Trees& trees, Store& store, absl::Clock& clock, const AuthOptions& options);
+  Membership(const Trees& trees, Store& store, absl::Clock& clock, const AuthOptions& options)
+      : trees_(trees), store_(store), clock_(clock), options_(options) {}
   ~Membership() { stopping_ = true; }
 
   // `email` is canonical. If `among` names trees, the others are left out.
@@ -25,27 +28,40 @@ class Membership {
 
  private:
   struct Roster {
+    enum class State { kAtRest, kQueued, kRenewing };
+
     bool Lists(const std::string& email) const { return list && list->roles().contains(email); }
 
     Tree& tree;
-    std::optional<v1::MemberList> list;
-    std::optional<absl::Time> renewing_since;
+    std::optional<v1::MemberList> list;  // However old: it still tells who is likely to need it.
+    State state = State::kAtRest;
+    absl::Time state_time;
+    int64_t renewals = 0;
     std::optional<absl::Time> failure_time;  // Of the last renewal, if it failed.
-    std::jthread renewer;
   };
+  using SharedRoster = std::shared_ptr<Roster>;
 
+  std::vector<SharedRoster> RostersOf(const std::vector<std::string>& among)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   absl::Duration AgeOf(const Roster& roster) const;
   bool IsUsable(const Roster& roster) const;
-  void MaybeRenew(Roster& roster) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  absl::Duration PatienceWith(const Roster& roster, bool needed) const;
+  void MaybeRenew(const SharedRoster& roster, bool at_once) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void RenewQueued(const Backend* backend);
+  void Renew(const SharedRoster& roster);
+  absl::Duration PatienceWith(const Roster& roster, bool needed, bool few_trees) const;
 
+  const Trees& trees_;
   Store& store_;
   absl::Clock& clock_;
   const AuthOptions& options_;
   std::atomic<bool> stopping_ = false;
   Mutex mutex_;
   Condition renewed_;
-  std::list<Roster> rosters_ ABSL_GUARDED_BY(mutex_);
+  std::shared_ptr<const TreeList> followed_ ABSL_GUARDED_BY(mutex_);
+  std::vector<SharedRoster> rosters_ ABSL_GUARDED_BY(mutex_);  // One for each of `followed_`.
+  // A backend is here while a thread works through its queue.
+  std::map<const Backend*, std::deque<SharedRoster>> queues_ ABSL_GUARDED_BY(mutex_);
+  std::list<std::future<void>> threads_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace gramps_mcp

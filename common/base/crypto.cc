@@ -1,6 +1,7 @@
 #include "common/base/crypto.h"
 
 #include <openssl/crypto.h>
+#include <openssl/evp.h>
 #include <openssl/hmac.h>
 #include <openssl/rand.h>
 #include <openssl/sha.h>
@@ -16,6 +17,34 @@ const unsigned char* Bytes(std::string_view text) {
 }
 
 unsigned char* Buffer(std::string& text) { return reinterpret_cast<unsigned char*>(text.data()); }
+
+constexpr int kNonceBytes = 12;
+constexpr int kTagBytes = 16;
+
+// Changes `text` in place. Encrypting fills in `tag`, and decrypting checks it.
+bool RunGcm(bool encrypt, std::string_view key, std::string_view nonce, std::string& text,
+            std::string& tag) {
+  CHECK_EQ(key.size(), 32);
+  const std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> owner(EVP_CIPHER_CTX_new(),
+                                                                              EVP_CIPHER_CTX_free);
+  EVP_CIPHER_CTX* cipher = owner.get();
+  int size = 0;
+  return EVP_CipherInit_ex(cipher, EVP_aes_256_gcm(), nullptr, Bytes(key), Bytes(nonce), encrypt) ==
+             1 &&
+         EVP_CipherUpdate(cipher, Buffer(text), &size, Bytes(text),
+                          static_cast<int>(text.size())) == 1 &&
+         (encrypt ||
+          EVP_CIPHER_CTX_ctrl(cipher, EVP_CTRL_GCM_SET_TAG, kTagBytes, tag.data()) == 1) &&
+         EVP_CipherFinal_ex(cipher, Buffer(text) + size, &size) == 1 &&
+         (!encrypt ||
+          EVP_CIPHER_CTX_ctrl(cipher, EVP_CTRL_GCM_GET_TAG, kTagBytes, tag.data()) == 1);
+}
+
+std::string RandomBytes(int count) {
+  std::string random(count, '\0');
+  CHECK_EQ(RAND_bytes(Buffer(random), count), 1);
+  return random;
+}
 
 }  // namespace
 
@@ -38,10 +67,22 @@ bool SecretsEqual(std::string_view a, std::string_view b) {
   return a.size() == b.size() && CRYPTO_memcmp(a.data(), b.data(), a.size()) == 0;
 }
 
-std::string RandomHex(int bytes) {
-  std::string random(bytes, '\0');
-  CHECK_EQ(RAND_bytes(Buffer(random), bytes), 1);
-  return absl::BytesToHexString(random);
+std::string Seal(std::string_view key, std::string_view plain) {
+  const std::string nonce = RandomBytes(kNonceBytes);
+  std::string text(plain), tag(kTagBytes, '\0');
+  CHECK(RunGcm(/*encrypt=*/true, key, nonce, text, tag));
+  return nonce + tag + text;
 }
+
+std::optional<std::string> Unseal(std::string_view key, std::string_view sealed) {
+  if (sealed.size() < kNonceBytes + kTagBytes) return std::nullopt;
+  std::string tag(sealed.substr(kNonceBytes, kTagBytes));
+  std::string text(sealed.substr(kNonceBytes + kTagBytes));
+  if (!RunGcm(/*encrypt=*/false, key, sealed.substr(0, kNonceBytes), text, tag))
+    return std::nullopt;
+  return text;
+}
+
+std::string RandomHex(int bytes) { return absl::BytesToHexString(RandomBytes(bytes)); }
 
 }  // namespace gramps_mcp

@@ -1,6 +1,7 @@
 // Thin wrappers around OpenSSL.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,6 +14,12 @@ std::string HmacSha256(std::string_view key, std::string_view data);
 
 // Takes the same time wherever the two differ.
 bool SecretsEqual(std::string_view a, std::string_view b);
+
+// AES-256-GCM, for the few credentials that must be read back. `key` has 32 bytes.
+std::string Seal(std::string_view key, std::string_view plain);
+
+// Nothing if it was sealed under another key, or has been changed.
+std::optional<std::string> Unseal(std::string_view key, std::string_view sealed);
 
 // `bytes` unguessable bytes, as twice as many hex digits.
 std::string RandomHex(int bytes);

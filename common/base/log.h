@@ -10,6 +10,14 @@ namespace gramps_mcp {
 enum class Level { kDebug, kInfo, kWarning, kError };
 
 void SetLogLevel(Level level);
+
+// Makes each line a JSON object from now on. Call it at most once. `service` is a literal.
+void LogAsJson(const char* service);
+bool LogsAsJson();
+
+// A collector wants a line for each call, and a person at a terminal does not.
+inline Level LevelOfCalls() { return LogsAsJson() ? Level::kInfo : Level::kDebug; }
+
 bool IsLogged(Level level);
 void WriteLog(Level level, std::string_view message);
 

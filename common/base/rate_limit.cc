@@ -22,10 +22,13 @@ absl::Status RateLimit::Take(const std::string& party) {
     rested = next;
     return absl::OkStatus();
   }
-  const int64_t seconds = absl::ToInt64Seconds(absl::Ceil(excess, absl::Seconds(1)));
+  return TooMany(what_, absl::ToInt64Seconds(absl::Ceil(excess, absl::Seconds(1))));
+}
+
+absl::Status TooMany(std::string_view what, int64_t retry_seconds) {
   absl::Status refusal = absl::ResourceExhaustedError(absl::StrCat(
-      "Too many ", what_, ". Try again in ", Count(seconds, "second", "seconds"), "."));
-  refusal.SetPayload(kRetryAfterPayload, absl::Cord(absl::AlphaNum(seconds).Piece()));
+      "Too many ", what, ". Try again in ", Count(retry_seconds, "second", "seconds"), "."));
+  refusal.SetPayload(kRetryAfterPayload, absl::Cord(absl::AlphaNum(retry_seconds).Piece()));
   return refusal;
 }
 

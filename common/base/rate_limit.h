@@ -29,6 +29,9 @@ class RateLimit {
   std::map<std::string, absl::Time> rested_ ABSL_GUARDED_BY(mutex_);
 };
 
+// RESOURCE_EXHAUSTED, with when to try again.
+absl::Status TooMany(std::string_view what, int64_t retry_seconds);
+
 // The seconds after which what failed so is worth trying again.
 std::string RetryAfter(const absl::Status& failure);
 

@@ -1,5 +1,6 @@
 #include "common/base/text.h"
 
+#include <unicode/locid.h>
 #include <unicode/translit.h>
 
 #include <algorithm>
@@ -63,6 +64,16 @@ std::string Shorten(std::string_view text, size_t limit) {
 
 size_t Characters(std::string_view text) {
   return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+std::string LowerCase(std::string_view text) {
+  std::string lower;
+  return icu::UnicodeString::fromUTF8(text).toLower(icu::Locale::getRoot()).toUTF8String(lower);
+}
+
+std::string UpperCase(std::string_view text) {
+  std::string upper;
+  return icu::UnicodeString::fromUTF8(text).toUpper(icu::Locale::getRoot()).toUTF8String(upper);
 }
 
 bool SameIgnoringCase(std::string_view a, std::string_view b) {

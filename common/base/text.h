@@ -15,6 +15,8 @@ std::string Shorten(std::string_view text, size_t limit);
 size_t Characters(std::string_view text);
 
 // In any script.
+std::string LowerCase(std::string_view text);
+std::string UpperCase(std::string_view text);
 bool SameIgnoringCase(std::string_view a, std::string_view b);
 
 // Someone else's text for use in a message: short, on one line and in quotes.

@@ -2,7 +2,9 @@
 
 #include <random>
 
+#include "absl/base/no_destructor.h"
 #include "absl/time/clock.h"
+#include "common/base/crypto.h"
 #include "common/base/log.h"
 #include "common/base/text.h"
 #include "re2/re2.h"
@@ -22,18 +24,26 @@ absl::StatusOr<ApiDocument> ReadDocument(const std::string& url, Json json) {
   const std::string& version = Text(At(document.json, "info", "version"));
   if (!RE2::PartialMatch(version, R"(^v?(\d{1,6})\.(\d{1,6}))", &document.version.major,
                          &document.version.minor)) {
-    document.warning = absl::StrCat("The version of Gramps Web API at ", url, " is unreadable (",
-                                    Quote(version), "). It is used all the same.");
+    document.caveat =
+        absl::StrCat("has an unreadable version, ", Quote(version), ". It is used all the same.");
   } else if (document.version < kOldestSupportedApi) {
     return absl::FailedPreconditionError(
         absl::StrCat("Gramps Web API at ", url, " is version ", Quote(version), ". Upgrade it to ",
                      kOldestSupportedApi.ToString(), " or later."));
   } else if (document.version > kNewestTestedApi) {
-    document.warning = absl::StrCat("Gramps Web API at ", url, " is version ", Quote(version),
-                                    ", newer than the newest tested, ", kNewestTestedApi.ToString(),
-                                    ". It is used all the same.");
+    document.caveat =
+        absl::StrCat("is version ", Quote(version), ", newer than the newest tested, ",
+                     kNewestTestedApi.ToString(), ". It is used all the same.");
   }
   return document;
+}
+
+// A document takes megabytes, and a hundred backends have only a few between them.
+const ApiDocument* Interned(const std::string& text, ApiDocument document) {
+  static Mutex mutex;
+  static absl::NoDestructor<std::map<std::string, ApiDocument>> by_hash;
+  const MutexLock lock(mutex);
+  return &by_hash->try_emplace(Sha256(text), std::move(document)).first->second;
 }
 
 }  // namespace
@@ -52,16 +62,16 @@ absl::StatusOr<const ApiDocument*> Backend::Document(const Deadline& deadline) {
         kOldestSupportedApi.ToString(), " or later, without /api."));
   }
   if (!json.ok()) return absl::UnavailableError(json.status().message());
-  ASSIGN_OR_RETURN(document_, ReadDocument(url_, *std::move(json)));
-  if (!document_.warning.empty()) Log(Level::kWarning, document_.warning);
-  known_ = &document_;
-  return &document_;
+  ASSIGN_OR_RETURN(ApiDocument document, ReadDocument(url_, *std::move(json)));
+  if (!document.caveat.empty())
+    Log(Level::kWarning, "Gramps Web API at ", url_, " ", document.caveat);
+  return known_ = Interned(reply->body, std::move(document));
 }
 
 absl::StatusOr<GrampsReply> Backend::SendInTurn(const GrampsRequest& request,
                                                 const Deadline& deadline) {
   for (int tries = 1;; ++tries) {
-    RETURN_IF_ERROR(deadline.Sleep(ReserveTurn()));
+    RETURN_IF_ERROR(AwaitLoginTurn(deadline));
     ASSIGN_OR_RETURN(GrampsReply reply, anonymous_->Send(request, deadline));
     if (reply.status != 429 || tries == kTriesWhenLimited) return reply;
     // Another process took the turn. A random pause keeps us from meeting it again.
@@ -70,12 +80,11 @@ absl::StatusOr<GrampsReply> Backend::SendInTurn(const GrampsRequest& request,
   }
 }
 
-absl::Duration Backend::ReserveTurn() {
-  const MutexLock lock(mutex_);
-  const absl::Time now = absl::Now();
-  const absl::Time turn = std::max(now, next_turn_);
-  next_turn_ = turn + kLoginSpacing;
-  return turn - now;
+absl::Status Backend::AwaitLoginTurn(const Deadline& deadline) {
+  ASSIGN_OR_RETURN(const Slots::Slot first_in_line, logging_in_.Take(deadline));
+  RETURN_IF_ERROR(deadline.Sleep(std::max(next_login_ - absl::Now(), absl::ZeroDuration())));
+  next_login_ = absl::Now() + kLoginSpacing;
+  return absl::OkStatus();
 }
 
 }  // namespace gramps_mcp

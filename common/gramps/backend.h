@@ -26,7 +26,7 @@ struct ApiDocument {
   Json json;
   RecordFields fields;
   ApiVersion version;
-  std::string warning;  // Set if the version is untested or unreadable.
+  std::string caveat;  // Set if the version is untested or unreadable.
 };
 
 // One Gramps Web installation, which may hold several trees. Safe for concurrent use.
@@ -38,7 +38,7 @@ class Backend {
   const std::string& url() const { return url_; }
   GrampsApi& anonymous() { return *anonymous_; }
 
-  // Fetches the document on first use; it then lives as long as this object.
+  // Fetches the document on first use; it then lives as long as the process.
   // FAILED_PRECONDITION if the backend is too old, UNAVAILABLE if it cannot be asked.
   absl::StatusOr<const ApiDocument*> Document(const Deadline& deadline);
 
@@ -49,15 +49,14 @@ class Backend {
   absl::StatusOr<GrampsReply> SendInTurn(const GrampsRequest& request, const Deadline& deadline);
 
  private:
-  absl::Duration ReserveTurn();
+  absl::Status AwaitLoginTurn(const Deadline& deadline);
 
   const std::string url_;
   const std::unique_ptr<GrampsApi> anonymous_;
   Slots fetching_{1};
-  ApiDocument document_;  // Written once, before `known_` points at it.
   std::atomic<const ApiDocument*> known_ = nullptr;
-  Mutex mutex_;
-  absl::Time next_turn_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
+  Slots logging_in_{1};
+  absl::Time next_login_ = absl::InfinitePast();  // Guarded by `logging_in_`.
 };
 
 }  // namespace gramps_mcp

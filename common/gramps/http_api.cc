@@ -2,6 +2,7 @@
 
 #include "absl/strings/numbers.h"
 #include "common/base/log.h"
+#include "common/base/request_scope.h"
 #include "common/base/text.h"
 #include "common/http/client.h"
 
@@ -39,6 +40,11 @@ class HttpApi final : public GrampsApi {
     }
     if (request.method == "POST" || request.method == "PUT") {
       outgoing.headers.emplace_back("Content-Type: application/json");
+    }
+    if (const RequestScope* scope = RequestScope::Current()) {
+      outgoing.headers.push_back("X-Request-Id: " + scope->id());
+      if (!scope->traceparent().empty())
+        outgoing.headers.push_back("traceparent: " + scope->traceparent());
     }
     absl::StatusOr<HttpReply> answer = client_->Send(outgoing, deadline.Within(options_.timeout));
     if (!answer.ok()) return absl::Status(answer.status().code(), Explain(answer.status()));

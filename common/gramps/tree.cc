@@ -3,7 +3,10 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
+#include "absl/time/clock.h"
+#include "common/base/log.h"
 #include "common/base/text.h"
+#include "common/metrics/metrics.h"
 
 namespace gramps_mcp {
 namespace {
@@ -28,6 +31,11 @@ bool RefusesToken(const GrampsReply& reply) {
 // Whatever stopped a login or a wait for a slot, the request itself never left.
 absl::Status NotSent(const absl::Status& status) {
   return MayHaveArrived(status) ? absl::UnavailableError(status.message()) : status;
+}
+
+void CountRequest(const std::string& tree, const std::string& outcome) {
+  static auto& requests = Counters("gramps_mcp_backend_requests_total", "Requests to Gramps.");
+  requests.Add({{"tree", tree}, {"outcome", outcome}}).Increment();
 }
 
 }  // namespace
@@ -56,11 +64,22 @@ absl::StatusOr<GrampsReply> Tree::Send(const GrampsRequest& request, const Deadl
   SharedSession refused;
   while (true) {
     ASSIGN_OR_RETURN(SharedSession session, CurrentSession(refused, deadline));
-    authorised.bearer = session->access_token;
-    ASSIGN_OR_RETURN(GrampsReply reply, backend_.anonymous().Send(authorised, deadline));
+    authorised.bearer = session->tokens.access;
+    ASSIGN_OR_RETURN(GrampsReply reply, SendCounted(authorised, deadline));
     if (refused || !RefusesToken(reply)) return reply;
     refused = std::move(session);
   }
+}
+
+absl::StatusOr<GrampsReply> Tree::SendCounted(const GrampsRequest& request,
+                                              const Deadline& deadline) {
+  static const Timings kTimes("gramps_mcp_backend_seconds", "How long Gramps took to answer.");
+  const absl::Time start = absl::Now();
+  absl::StatusOr<GrampsReply> reply = backend_.anonymous().Send(request, deadline);
+  if (absl::IsCancelled(reply.status())) return reply;
+  kTimes.Observe({}, absl::Now() - start);
+  CountRequest(id(), reply.ok() ? absl::StrCat(reply->status / 100, "xx") : "failed");
+  return reply;
 }
 
 absl::StatusOr<Tree::SharedSession> Tree::CurrentSession(const SharedSession& refused,
@@ -69,7 +88,7 @@ absl::StatusOr<Tree::SharedSession> Tree::CurrentSession(const SharedSession& re
   const auto last_is_usable = [&] {
     const MutexLock lock(mutex_);
     last = session_;
-    return last && last != refused && clock_.TimeNow() < last->renew_time;
+    return last && last != refused && clock_.TimeNow() < last->tokens.renew_time;
   };
   if (last_is_usable()) return last;
   const absl::StatusOr<Slots::Slot> turn = logging_in_.Take(deadline);
@@ -80,28 +99,29 @@ absl::StatusOr<Tree::SharedSession> Tree::CurrentSession(const SharedSession& re
   absl::StatusOr<SharedSession> session = OpenSession(last, deadline);
   const MutexLock lock(mutex_);
   if (absl::IsFailedPrecondition(session.status())) {
+    if (refusal_ != session.status()) Log(Level::kError, session.status().message());
     refusal_ = session.status();
     refusal_end_ = clock_.TimeNow() + kPauseAfterRefusal;
   }
-  if (!session.ok()) return NotSent(session.status());
+  if (!session.ok()) {
+    if (!deadline.cancelled()) CountRequest(id(), "failed");
+    return NotSent(session.status());
+  }
+  refusal_ = absl::OkStatus();
   return session_ = *std::move(session);
 }
 
 absl::StatusOr<Tree::SharedSession> Tree::OpenSession(const SharedSession& last,
                                                       const Deadline& deadline) {
   RETURN_IF_ERROR(backend_.Document(deadline).status());
-  ASSIGN_OR_RETURN(const Json tokens, RequestTokens(last ? last->refresh_token : "", deadline));
-  Session session{.access_token = Text(At(tokens, "access_token")),
-                  .refresh_token = Text(At(tokens, "refresh_token"))};
-  if (session.refresh_token.empty() && last) session.refresh_token = last->refresh_token;
-
-  const Json claims = ClaimsOf(session.access_token);
-  if (!claims.is_object())
-    return absl::UnavailableError("Gramps answered a login without a token.");
-  // Going by the lifetime, not the expiry, makes the two hosts' clocks irrelevant.
-  const int64_t lifetime = Integer(At(claims, "exp")) - Integer(At(claims, "iat"));
-  session.renew_time =
-      lifetime > 0 ? clock_.TimeNow() + absl::Seconds(lifetime) * 0.8 : absl::InfiniteFuture();
+  Session session;
+  ASSIGN_OR_RETURN(
+      session.tokens,
+      logins_.Next(
+          Dump({config_.url, config_.username, config_.password, config_.sync_token}),
+          last ? last->tokens : GrampsTokens(), deadline,
+          [&](const std::string& refresh_token) { return LogInAnew(refresh_token, deadline); }));
+  const Json claims = ClaimsOf(session.tokens.access);
   if (config_.sync_token.empty()) session.account.user_name = config_.username;
   for (const Json& name : Items(At(claims, "permissions"))) {
     session.account.permissions.insert(Text(name));
@@ -110,11 +130,29 @@ absl::StatusOr<Tree::SharedSession> Tree::OpenSession(const SharedSession& last,
   if (session.account.gramps_tree.empty()) {  // Accounts of a single-tree installation have none.
     ASSIGN_OR_RETURN(const Json tree,
                      FetchJson(backend_.anonymous(),
-                               {.path = "/trees/-", .bearer = session.access_token}, deadline));
+                               {.path = "/trees/-", .bearer = session.tokens.access}, deadline));
     session.account.gramps_tree = Text(At(tree, "id"));
   }
-  RETURN_IF_ERROR(CheckSameTreeAsEver(session.account.gramps_tree));
+  if (!last || last->account.gramps_tree != session.account.gramps_tree) {
+    RETURN_IF_ERROR(CheckSameTreeAsEver(session.account.gramps_tree));
+  }
   return std::make_shared<const Session>(std::move(session));
+}
+
+absl::StatusOr<GrampsTokens> Tree::LogInAnew(const std::string& refresh_token,
+                                             const Deadline& deadline) {
+  ASSIGN_OR_RETURN(const Json issued, RequestTokens(refresh_token, deadline));
+  GrampsTokens tokens{.access = Text(At(issued, "access_token")),
+                      .refresh = Text(At(issued, "refresh_token"))};
+  if (tokens.refresh.empty()) tokens.refresh = refresh_token;
+  const Json claims = ClaimsOf(tokens.access);
+  if (!claims.is_object())
+    return absl::UnavailableError("Gramps answered a login without a token.");
+  // Going by the lifetime, not the expiry, makes Gramps' clock irrelevant.
+  const int64_t lifetime = Integer(At(claims, "exp")) - Integer(At(claims, "iat"));
+  tokens.renew_time =
+      lifetime > 0 ? clock_.TimeNow() + absl::Seconds(lifetime) * 0.8 : absl::InfiniteFuture();
+  return tokens;
 }
 
 absl::StatusOr<Json> Tree::RequestTokens(const std::string& refresh_token,

@@ -8,6 +8,7 @@
 #include "common/base/slots.h"
 #include "common/gramps/api.h"
 #include "common/gramps/backend.h"
+#include "common/gramps/shared_logins.h"
 #include "common/gramps/type_names.h"
 #include "common/store/store.h"
 
@@ -22,6 +23,8 @@ struct TreeConfig {
   std::string password;
   std::string sync_token;  // Used instead of the password, if set.
   std::string origin;      // The settings that hold the credentials, for error messages.
+
+  friend bool operator==(const TreeConfig&, const TreeConfig&) = default;
 };
 
 // What Gramps said about the account at its last login.
@@ -38,10 +41,16 @@ struct Account {
 // old, the credentials are wrong, or they now reach another Gramps tree than they first did.
 class Tree final : public GrampsApi {
  public:
-  // `backend`, `store` and `clock` must outlive this object.
-  Tree(TreeConfig config, Backend& backend, Store& store, absl::Clock& clock)
-      : config_(std::move(config)), backend_(backend), store_(store), clock_(clock) {}
+  // All references must outlive this object.
+  Tree(TreeConfig config, Backend& backend, const SharedLogins& logins, Store& store,
+       absl::Clock& clock)
+      : config_(std::move(config)),
+        backend_(backend),
+        logins_(logins),
+        store_(store),
+        clock_(clock) {}
 
+  const TreeConfig& config() const { return config_; }
   const std::string& id() const { return config_.id; }
   const std::string& name() const { return config_.name; }
   Backend& backend() { return backend_; }
@@ -55,9 +64,7 @@ class Tree final : public GrampsApi {
 
  private:
   struct Session {
-    std::string access_token;
-    std::string refresh_token;
-    absl::Time renew_time;
+    GrampsTokens tokens;
     Account account;
   };
   using SharedSession = std::shared_ptr<const Session>;
@@ -68,11 +75,15 @@ class Tree final : public GrampsApi {
   absl::StatusOr<SharedSession> CurrentSession(const SharedSession& refused,
                                                const Deadline& deadline);
   absl::StatusOr<SharedSession> OpenSession(const SharedSession& last, const Deadline& deadline);
+  absl::StatusOr<GrampsTokens> LogInAnew(const std::string& refresh_token,
+                                         const Deadline& deadline);
+  absl::StatusOr<GrampsReply> SendCounted(const GrampsRequest& request, const Deadline& deadline);
   absl::StatusOr<Json> RequestTokens(const std::string& refresh_token, const Deadline& deadline);
   absl::Status CheckSameTreeAsEver(const std::string& gramps_tree);
 
   const TreeConfig config_;
   Backend& backend_;
+  const SharedLogins& logins_;
   Store& store_;
   absl::Clock& clock_;
   Slots reads_{kMaxReadsInFlight};

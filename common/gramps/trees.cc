@@ -1,37 +1,19 @@
 #include "common/gramps/trees.h"
 
+#include "absl/time/clock.h"
+#include "common/base/parallel.h"
 #include "common/base/text.h"
 
 namespace gramps_mcp {
+namespace {
 
-Trees::Trees(const std::vector<TreeConfig>& configs, const Connect& connect, Store& store,
-             absl::Clock& clock) {
-  for (const TreeConfig& config : configs) {
-    if (!backends_.contains(config.url)) {
-      backends_.try_emplace(config.url, config.url, connect(config.url));
-    }
-    trees_.push_back(std::make_unique<Tree>(config, backends_.at(config.url), store, clock));
-  }
-}
+// Once one backend has answered, how long we wait for others, which may be newer.
+constexpr absl::Duration kWaitForNewerDocuments = absl::Milliseconds(500);
 
-std::vector<std::string> Trees::Ids() const {
-  std::vector<std::string> ids;
-  ids.reserve(trees_.size());
-  for (const auto& tree : trees_) ids.push_back(tree->id());
-  return ids;
-}
-
-absl::StatusOr<Tree*> Trees::Find(std::string_view id) const {
-  for (const auto& tree : trees_) {
-    if (tree->id() == id) return tree.get();
-  }
-  return absl::NotFoundError(absl::StrCat("No tree ", Quote(id), " is configured."));
-}
-
-const ApiDocument* Trees::NewestKnownDocument() const {
+const ApiDocument* NewestKnownDocument(const TreeList& list) {
   const ApiDocument* newest = nullptr;
-  for (const auto& [url, backend] : backends_) {
-    const ApiDocument* document = backend.KnownDocument();
+  for (const std::vector<Tree*>& neighbours : list.by_backend) {
+    const ApiDocument* document = neighbours.front()->backend().KnownDocument();
     if (document != nullptr && (newest == nullptr || document->version > newest->version)) {
       newest = document;
     }
@@ -39,17 +21,76 @@ const ApiDocument* Trees::NewestKnownDocument() const {
   return newest;
 }
 
-absl::StatusOr<const ApiDocument*> Trees::NewestDocument(const Deadline& deadline) const {
-  if (const ApiDocument* known = NewestKnownDocument()) return known;
-  absl::Status first_failure;
-  std::set<const Backend*> tried;
-  for (const auto& tree : trees_) {
-    if (!tried.insert(&tree->backend()).second) continue;
-    absl::StatusOr<const ApiDocument*> document = tree->backend().Document(deadline);
-    if (document.ok()) return document;
-    first_failure.Update(document.status());
+}  // namespace
+
+Trees::Trees(const std::vector<TreeConfig>& configs, Connect connect, Store& store,
+             absl::Clock& clock, std::string secret)
+    : connect_(std::move(connect)),
+      store_(store),
+      clock_(clock),
+      logins_(store, clock, std::move(secret)) {
+  Configure(configs);
+}
+
+void Trees::Configure(const std::vector<TreeConfig>& configs) {
+  const MutexLock lock(mutex_);
+  auto list = std::make_shared<TreeList>();
+  std::map<std::string, size_t> backend_positions;
+  for (const TreeConfig& config : configs) {
+    const auto old = list_->positions.find(config.id);
+    Tree* tree = old == list_->positions.end() ? nullptr : list_->all[old->second];
+    if (tree == nullptr || tree->config() != config) {
+      if (!backends_.contains(config.url)) {
+        backends_.try_emplace(config.url, config.url, connect_(config.url));
+      }
+      tree = &trees_.emplace_back(config, backends_.at(config.url), logins_, store_, clock_);
+    }
+    list->positions[config.id] = list->all.size();
+    list->all.push_back(tree);
+    const auto [backend, is_new] = backend_positions.emplace(config.url, list->by_backend.size());
+    if (is_new) list->by_backend.emplace_back();
+    list->by_backend[backend->second].push_back(tree);
   }
-  return first_failure;
+  list_ = std::move(list);
+}
+
+std::shared_ptr<const TreeList> Trees::List() const {
+  const MutexLock lock(mutex_);
+  return list_;
+}
+
+std::shared_ptr<const std::map<std::string, size_t>> Trees::Ids() const {
+  const std::shared_ptr<const TreeList> list = List();
+  return {list, &list->positions};
+}
+
+absl::StatusOr<Tree*> Trees::Find(const std::string& id) const {
+  const std::shared_ptr<const TreeList> list = List();
+  if (const auto found = list->positions.find(id); found != list->positions.end()) {
+    return list->all[found->second];
+  }
+  return absl::NotFoundError(absl::StrCat("No tree ", Quote(id), " is configured."));
+}
+
+absl::StatusOr<const ApiDocument*> Trees::NewestDocument(const Deadline& deadline) const {
+  const std::shared_ptr<const TreeList> list = List();
+  if (const ApiDocument* known = NewestKnownDocument(*list)) return known;
+
+  Mutex mutex;
+  absl::Time give_up = absl::InfiniteFuture();
+  absl::Status failure = absl::FailedPreconditionError("No tree is configured.");
+  const Deadline until_one_answers(deadline.time(), [&] {
+    const MutexLock lock(mutex);
+    return deadline.cancelled() || absl::Now() >= give_up;
+  });
+  InParallel(list->by_backend, [&](const std::vector<Tree*>& neighbours) {
+    const absl::Status fetched = neighbours.front()->backend().Document(until_one_answers).status();
+    const MutexLock lock(mutex);
+    if (fetched.ok()) give_up = std::min(give_up, absl::Now() + kWaitForNewerDocuments);
+    if (!absl::IsUnavailable(failure)) failure = fetched;  // That is the one worth waiting out.
+  });
+  if (const ApiDocument* known = NewestKnownDocument(*list)) return known;
+  return failure;
 }
 
 }  // namespace gramps_mcp

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <list>
 #include <map>
 #include <memory>
 #include <vector>
@@ -9,32 +10,49 @@
 
 namespace gramps_mcp {
 
+// The trees that are configured at one moment.
+struct TreeList {
+  std::vector<Tree*> all;                   // In the configured order.
+  std::map<std::string, size_t> positions;  // In `all`, by id.
+  std::vector<std::vector<Tree*>> by_backend;
+};
+
 // Every configured tree, each with its own login. Safe for concurrent use.
+//
+// A tree whose configuration changes is replaced by a new one. The old object stays valid for as
+// long as this one, so that calls and commits in progress can finish with it.
 class Trees {
  public:
   // Makes the client for a backend's URL.
   using Connect = std::function<std::unique_ptr<GrampsApi>(const std::string& url)>;
 
-  // `store` and `clock` must outlive this object.
-  Trees(const std::vector<TreeConfig>& configs, const Connect& connect, Store& store,
-        absl::Clock& clock);
+  // `store` and `clock` must outlive this object. With a `secret`, logins are shared.
+  Trees(const std::vector<TreeConfig>& configs, Connect connect, Store& store, absl::Clock& clock,
+        std::string secret = "");
 
-  // In the configured order.
-  const std::vector<std::unique_ptr<Tree>>& all() const { return trees_; }
-  std::vector<std::string> Ids() const;
+  void Configure(const std::vector<TreeConfig>& configs);
+
+  // The same object until the next `Configure`.
+  std::shared_ptr<const TreeList> List() const;
+  std::vector<Tree*> All() const { return List()->all; }
+  std::shared_ptr<const std::map<std::string, size_t>> Ids() const;
 
   // NOT_FOUND if no tree has this id.
-  absl::StatusOr<Tree*> Find(std::string_view id) const;
+  absl::StatusOr<Tree*> Find(const std::string& id) const;
 
   // The document of the newest backend reached so far. If there is none, tries to reach one.
   absl::StatusOr<const ApiDocument*> NewestDocument(const Deadline& deadline) const;
 
-  // The same without trying: null if none has been reached.
-  const ApiDocument* NewestKnownDocument() const;
-
  private:
-  std::map<std::string, Backend> backends_;
-  std::vector<std::unique_ptr<Tree>> trees_;
+  const Connect connect_;
+  Store& store_;
+  absl::Clock& clock_;
+  const SharedLogins logins_;
+
+  mutable Mutex mutex_;
+  std::map<std::string, Backend> backends_ ABSL_GUARDED_BY(mutex_);
+  std::list<Tree> trees_ ABSL_GUARDED_BY(mutex_);
+  std::shared_ptr<const TreeList> list_ ABSL_GUARDED_BY(mutex_) = std::make_shared<TreeList>();
 };
 
 }  // namespace gramps_mcp

@@ -14,14 +14,23 @@ prometheus::Registry& AllMetrics() {
 
 }  // namespace
 
-prometheus::Counter& CounterNamed(const std::string& name, const std::string& help,
-                                  const prometheus::Labels& labels) {
-  return prometheus::BuildCounter().Name(name).Help(help).Register(AllMetrics()).Add(labels);
+prometheus::Family<prometheus::Counter>& Counters(const std::string& name,
+                                                  const std::string& help) {
+  return prometheus::BuildCounter().Name(name).Help(help).Register(AllMetrics());
 }
 
-prometheus::Gauge& GaugeNamed(const std::string& name, const std::string& help,
-                              const prometheus::Labels& labels) {
-  return prometheus::BuildGauge().Name(name).Help(help).Register(AllMetrics()).Add(labels);
+prometheus::Family<prometheus::Gauge>& Gauges(const std::string& name, const std::string& help) {
+  return prometheus::BuildGauge().Name(name).Help(help).Register(AllMetrics());
+}
+
+Timings::Timings(const std::string& name, const std::string& help)
+    : family_(prometheus::BuildHistogram().Name(name).Help(help).Register(AllMetrics())) {}
+
+void Timings::Observe(const prometheus::Labels& labels, absl::Duration duration) const {
+  // From a read in memory to the longest that a client waits.
+  static const prometheus::Histogram::BucketBoundaries kBuckets = {0.0005, 0.002, 0.01, 0.05, 0.25,
+                                                                   1,      5,     15,   60};
+  family_.Add(labels, kBuckets).Observe(absl::ToDoubleSeconds(duration));
 }
 
 std::string MetricsAsText() {

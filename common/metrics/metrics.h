@@ -1,20 +1,30 @@
-// The process's Prometheus metrics. Looking one up is slow and using it is fast, so keep the
-// reference, which lives as long as the process.
+// The process's Prometheus metrics. Declaring one is slow, so keep the reference, which lives as
+// long as the process.
 #pragma once
 
 #include <string>
 
+#include "absl/time/time.h"
 #include "prometheus/counter.h"
+#include "prometheus/family.h"
 #include "prometheus/gauge.h"
-#include "prometheus/labels.h"
+#include "prometheus/histogram.h"
 
 namespace gramps_mcp {
 
-prometheus::Counter& CounterNamed(const std::string& name, const std::string& help,
-                                  const prometheus::Labels& labels);
+prometheus::Family<prometheus::Counter>& Counters(const std::string& name, const std::string& help);
+prometheus::Family<prometheus::Gauge>& Gauges(const std::string& name, const std::string& help);
 
-prometheus::Gauge& GaugeNamed(const std::string& name, const std::string& help,
-                              const prometheus::Labels& labels);
+// A histogram of seconds.
+class Timings {
+ public:
+  Timings(const std::string& name, const std::string& help);
+
+  void Observe(const prometheus::Labels& labels, absl::Duration duration) const;
+
+ private:
+  prometheus::Family<prometheus::Histogram>& family_;
+};
 
 // All of them, in Prometheus' text format.
 std::string MetricsAsText();

@@ -35,10 +35,13 @@ class CatalogRpc : public Service::Service {
   }
 
  protected:
+  const StopSignal& stop() const { return stop_; }
+
   // Verifies the caller, then does `work` under the call's deadline.
   template <typename Response, typename Work>
   grpc::Status Serve(const grpc::ServerContext& context, const v1::CallInfo& info,
                      Response* response, const Work& work) const {
+    const RequestScope scope = ScopeOf(context);
     absl::StatusOr<v1::Caller> caller = signer_.Verify(info.caller(), absl::Now());
     if (!caller.ok()) return ToGrpcStatus(caller.status());
     const Call call{.caller = *std::move(caller),

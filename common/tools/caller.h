@@ -8,6 +8,9 @@
 
 namespace gramps_mcp {
 
+// The one user of a server that checks no credentials.
+inline constexpr std::string_view kLocalUser = "local";
+
 // Signs and verifies callers with the secret that the services share. The gateway has none.
 class CallerSigner {
  public:

@@ -1,8 +1,14 @@
 #include "common/tools/catalog.h"
 
+#include <ranges>
+
 #include "absl/algorithm/container.h"
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_join.h"
+#include "absl/time/clock.h"
+#include "common/base/log.h"
 #include "common/base/text.h"
+#include "common/metrics/metrics.h"
 #include "common/tools/arguments.h"
 #include "common/tools/caller.h"
 
@@ -45,30 +51,52 @@ Json Definition(const Tool& tool, const std::vector<std::string>& trees) {
   return definition;
 }
 
-// A tree that is forbidden gets the same words as one that does not exist.
-absl::StatusOr<std::string> ChooseTree(const Json& named, const std::vector<std::string>& usable) {
-  const std::string choices = usable.size() <= kMaxTreesInSchema
-                                  ? absl::StrCat(" Use one of: ", absl::StrJoin(usable, ", "), ".")
-                                  : " Call list_trees for the ids.";
-  if (named.is_null() || named == "null" || (named.is_string() && Text(named).empty())) {
-    if (usable.size() == 1) return usable.front();
-    return Invalid("The argument `tree` is required, since there are several trees.", choices);
-  }
-  const std::string name = named.is_string() ? Text(named) : Dump(named);
-  for (const std::string& tree : usable) {
-    if (SameIgnoringCase(tree, name)) return tree;
-  }
-  return Invalid("`tree` is ", Quote(name), ", which is no tree that you can use so.", choices);
+void RecordCall(const Tool& tool, const ToolCall& call, std::string_view outcome,
+                absl::Duration time) {
+  static auto& calls = Counters("gramps_mcp_calls_total", "Tool calls, by how they ended.");
+  static const Timings kTimes("gramps_mcp_call_seconds", "How long tool calls took.");
+  calls.Add({{"tool", tool.name}, {"outcome", std::string(outcome)}}).Increment();
+  kTimes.Observe({{"tool", tool.name}}, time);
+  Log(LevelOfCalls(), tool.name, call.tree.empty() ? "" : " in tree ", call.tree, " for ",
+      call.call.caller.user(), ": ", outcome, " in ", absl::ToDoubleMilliseconds(time), " ms");
 }
 
 }  // namespace
 
-std::vector<std::string> Catalog::UsableTrees(const Call& call, Access access) const {
-  std::vector<std::string> usable;
-  std::ranges::copy_if(trees_, std::back_inserter(usable), [&](const std::string& tree) {
-    return HasAccess(call.caller, tree, access);
-  });
-  return usable;
+std::vector<std::string> Catalog::UsableTrees(const Call& call, Access access, size_t limit) const {
+  const auto trees = trees_();
+  std::map<size_t, std::string> by_position;
+  const auto collect = [&](const auto& candidates) {
+    for (const auto& [id, ignored] : candidates) {
+      if (by_position.size() == limit) break;
+      if (trees->contains(id) && HasAccess(call.caller, id, access))
+        by_position[trees->at(id)] = id;
+    }
+  };
+  collect(call.caller.trees());
+  if (HasAccess(call.caller, /*tree=*/"", access)) collect(*trees);  // Rights everywhere.
+  const auto ids = std::views::values(by_position);
+  return {ids.begin(), ids.end()};
+}
+
+// A tree that is forbidden gets the same words as one that does not exist.
+absl::StatusOr<std::string> Catalog::ChooseTree(const Call& call, Access access,
+                                                const Json& named) const {
+  const bool left_out =
+      named.is_null() || named == "null" || (named.is_string() && Text(named).empty());
+  const std::string name = named.is_string() ? Text(named) : Dump(named);
+  if (std::string id = LowerCase(name);
+      !left_out && trees_()->contains(id) && HasAccess(call.caller, id, access)) {
+    return id;
+  }
+  const std::vector<std::string> usable = UsableTrees(call, access, kMaxTreesInSchema + 1);
+  if (left_out && usable.size() == 1) return usable.front();
+  const std::string choices = usable.size() <= kMaxTreesInSchema
+                                  ? absl::StrCat(" Use one of: ", absl::StrJoin(usable, ", "), ".")
+                                  : " Call list_trees for the ids.";
+  if (left_out)
+    return Invalid("The argument `tree` is required, since there are several trees.", choices);
+  return Invalid("`tree` is ", Quote(name), ", which is no tree that you can use so.", choices);
 }
 
 bool Catalog::IsOffered(const Call& call, const Tool& tool) const {
@@ -76,7 +104,7 @@ bool Catalog::IsOffered(const Call& call, const Tool& tool) const {
   return tool.toolset.empty() ||
          (absl::c_contains(toolsets_, tool.toolset) &&
           (call.toolsets.empty() || absl::c_contains(call.toolsets, tool.toolset)) &&
-          !UsableTrees(call, tool.access).empty());
+          !UsableTrees(call, tool.access, 1).empty());
 }
 
 absl::StatusOr<v1::ListCatalogResponse> Catalog::ListTools(const Call& call) const {
@@ -100,7 +128,8 @@ absl::StatusOr<v1::ListCatalogResponse> Catalog::ListTools(const Call& call) con
       if (!IsOffered(call, tool)) continue;
       v1::Tool& listed = *response.add_tools();
       listed.set_name(tool.name);
-      listed.set_definition(Dump(Definition(tool, UsableTrees(call, tool.access))));
+      listed.set_definition(
+          Dump(Definition(tool, UsableTrees(call, tool.access, kMaxTreesInSchema + 1))));
     }
   }
   return response;
@@ -109,7 +138,7 @@ absl::StatusOr<v1::ListCatalogResponse> Catalog::ListTools(const Call& call) con
 v1::ListCatalogResponse Catalog::ListResources(const Call& call) const {
   v1::ListCatalogResponse response;
   for (const Resource& resource : resources_) {
-    if (!resource.listed || UsableTrees(call, resource.access).empty()) continue;
+    if (!resource.listed || UsableTrees(call, resource.access, 1).empty()) continue;
     v1::Resource& listed =
         resource.uri.ends_with('}') ? *response.add_templates() : *response.add_resources();
     listed.set_uri(resource.uri);
@@ -137,7 +166,22 @@ absl::StatusOr<const Tool*> Catalog::Find(const Call& call, std::string_view nam
 absl::StatusOr<ToolResult> Catalog::CallTool(const Call& call,
                                              const v1::CallToolRequest& request) const {
   ASSIGN_OR_RETURN(const Tool* tool, Find(call, request.name()));
-  absl::StatusOr<ToolResult> result = Run(call, *tool, request);
+  const absl::Time start = absl::Now();
+  ToolCall invocation{.call = call,
+                      .arguments = ParseOrNull(request.arguments()),
+                      .answer = request.answer(),
+                      .call_key = request.call_key()};
+  bool limited = false;
+  absl::StatusOr<ToolResult> result = [&]() -> absl::StatusOr<ToolResult> {
+    RETURN_IF_ERROR(Prepare(*tool, invocation));
+    const absl::Status entered = limits_.Enter(call.caller.user(), invocation.tree);
+    limited = !entered.ok();
+    RETURN_IF_ERROR(entered);
+    const absl::Cleanup leave = [&] { limits_.Leave(call.caller.user(), invocation.tree); };
+    return tool->handler(invocation);
+  }();
+  RecordCall(*tool, invocation, result.ok() ? "ok" : (limited ? "limited" : "error"),
+             absl::Now() - start);
   if (result.ok()) return result;
   ToolResult error;
   error.set_is_error(true);
@@ -145,21 +189,16 @@ absl::StatusOr<ToolResult> Catalog::CallTool(const Call& call,
   return error;
 }
 
-absl::StatusOr<ToolResult> Catalog::Run(const Call& call, const Tool& tool,
-                                        const v1::CallToolRequest& request) const {
-  ToolCall invocation{.call = call,
-                      .arguments = ParseOrNull(request.arguments()),
-                      .answer = request.answer(),
-                      .call_key = request.call_key()};
+absl::Status Catalog::Prepare(const Tool& tool, ToolCall& invocation) const {
   Json& arguments = invocation.arguments;
   if (!arguments.is_object()) return Invalid("The arguments must be a JSON object.");
   if (tool.takes_tree) {
     ASSIGN_OR_RETURN(invocation.tree,
-                     ChooseTree(At(arguments, "tree"), UsableTrees(call, tool.access)));
+                     ChooseTree(invocation.call, tool.access, At(arguments, "tree")));
     arguments.erase("tree");
   }
   ASSIGN_OR_RETURN(arguments, ReadArguments(tool, std::move(arguments)));
-  return tool.handler(invocation);
+  return absl::OkStatus();
 }
 
 absl::StatusOr<v1::ReadResourceResponse> Catalog::ReadResource(const Call& call,
@@ -167,7 +206,7 @@ absl::StatusOr<v1::ReadResourceResponse> Catalog::ReadResource(const Call& call,
   for (const Resource& resource : resources_) {
     const std::string_view fixed = std::string_view(resource.uri).substr(0, resource.uri.find('{'));
     if (resource.uri.ends_with('}') ? !uri.starts_with(fixed) : uri != fixed) continue;
-    if (UsableTrees(call, resource.access).empty()) continue;
+    if (UsableTrees(call, resource.access, 1).empty()) continue;
     v1::ReadResourceResponse response;
     response.set_mime_type(resource.mime_type);
     if (!resource.meta.is_null()) response.set_meta(Dump(resource.meta));

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "common/tools/call_limits.h"
 #include "common/tools/tool.h"
 
 namespace gramps_mcp {
@@ -15,8 +16,13 @@ class Catalog {
   // Gives tools that live as long as the catalog, or says why they cannot be had just now.
   using ToolSource = std::function<absl::StatusOr<const std::vector<Tool>*>(const Deadline&)>;
 
-  Catalog(std::vector<std::string> trees, std::vector<std::string> toolsets)
-      : trees_(std::move(trees)), toolsets_(std::move(toolsets)) {}
+  // Gives the ids of the trees as they are now, each with its place in their order.
+  using TreeIds = std::function<std::shared_ptr<const std::map<std::string, size_t>>()>;
+
+  Catalog(TreeIds trees, std::vector<std::string> toolsets, const CallLimitOptions& limits = {})
+      : trees_(std::move(trees)),
+        toolsets_(std::move(toolsets)),
+        limits_(limits, absl::Clock::GetRealClock()) {}
 
   void Add(Tool tool) { tools_.push_back(std::move(tool)); }
   void Add(ToolSource source) { sources_.push_back(std::move(source)); }
@@ -33,14 +39,16 @@ class Catalog {
                                                         std::string_view uri) const;
 
  private:
-  std::vector<std::string> UsableTrees(const Call& call, Access access) const;
+  // At most `limit`. They are in order if there are no more.
+  std::vector<std::string> UsableTrees(const Call& call, Access access, size_t limit) const;
+  absl::StatusOr<std::string> ChooseTree(const Call& call, Access access, const Json& named) const;
   bool IsOffered(const Call& call, const Tool& tool) const;
   absl::StatusOr<const Tool*> Find(const Call& call, std::string_view name) const;
-  absl::StatusOr<ToolResult> Run(const Call& call, const Tool& tool,
-                                 const v1::CallToolRequest& request) const;
+  absl::Status Prepare(const Tool& tool, ToolCall& invocation) const;
 
-  const std::vector<std::string> trees_;
+  const TreeIds trees_;
   const std::vector<std::string> toolsets_;
+  mutable CallLimits limits_;
   std::vector<Tool> tools_;
   std::vector<ToolSource> sources_;
   std::vector<Resource> resources_;

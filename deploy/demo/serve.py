@@ -24,6 +24,7 @@ SOURCES = {
     "sample": EXAMPLES / "gedcom/sample.ged",
     "empty": HERE / "empty.gramps",
 }
+HANDLE = re.compile(r'(?<=["/])\w+(?=")')  # A whole string, or the end of a link in a note.
 PASSWORD = "password"
 ROLES = {"disabled": -1, "guest": 0, "member": 1, "contributor": 2, "editor": 3, "owner": 4}
 TABLES = ["person", "family", "event", "place", "citation", "source", "repository", "media", "note"]
@@ -53,7 +54,7 @@ def multiply(tree: Path, copies: int) -> None:
 
         def duplicate(table: str, row: sqlite3.Row, copy: int) -> list[str]:
             record = {column: rename(value, copy) for column, value in dict(row).items()}
-            text = re.sub(r'(?<=")\w+(?=")', lambda word: rename(word[0], copy), row["json_data"])
+            text = HANDLE.sub(lambda word: rename(word[0], copy), row["json_data"])
             data = json.loads(text)
             record["gramps_id"] = data["gramps_id"] = f"{data['gramps_id']}-{copy}"
             if table == "person" and record["surname"]:

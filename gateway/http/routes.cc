@@ -1,6 +1,8 @@
 #include "gateway/http/routes.h"
 
+#include "common/base/log.h"
 #include "common/base/text.h"
+#include "common/metrics/metrics.h"
 #include "gateway/http/host_policy.h"
 #include "gateway/http/mcp_endpoint.h"
 #include "gateway/http/peer.h"
@@ -33,7 +35,7 @@ void AllowBrowser(const httplib::Request& request, httplib::Response& response) 
   response.set_header("Access-Control-Allow-Methods", "GET, POST, DELETE");
   response.set_header("Access-Control-Allow-Headers",
                       "Authorization, Content-Type, MCP-Protocol-Version, Mcp-Method, Mcp-Name, "
-                      "Mcp-Session-Id, X-API-Key, X-MCP-Toolsets");
+                      "Mcp-Session-Id, X-API-Key, X-MCP-Toolsets, X-Request-Id, traceparent");
 }
 
 template <typename... Parts>
@@ -82,7 +84,7 @@ class Router {
  private:
   void AnswerProbe(const httplib::Request& request, httplib::Response& response) const {
     const bool well = request.path == "/healthz" ||
-                      (!stop_.raised() && services_.CheckReady(options_.guarded).ok());
+                      (!stop_.announced() && services_.CheckReady(options_.guarded).ok());
     response.status = well ? 200 : 503;
     response.set_content(well ? "ok\n" : "not ready\n", "text/plain");
   }
@@ -133,6 +135,27 @@ class Router {
 HttpServer::Router MakeRouter(const RouteOptions& options, Services& services,
                               Dispatcher& dispatcher, const StopSignal& stop) {
   return Router(options, services, dispatcher, stop);
+}
+
+HttpServer::Observer MakeObserver(const StopSignal& stop) {
+  return
+      [&stop](const httplib::Request& request, httplib::Response& response, absl::Duration time) {
+        static auto& requests =
+            Counters("gramps_mcp_http_requests_total", "HTTP requests, but probes.");
+        if (stop.announced()) {
+          response.headers.erase("Keep-Alive");
+          if (!response.has_header("Connection")) response.set_header("Connection", "close");
+        }
+        if (IsProbe(request)) return;
+        requests
+            .Add({{"route", IsMcp(request) ? "mcp" : "other"},
+                  {"status", absl::StrCat(response.status)}})
+            .Increment();
+        // The query may hold a code.
+        if (IsLogged(LevelOfCalls()))
+          Log(LevelOfCalls(), request.method, " ", Quote(request.path), ": ", response.status,
+              " in ", absl::ToDoubleMilliseconds(time), " ms");
+      };
 }
 
 }  // namespace gramps_mcp

@@ -11,4 +11,7 @@ namespace gramps_mcp {
 HttpServer::Router MakeRouter(const RouteOptions& options, Services& services,
                               Dispatcher& dispatcher, const StopSignal& stop);
 
+// Counts and logs each response, and sends clients elsewhere once a stop is announced.
+HttpServer::Observer MakeObserver(const StopSignal& stop);
+
 }  // namespace gramps_mcp

@@ -3,8 +3,10 @@
 #include <sys/eventfd.h>
 #include <sys/resource.h>
 
+#include "absl/time/clock.h"
 #include "common/base/log.h"
 #include "common/base/mutex.h"
+#include "common/base/request_scope.h"
 #include "common/base/url.h"
 #include "gateway/mcp/json_rpc.h"
 #include "gateway/threads.h"
@@ -20,7 +22,9 @@ constexpr int kIdleSeconds = 120;  // Longer than proxies keep theirs, so that t
 struct Serving {
   Connection& connection;
   HttpServer::Handler handler;
-  bool refused = false;
+  std::optional<RequestScope> scope;
+  absl::Time start;
+  bool last = false;  // Whether the connection ends with this response.
 };
 thread_local Serving* serving = nullptr;
 
@@ -42,7 +46,7 @@ void AllowManyOpenFiles() {
 
 // Puts into words what cpp-httplib refused by itself.
 void ExplainRefusal(const httplib::Request& /*request*/, httplib::Response& response) {
-  serving->refused = true;
+  serving->last = true;
   if (!response.body.empty()) return;
   if (serving->connection.sender_was_slow()) {
     Refuse(response, 408, "The request arrived too slowly.");
@@ -63,8 +67,10 @@ void Refuse(httplib::Response& response, int status, std::string_view reason) {
       "application/json");
 }
 
-HttpServer::HttpServer(Router router)
-    : router_(std::move(router)), stop_event_(eventfd(0, EFD_CLOEXEC)) {
+HttpServer::HttpServer(Router router, Observer observer)
+    : router_(std::move(router)),
+      observer_(std::move(observer)),
+      stop_event_(eventfd(0, EFD_CLOEXEC)) {
   new_task_queue = [] { return new ThreadPerConnection; };
   set_tcp_nodelay(true);
   set_keep_alive_timeout(kIdleSeconds);
@@ -75,6 +81,10 @@ HttpServer::HttpServer(Router router)
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
   });
   set_pre_routing_handler([this](const Request& request, Response& response) {
+    serving->start = absl::Now();
+    serving->scope.emplace(request.get_header_value("X-Request-Id"),
+                           request.get_header_value("traceparent"));
+    response.set_header("X-Request-Id", serving->scope->id());
     serving->handler = router_(request, response, serving->connection);
     if (!serving->handler) return HandlerResponse::Handled;
     if (request.get_header_value_u64("Content-Length") <= kMaxMessageSize) {
@@ -82,6 +92,11 @@ HttpServer::HttpServer(Router router)
     }
     response.status = 413;
     return HandlerResponse::Handled;
+  });
+  set_post_routing_handler([this](const Request& request, Response& response) {
+    if (observer_ && serving->scope) observer_(request, response, absl::Now() - serving->start);
+    serving->scope.reset();
+    serving->last |= response.get_header_value("Connection") == "close";
   });
   set_error_handler(Server::Handler(ExplainRefusal));
   set_exception_handler([](const Request& request, Response& response, const std::exception_ptr&) {
@@ -93,9 +108,9 @@ HttpServer::HttpServer(Router router)
 }
 
 absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(const std::string& host, int port,
-                                                              Router router) {
+                                                              Router router, Observer observer) {
   AllowManyOpenFiles();
-  auto server = std::make_unique<HttpServer>(std::move(router));
+  auto server = std::make_unique<HttpServer>(std::move(router), std::move(observer));
   server->port_ =
       port == 0 ? server->bind_to_any_port(host) : (server->bind_to_port(host, port) ? port : -1);
   if (server->port_ < 0) {
@@ -122,7 +137,7 @@ bool HttpServer::process_and_close_socket(socket_t socket) {
   const auto ignore_ranges = [](Request& request) { request.ranges.clear(); };
   const std::string peer = connection.PeerAddress();
   bool closed = false;
-  while (!closed && !state.refused && !connection.taken_over() &&
+  while (!closed && !state.last && !connection.taken_over() &&
          connection.AwaitRequest(absl::Seconds(kIdleSeconds), kMaxMessageSize + kMaxHeaderBytes)) {
     const bool last = svr_sock_ == INVALID_SOCKET;
     const bool served = process_request(connection, peer, 0, "", 0, last, closed, ignore_ranges);

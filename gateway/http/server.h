@@ -21,11 +21,14 @@ class HttpServer final : private httplib::Server {
   using Handler = std::function<void()>;
   using Router = std::function<Handler(const Request&, Response&, Connection&)>;
 
+  // Is told of each response, within its request's scope, and may still add headers. May be null.
+  using Observer = std::function<void(const Request&, Response&, absl::Duration)>;
+
   // Serves until destroyed. Port 0 picks a free one.
   static absl::StatusOr<std::unique_ptr<HttpServer>> Start(const std::string& host, int port,
-                                                           Router router);
+                                                           Router router, Observer observer);
 
-  explicit HttpServer(Router router);
+  explicit HttpServer(Router router, Observer observer);
   ~HttpServer() override;  // Closes idle connections at once and waits for requests in progress.
 
   int port() const { return port_; }
@@ -34,6 +37,7 @@ class HttpServer final : private httplib::Server {
   bool process_and_close_socket(socket_t socket) override;
 
   const Router router_;
+  const Observer observer_;
   const int stop_event_;
   int port_ = 0;
   std::thread acceptor_;

@@ -133,6 +133,7 @@ std::string Dispatcher::HandleBatch(const Json& batch, const Exchange& exchange)
 }
 
 Dispatcher::Response Dispatcher::Respond(const Message& request, const Exchange& exchange) {
+  const RequestScope scope(/*id=*/"", Text(At(request.params, "_meta", "traceparent")));
   const bool modern = IsModern(exchange.info.client());
   const Cancellations::Entry entry(cancellations_, CallKey(exchange, request.id));
   // Only a modern client cancels by dropping its connection.

@@ -96,7 +96,9 @@ ResultOrError ToolCalls::Call(const Json& params, const std::string& key, const 
   if (std::optional<RpcError> error = ReadRequest(params, request)) return *std::move(error);
   if (!IsModern(client)) request.set_call_key(key);
 
-  absl::StatusOr<v1::CallToolResponse> response = services_.CallTool(request, deadline);
+  const std::string& named = Text(At(params, "arguments", "tree"));
+  const std::string& tree = named.empty() ? exchange.identity.answer.only_tree() : named;
+  absl::StatusOr<v1::CallToolResponse> response = services_.CallTool(request, tree, deadline);
   while (response.ok() && response->has_question()) {
     if (IsModern(client)) return InputRequired(response->question());
     *request.mutable_answer() = AskInMidCall(response->question(), exchange, deadline);
@@ -110,7 +112,7 @@ ResultOrError ToolCalls::Call(const Json& params, const std::string& key, const 
       break;
     }
     *request.mutable_info()->mutable_caller() = *std::move(caller);
-    response = services_.CallTool(request, last);
+    response = services_.CallTool(request, tree, last);
   }
   if (absl::IsNotFound(response.status())) {
     return RpcError{kInvalidParams, std::string(response.status().message())};

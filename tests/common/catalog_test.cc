@@ -34,7 +34,8 @@ class CatalogTest : public testing::Test {
     return result.ok() ? result->text() + result->structured() : result.status().ToString();
   }
 
-  Catalog catalog_{{"mine", "theirs"}, {"read"}};
+  using Ids = std::map<std::string, size_t>;
+  Catalog catalog_{[] { return std::make_shared<Ids>(Ids{{"mine", 0}, {"theirs", 1}}); }, {"read"}};
   Call call_;
 };
 

@@ -29,7 +29,7 @@ class TreeTest : public testing::Test {
         std::vector{config},
         [this](const std::string& url) { return std::make_unique<Recorder>(url, *this); }, *store_,
         clock_);
-    return *trees_->all().front();
+    return *trees_->All().front();
   }
 
   static absl::Status Read(Tree& tree) {

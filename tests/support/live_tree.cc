@@ -53,7 +53,7 @@ LiveTree::LiveTree(const std::string& tree)
           absl::Clock::GetRealClock())) {}
 
 Json LiveTree::Send(const std::string& method, const std::string& path, const Json& body) {
-  return Must(FetchJson(*trees_->all().front(),
+  return Must(FetchJson(*trees_->All().front(),
                         {.method = method, .path = path, .body = Dump(body)}, Deadline::Never()));
 }
 

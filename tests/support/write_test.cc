@@ -68,7 +68,7 @@ WriteServer::WriteServer(Store& store, absl::Clock& clock, const std::string& ro
           [this](const std::string& url) { return std::make_unique<HookedApi>(url, on_gramps); },
           *store_, absl::Clock::GetRealClock()),
       writer_(trees_, *store_, clock, options),
-      catalog_(trees_.Ids(), {"write"}) {
+      catalog_([this] { return trees_.Ids(); }, {"write"}) {
   AddWriteOffer(writer_, "a secret for tests", catalog_);
   call.caller.set_user("ada");
   call.caller.mutable_everywhere()->set_read(true);

@@ -80,7 +80,7 @@ class ReplicaTest : public WriteTest {
                [this](const std::string& url) { return std::make_unique<Watched>(url, *this); },
                *store_,
                absl::Clock::GetRealClock()};
-  Tree& tree_ = *trees_.all().front();
+  Tree& tree_ = *trees_.All().front();
   ReplicaOptions options_;
   Slots loading_{1};
   std::optional<Replica> replica_;
@@ -140,7 +140,7 @@ TEST_F(ReplicaTest, ProbesOnlyWhileItIsInUse) {
 TEST_F(ReplicaTest, ReadingSendsNothingThatMayWrite) {
   Sources sources(trees_, *store_, clock_, {.enabled = false});
   const Deadline never = Deadline::Never();
-  Reading reading(sources, "empty", never);
+  Reading reading = Must(sources.Open("empty", never));
   for (const auto& [method, path] :
        {std::pair("PUT", "/people/x"), std::pair("DELETE", "/people/x"),
         std::pair("POST", "/people/"), std::pair("POST", "/objects/query/")}) {

@@ -14,7 +14,7 @@ class ReplyCacheTest : public testing::Test {
     bool asked = false;
     const auto ask = [&] {
       asked = true;
-      return GrampsReply{.status = 200, .body = std::string(10'000, 'x')};
+      return GrampsReply{.status = 200, .body = std::string(10'000, 'x'), .well_formed = true};
     };
     EXPECT_THAT(cache_.Get(tree, version, {.path = path}, Deadline::Never(), ask), IsOk());
     return asked;

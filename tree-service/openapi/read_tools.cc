@@ -63,8 +63,9 @@ Tool MakeTool(RouteChoice routes, Sources& sources) {
     tool.properties[parameter.name] = parameter.schema;
     if (parameter.required) tool.required.push_back(parameter.name);
   }
-  tool.handler = [routes = std::move(routes), &sources](const ToolCall& call) {
-    Reading reading(sources, call.tree, call.call.deadline);
+  tool.handler = [routes = std::move(routes),
+                  &sources](const ToolCall& call) -> absl::StatusOr<ToolResult> {
+    ASSIGN_OR_RETURN(Reading reading, sources.Open(call.tree, call.call.deadline));
     const Route& route = routes.size() == 1 ? routes.begin()->second
                                             : routes.at(Text(At(call.arguments, "object_type")));
     return CallRoute(reading, route, call.arguments);

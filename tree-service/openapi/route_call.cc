@@ -112,11 +112,6 @@ absl::StatusOr<ToolResult> MakeResult(GrampsReply reply) {
   if (!reply.ok()) return ErrorOf(reply);
   const std::string type = reply.content_type.substr(0, reply.content_type.find(';'));
   ToolResult result;
-  if (type == "application/json" && !reply.well_formed && Json::accept(reply.body)) {
-    // In JSON these are only ever white space.
-    std::erase_if(reply.body, [](char c) { return c == '\n' || c == '\r'; });
-    reply.well_formed = true;
-  }
   if (reply.well_formed) {
     result.set_structured(Structured(std::move(reply.body), reply.total));
   } else if (type == "image/jpeg" || type == "image/png") {
@@ -155,6 +150,10 @@ absl::StatusOr<ToolResult> CallRoute(Reading& reading, const Route& route, Json 
   const std::optional<RecordType> type = route.HandleType();
   if (type == RecordType::kTag && arguments.contains("gramps_id")) {
     return Invalid("Tags have no Gramps id. Give the tag's name in `handles` instead.");
+  }
+  if (type && arguments.contains("gramps_id")) {
+    // Given an id that two records share, Gramps picks one and keeps the tree locked for minutes.
+    RETURN_IF_ERROR(reading.FindHandles(*type, {Text(arguments["gramps_id"])}).status());
   }
   const HandleArguments handles = type ? HandleArgumentsIn(arguments) : HandleArguments();
   if (handles.single.empty() && handles.listed.empty()) return Send(reading, route, arguments);

@@ -140,8 +140,8 @@ class Answerer {
     query_.RequireUnset("soundex");
     query_.Flag("place_hierarchy");  // These two only shape a profile.
     query_.Number("precision", 3);
-    const bool follows_links = options_.backlinks || !options_.extend.empty();
-    return query_.understood() && !(follows_links && off_.contains(FastPath::kLinks));
+    return query_.understood() && (options_.extend.empty() || !off_.contains(FastPath::kExtend)) &&
+           (!options_.backlinks || !off_.contains(FastPath::kBacklinks));
   }
 
   std::optional<GrampsReply> ListOf(const std::vector<const Record*>& records, size_t total) const {

@@ -9,7 +9,7 @@
 namespace gramps_mcp {
 
 // The kinds of answer that can be turned off one by one. The others build on `kRecords`.
-enum class FastPath { kRecords, kLinks, kLists, kRelations };
+enum class FastPath { kRecords, kExtend, kBacklinks, kLists, kRelations };
 
 using FastPaths = std::set<FastPath>;
 

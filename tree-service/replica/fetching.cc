@@ -94,7 +94,7 @@ absl::StatusOr<std::shared_ptr<const Snapshot>> FetchSnapshot(Tree& tree, const 
   return std::make_shared<const Snapshot>(
       std::move(records),
       Dialect{.collation = Collation(language, At(about, "database", "type") == "sqlite"),
-              .english = language == "en" || language.starts_with("en_US"),
+              .english = At(about, "locale", "language") == "en",
               .orders_all_kinships = source.document.version >= ApiVersion{3, 24}});
 }
 

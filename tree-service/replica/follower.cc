@@ -12,6 +12,9 @@ constexpr absl::Duration kProbeTimeout = absl::Seconds(15);
 constexpr absl::Duration kPauseAfterFailedProbe = absl::Seconds(1);
 constexpr absl::Duration kPauseAfterForbiddenProbe = absl::Minutes(1);  // A Guest has no history.
 
+// One count for all, so that a tree that is configured anew cannot meet its old versions.
+std::atomic<int64_t> last_version = 0;
+
 }  // namespace
 
 absl::StatusOr<std::string> Follower::OurLastWrite(const Deadline& deadline) {
@@ -95,7 +98,7 @@ absl::StatusOr<TreeState> Follower::Probe(Copy adopted, const Deadline& deadline
   ASSIGN_OR_RETURN(Copy copy, CaughtUp(std::move(adopted), count, deadline));
 
   const MutexLock lock(mutex_);
-  if (adopting || count != history_count_ || last_write != last_write_) ++version_;
+  if (adopting || count != history_count_ || last_write != last_write_) version_ = ++last_version;
   history_count_ = count;
   last_write_ = std::move(last_write);
   probe_time_ = start;

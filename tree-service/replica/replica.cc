@@ -6,6 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "common/base/log.h"
 #include "common/base/text.h"
+#include "common/metrics/metrics.h"
 #include "tree-service/replica/fetching.h"
 #include "tree-service/replica/history.h"
 #include "tree-service/replica/self_check.h"
@@ -21,8 +22,8 @@ constexpr int kLoadTimesOutAfterDrop = 5;
 constexpr double kProbeAhead = 0.6;
 constexpr absl::Duration kShortestProbePause = absl::Milliseconds(100);
 
-constexpr std::array kFastPathNames = {"All reads", "Reads with `extend` or `backlinks`", "Lists",
-                                       "Relationships"};
+constexpr std::array kFastPathNames = {"All reads", "Reads with `extend`", "Reads with `backlinks`",
+                                       "Lists", "Relationships"};
 
 absl::Duration PauseAfterFailedLoads(int failures) {
   return std::min(absl::Seconds(int64_t{1} << std::min(failures - 1, 10)), absl::Minutes(15));
@@ -33,20 +34,23 @@ absl::Duration PauseAfterFailedLoads(int failures) {
 Replica::Replica(Tree& tree, Context context)
     : tree_(tree),
       context_(std::move(context)),
-      ready_gauge_(GaugeNamed("gramps_mcp_replica_ready", "1 while the tree is in memory.",
-                              {{"tree", tree.id()}})),
-      bytes_gauge_(GaugeNamed("gramps_mcp_replica_bytes", "The memory that its replica takes.",
-                              {{"tree", tree.id()}})),
-      follower_(tree, context_.store, context_.clock, [this](const Snapshot* snapshot) {
-        resident_bytes_ = snapshot == nullptr ? 0 : snapshot->bytes();
-        bytes_gauge_.Set(static_cast<double>(resident_bytes_));
-        ready_gauge_.Set(snapshot == nullptr ? 0 : 1);
-      }) {}
+      follower_(tree, context_.store, context_.clock, std::bind_front(&Replica::Observe, this)) {
+  Observe(nullptr);
+}
+
+void Replica::Observe(const Snapshot* snapshot) {
+  static auto& ready = Gauges("gramps_mcp_replica_ready", "1 while the tree is in memory.");
+  static auto& bytes = Gauges("gramps_mcp_replica_bytes", "The memory that its replica takes.");
+  resident_bytes_ = snapshot == nullptr ? 0 : snapshot->bytes();
+  ready.Add({{"tree", tree_.id()}}).Set(snapshot == nullptr ? 0 : 1);
+  bytes.Add({{"tree", tree_.id()}}).Set(static_cast<double>(resident_bytes_));
+}
 
 void Replica::Stop() {
   if (const MutexLock lock(mutex_); stopping_.exchange(true)) return;
   prober_ = {};
   loader_ = {};
+  follower_.DropSnapshot();
 }
 
 Deadline Replica::UntilStopped() const {
@@ -95,7 +99,8 @@ void Replica::MaybeStartLoad(const TreeState& state) {
 absl::Status Replica::Preload(const Deadline& deadline) {
   const TreeState state = follower_.Last();
   if (const MutexLock lock(mutex_); !BeginLoad(state)) return absl::OkStatus();
-  return LoadAndCheck(/*wanted=*/false, deadline);
+  return LoadAndCheck(/*wanted=*/false,
+                      Deadline(deadline.time(), [&] { return stopping_ || deadline.cancelled(); }));
 }
 
 absl::Status Replica::LoadAndCheck(bool wanted, const Deadline& deadline) {
@@ -164,6 +169,9 @@ absl::Status Replica::Check(const Deadline& deadline) {
             route, ", so that fast path is off. ", kFastPathNames[static_cast<int>(path)],
             " go to Gramps. Please report this with Gramps Web API's version.");
       }));
+  Gauges("gramps_mcp_replica_fast_paths_off", "Kinds of answer in which Gramps disagreed.")
+      .Add({{"tree", tree_.id()}})
+      .Set(static_cast<double>(off.size()));
   if (off.empty()) Log(Level::kInfo, "Tree ", Quote(tree_.id()), " agrees with Gramps");
   const MutexLock lock(mutex_);
   off_ = std::move(off);

@@ -3,7 +3,6 @@
 #include <atomic>
 #include <thread>
 
-#include "common/metrics/metrics.h"
 #include "tree-service/replica/answers.h"
 #include "tree-service/replica/follower.h"
 
@@ -11,7 +10,8 @@ namespace gramps_mcp {
 
 struct ReplicaOptions {
   bool enabled = true;
-  size_t memory = size_t{1024} << 20;               // For all replicas of a process.
+  bool preload = true;                 // Otherwise a tree is loaded when it is first used.
+  size_t memory = size_t{1024} << 20;  // For all replicas of a process.
   absl::Duration max_staleness = absl::Seconds(1);  // How late an outside edit may show.
   absl::Duration idle_after = absl::Seconds(30);    // An idle tree costs its backend nothing.
   absl::Duration rescan_after = absl::Hours(1);     // Catches what left no history.
@@ -51,7 +51,7 @@ class Replica {
   // Frees its memory. It is loaded again when it is next used.
   void Drop();
 
-  // Ends its threads, and starts no more.
+  // Ends its threads and frees its memory, for good.
   void Stop();
 
   size_t resident_bytes() const { return resident_bytes_; }
@@ -59,6 +59,7 @@ class Replica {
   absl::Time last_use() const { return absl::FromUnixNanos(last_use_ns_); }
 
  private:
+  void Observe(const Snapshot* snapshot);
   Deadline UntilStopped() const;
   void ProbeWhileInUse();
   bool BeginLoad(const TreeState& state) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
@@ -69,8 +70,6 @@ class Replica {
 
   Tree& tree_;
   const Context context_;
-  prometheus::Gauge& ready_gauge_;
-  prometheus::Gauge& bytes_gauge_;
   std::atomic<size_t> resident_bytes_ = 0;
   std::atomic<size_t> loading_bytes_ = 0;
   std::atomic<int64_t> last_use_ns_ = 0;

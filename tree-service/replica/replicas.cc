@@ -1,58 +1,109 @@
 #include "tree-service/replica/replicas.h"
 
 #include "common/base/log.h"
+#include "common/base/parallel.h"
 #include "common/base/text.h"
 
 namespace gramps_mcp {
 
 Replicas::Replicas(const Trees& trees, Store& store, absl::Clock& clock,
                    const ReplicaOptions& options)
-    : options_(options) {
-  for (const auto& tree : trees.all()) {
-    const Replica::Context context{
-        .options = options_,
-        .store = store,
-        .clock = clock,
-        .loading = loading_.try_emplace(&tree->backend(), 1).first->second,
-        .make_room = std::bind_front(&Replicas::MakeRoom, this)};
-    to_preload_.push_back(&replicas_.try_emplace(tree->id(), *tree, context).first->second);
-  }
-  if (options_.enabled) {
+    : trees_(trees),
+      store_(store),
+      clock_(clock),
+      options_(options),
+      to_preload_(trees.List()->by_backend) {
+  Current();
+  // A removed tree leaves memory even if no call comes.
+  follower_.emplace(absl::ZeroDuration(), [this](const Deadline& /*until_stopped*/) {
+    Current();
+    return absl::Seconds(2);
+  });
+  if (options_.enabled && options_.preload) {
     preloader_.emplace(absl::ZeroDuration(), std::bind_front(&Replicas::PreloadSome, this));
   }
 }
 
 Replicas::~Replicas() {
+  follower_.reset();
   preloader_.reset();
-  for (auto& [id, replica] : replicas_) replica.Stop();  // A load looks at all the others.
+  for (const auto& [id, replica] : *Last()) replica->Stop();  // A load looks at all the others.
+}
+
+std::shared_ptr<const Replicas::ById> Replicas::Last() const {
+  const MutexLock lock(mutex_);
+  return replicas_;
+}
+
+std::shared_ptr<const Replicas::ById> Replicas::Current() {
+  const MutexLock following(following_);
+  std::shared_ptr<const ById> old = Last();
+  std::shared_ptr<const TreeList> list = trees_.List();
+  if (list == followed_) return old;
+  auto replicas = std::make_shared<ById>();
+  for (const auto& [id, replica] : *old) {
+    if (list->positions.contains(id) && list->all[list->positions.at(id)] == &replica->tree()) {
+      replicas->emplace(id, replica);
+    } else {
+      replica->Stop();
+    }
+  }
+  for (Tree* tree : list->all) {
+    if (replicas->contains(tree->id())) continue;
+    (*replicas)[tree->id()] = std::make_shared<Replica>(
+        *tree, Replica::Context{.options = options_,
+                                .store = store_,
+                                .clock = clock_,
+                                .loading = loading_.try_emplace(&tree->backend(), 1).first->second,
+                                .make_room = std::bind_front(&Replicas::MakeRoom, this)});
+  }
+  followed_ = std::move(list);
+  const MutexLock lock(mutex_);
+  return replicas_ = std::move(replicas);
+}
+
+absl::StatusOr<std::shared_ptr<Replica>> Replicas::Of(const std::string& tree) {
+  const std::shared_ptr<const ById> replicas = Current();
+  if (const auto found = replicas->find(tree); found != replicas->end()) return found->second;
+  return absl::NotFoundError(absl::StrCat("The tree ", Quote(tree), " is no longer served here."));
 }
 
 absl::Duration Replicas::PreloadSome(const Deadline& deadline) {
-  // Only those stay whose backend may still be starting.
-  std::erase_if(to_preload_, [&](Replica* replica) {
-    if (deadline.cancelled()) return true;
-    const absl::Status loaded = replica->Preload(deadline);
-    if (absl::IsResourceExhausted(loaded)) {
-      Log(Level::kInfo, "Tree ", Quote(replica->tree().id()), " is not loaded at the start. ",
-          loaded.message());
-    }
-    return !absl::IsUnavailable(loaded) && !absl::IsAborted(loaded) && !absl::IsUnknown(loaded);
-  });
+  InParallel(to_preload_, [&](std::vector<Tree*>& some) { PreloadInTurn(some, deadline); });
+  std::erase(to_preload_, std::vector<Tree*>());
   preload_pause_ *= 2;
   return to_preload_.empty() || preload_pause_ > absl::Minutes(5) ? absl::InfiniteDuration()
                                                                   : preload_pause_;
 }
 
+// Leaves in `neighbours` those that are worth another try, as while their backend starts.
+void Replicas::PreloadInTurn(std::vector<Tree*>& neighbours, const Deadline& deadline) {
+  constexpr int kMisfitsThatMeanFull = 3;
+  int misfits = 0;
+  std::erase_if(neighbours, [&](const Tree* tree) {
+    const absl::StatusOr<std::shared_ptr<Replica>> replica = Of(tree->id());
+    if (!replica.ok() || deadline.cancelled() || misfits == kMisfitsThatMeanFull) return true;
+    const absl::Status loaded = (*replica)->Preload(deadline);
+    if (absl::IsResourceExhausted(loaded)) {
+      ++misfits;
+      Log(Level::kInfo, "Tree ", Quote(tree->id()), " is not loaded at the start. ",
+          loaded.message());
+    }
+    return !absl::IsUnavailable(loaded) && !absl::IsAborted(loaded) && !absl::IsUnknown(loaded);
+  });
+}
+
 bool Replicas::MakeRoom(const Replica& claimant, bool may_drop_others) {
   const MutexLock lock(making_room_);
+  const std::shared_ptr<const ById> replicas = Last();
   size_t needed = 0;
   size_t droppable_bytes = 0;
   std::multimap<absl::Time, Replica*> droppable;
-  for (auto& [id, replica] : replicas_) {
-    needed += replica.resident_bytes() + replica.loading_bytes();
-    if (!may_drop_others || &replica == &claimant || replica.resident_bytes() == 0) continue;
-    droppable_bytes += replica.resident_bytes();
-    droppable.emplace(replica.last_use(), &replica);
+  for (const auto& [id, replica] : *replicas) {
+    needed += replica->resident_bytes() + replica->loading_bytes();
+    if (!may_drop_others || replica.get() == &claimant || replica->resident_bytes() == 0) continue;
+    droppable_bytes += replica->resident_bytes();
+    droppable.emplace(replica->last_use(), replica.get());
   }
   if (needed > options_.memory + droppable_bytes) return false;
   for (const auto& [last_use, replica] : droppable) {

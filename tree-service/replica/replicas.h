@@ -9,27 +9,41 @@
 
 namespace gramps_mcp {
 
-// The replicas of all trees, within one budget of memory. Those that fit are loaded at the start.
-// Safe for concurrent use. All references must outlive it.
+// A replica for each configured tree, within one budget of memory. Safe for concurrent use. All
+// references must outlive it.
 class Replicas {
  public:
   Replicas(const Trees& trees, Store& store, absl::Clock& clock, const ReplicaOptions& options);
   ~Replicas();
 
-  // The tree must be a configured one.
-  Replica& Of(const std::string& tree) { return replicas_.at(tree); }
+  // NOT_FOUND if the tree has just been removed.
+  absl::StatusOr<std::shared_ptr<Replica>> Of(const std::string& tree);
 
  private:
+  using ById = std::map<std::string, std::shared_ptr<Replica>>;
+
+  std::shared_ptr<const ById> Last() const;
+  std::shared_ptr<const ById> Current();
   bool MakeRoom(const Replica& claimant, bool may_drop_others);
   absl::Duration PreloadSome(const Deadline& deadline);
+  void PreloadInTurn(std::vector<Tree*>& neighbours, const Deadline& deadline);
 
+  const Trees& trees_;
+  Store& store_;
+  absl::Clock& clock_;
   const ReplicaOptions options_;
   Mutex making_room_;
-  std::map<const Backend*, Slots> loading_;
-  std::map<std::string, Replica> replicas_;
-  std::vector<Replica*> to_preload_;
+
+  Mutex following_;  // Held while the replicas of removed trees are stopped.
+  std::shared_ptr<const TreeList> followed_ ABSL_GUARDED_BY(following_);
+  std::map<const Backend*, Slots> loading_ ABSL_GUARDED_BY(following_);
+  mutable Mutex mutex_;
+  std::shared_ptr<const ById> replicas_ ABSL_GUARDED_BY(mutex_) = std::make_shared<ById>();
+
+  std::vector<std::vector<Tree*>> to_preload_;
   absl::Duration preload_pause_ = absl::Milliseconds(500);
   std::optional<Background> preloader_;
+  std::optional<Background> follower_;
 };
 
 }  // namespace gramps_mcp

@@ -11,7 +11,6 @@ constexpr absl::Duration kHistoryLag = absl::Milliseconds(500);
 
 // Gramps reads a whole table for any page, so a large page is as cheap as a small one.
 constexpr int kSampledPageSize = 1000;
-constexpr size_t kMaxSampledReferrers = 200;
 
 struct Sample {
   FastPath path;
@@ -33,11 +32,10 @@ void AddRecordSamples(const Snapshot& tree, const RecordTypeNames& names,
   const std::string route = ListPath(names.type) + "{handle}";
   const std::string path = RecordPath({names.type, std::string(fullest->handle())});
   samples.push_back({FastPath::kRecords, route, {.path = path}});
-  Fields query = {{"extend", "all"}, {"strip", "true"}};
-  if (tree.Referrers(fullest->handle()).size() <= kMaxSampledReferrers) {
-    query.emplace_back("backlinks", "true");
-  }
-  samples.push_back({FastPath::kLinks, route, {.path = path, .query = query}});
+  samples.push_back(
+      {FastPath::kExtend, route, {.path = path, .query = {{"extend", "all"}, {"strip", "true"}}}});
+  samples.push_back(
+      {FastPath::kBacklinks, route, {.path = path, .query = {{"backlinks", "true"}}}});
 }
 
 void AddListSample(const Snapshot& tree, RecordType type, const std::vector<std::string_view>& sort,
@@ -91,13 +89,6 @@ std::vector<Sample> ChooseSamples(const Snapshot& tree) {
   return samples;
 }
 
-void SortBacklinks(Json& holder) {
-  if (!At(holder, "backlinks").is_object()) return;
-  for (Json& list : holder["backlinks"]) {
-    if (list.is_array()) std::ranges::sort(list.get_ref<Json::array_t&>());
-  }
-}
-
 // Leaves out what may differ: the order of ties and of backlinks.
 Json Comparable(const Snapshot& tree, const Sample& sample, const GrampsReply& reply) {
   Json body = ParseOrNull(reply.body);
@@ -107,8 +98,10 @@ Json Comparable(const Snapshot& tree, const Sample& sample, const GrampsReply& r
       if (record) item = sample.sorting->KeyOf(*record, tree);
     }
   }
-  SortBacklinks(body);
-  if (body.contains("extended")) SortBacklinks(body["extended"]);
+  for (const std::string& type : MemberNames(At(body, "backlinks"))) {
+    if (Json& list = body["backlinks"][type]; list.is_array())
+      std::ranges::sort(list.get_ref<Json::array_t&>());
+  }
   return {std::move(body), reply.total.value_or(-1)};
 }
 

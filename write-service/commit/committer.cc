@@ -2,6 +2,7 @@
 
 #include "common/base/log.h"
 #include "common/base/text.h"
+#include "common/metrics/metrics.h"
 #include "write-service/commit/outcome.h"
 
 namespace gramps_mcp {
@@ -29,6 +30,11 @@ absl::Status Blocked(const Tree& tree, const v1::OpenJournal& open, std::string_
                    " is settled. ", open.tree() == tree.id() ? obstacle : "",
                    " The server keeps trying; its operator can also close the set with `gramps-mcp "
                    "journal resolve`."));
+}
+
+prometheus::Counter& Commits(v1::Outcome::Status status) {
+  return Counters("gramps_mcp_commits_total", "Settled change sets, by their status.")
+      .Add({{"status", std::string(StatusName(status))}});
 }
 
 }  // namespace
@@ -88,6 +94,7 @@ absl::Status Committer::Drive(Driver& driver, Lease& lease, absl::Duration patie
   const std::string name =
       absl::StrCat("Change set ", journal.change_id(), " in tree ", journal.tree());
   if (settled.ok()) {
+    Commits(journal.outcome().status()).Increment();
     const bool whole = journal.outcome().status() != v1::Outcome::STATUS_PARTLY_APPLIED;
     Log(whole ? Level::kInfo : Level::kError, name, ": ", StatusName(journal.outcome().status()));
   } else if (!absl::IsAborted(settled)) {
@@ -149,9 +156,21 @@ v1::Outcome Committer::AwaitOutcome(Tree& tree, const std::string& change_id) {
 }
 
 std::vector<std::string> Committer::UnsettledTrees() {
+  // A counter that is first seen at 1 shows no increase, and so would raise no alert.
+  for (const auto status : {v1::Outcome::STATUS_APPLIED, v1::Outcome::STATUS_ROLLED_BACK,
+                            v1::Outcome::STATUS_PARTLY_APPLIED})
+    Commits(status);
+  const absl::StatusOr<std::vector<Store::Entry>> entries = ListAll(store_, OpenJournals());
+  if (!entries.ok()) return {};
   std::vector<std::string> gramps_trees;
-  std::ranges::transform(ListAll(store_, OpenJournals()).value_or(std::vector<Store::Entry>()),
-                         std::back_inserter(gramps_trees), &Store::Entry::name);
+  int stuck = 0;
+  for (const auto& [gramps_tree, bytes] : *entries) {
+    gramps_trees.push_back(gramps_tree);
+    if (!Decode<v1::OpenJournal>(bytes).value_or(v1::OpenJournal()).obstacle().empty()) ++stuck;
+  }
+  Gauges("gramps_mcp_unsettled_journals", "Change sets that are stuck, and block their tree.")
+      .Add({})
+      .Set(stuck);
   return gramps_trees;
 }
 

@@ -1,0 +1,132 @@
+#include "cli/trees_file.h"
+
+#include <sys/stat.h>
+
+#include <set>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
+#include "cli/tree_settings.h"
+#include "common/base/text.h"
+
+namespace gramps_mcp {
+namespace {
+
+constexpr size_t kLongestTreeId = 100;
+
+// Kubernetes swaps a link to a mounted Secret, and editors rename over a file, so the inode counts.
+std::string StampOf(const std::filesystem::path& file) {
+  struct stat status{};
+  if (stat(file.c_str(), &status) != 0) return "";
+  return absl::StrCat(status.st_ino, " ", status.st_size, " ", status.st_ctim.tv_sec, ".",
+                      status.st_ctim.tv_nsec);
+}
+
+// The parser's own message would quote the text, which may be a password.
+absl::StatusOr<Json> ParseTreesFile(const std::string& text) try {
+  return absl::StatusOr<Json>(std::in_place, Json::parse(text));
+} catch (const Json::parse_error& error) {
+  const std::string_view before = std::string_view(text).substr(0, error.byte);
+  return Invalid("line ", 1 + absl::c_count(before, '\n'), " is not valid JSON in UTF-8.");
+} catch (const Json::exception&) {
+  return Invalid("it is not valid JSON.");
+}
+
+class TreesFileReader {
+ public:
+  explicit TreesFileReader(const TreesFile& file) : file_(file), read_{.trees = file.fixed} {
+    for (const TreeConfig& tree : file.fixed) ids_.insert(tree.id);
+  }
+
+  TreesRead Read() && {
+    const absl::StatusOr<std::string> text = Contents(file_.path);
+    const absl::StatusOr<Json> json = text.ok() ? ParseTreesFile(*text) : text.status();
+    if (!json.ok() || !At(*json, "trees").is_array()) {
+      read_.faults.emplace_back(json.ok() ? R"(it must hold {"trees": [...]}.)"
+                                          : json.status().message());
+      return std::move(read_);
+    }
+    for (int number = 0; const Json& entry : At(*json, "trees")) {
+      absl::StatusOr<TreeConfig> tree = ReadEntry(entry);
+      ++number;
+      if (tree.ok()) {
+        read_.trees.push_back(*std::move(tree));
+        continue;
+      }
+      const std::string& id = Text(At(entry, "id"));
+      read_.faults.push_back(absl::StrCat("entry ", number, id.empty() ? "" : ", " + Quote(id),
+                                          ": ", tree.status().message()));
+    }
+    return std::move(read_);
+  }
+
+ private:
+  absl::StatusOr<std::string> Contents(const std::filesystem::path& path) {
+    read_.sources.emplace_back(path, StampOf(path));
+    return ReadTextFile(path);
+  }
+
+  static absl::Status CheckKeys(const Json& entry) {
+    static const std::vector<std::string> kKeys = {"id",       "name",          "url",  "username",
+                                                   "password", "password_file", "token"};
+    if (!entry.is_object()) return Invalid("it must be an object.");
+    for (const auto& [key, value] : Members(entry)) {
+      if (!absl::c_contains(kKeys, key)) {
+        return Invalid("the key ", Quote(key), " is unknown.", DidYouMean(key, kKeys),
+                       " The keys are: ", absl::StrJoin(kKeys, ", "), ".");
+      }
+      if (!value.is_string() && !value.is_null()) return Invalid(key, " must be text, in quotes.");
+    }
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<TreeConfig> ReadEntry(const Json& entry) {
+    RETURN_IF_ERROR(CheckKeys(entry));
+    const auto field = [&](const char* key) {
+      return std::string(absl::StripAsciiWhitespace(Text(At(entry, key))));
+    };
+    TreeConfig tree{.id = LowerCase(field("id")),
+                    .name = OneLine(field("name").empty() ? field("id") : field("name")),
+                    .url = file_.default_url,
+                    .username = field("username"),
+                    .password = Text(At(entry, "password")),
+                    .sync_token = field("token"),
+                    .origin = "its entry in GRAMPS_MCP_TREES_FILE"};
+    if (tree.id.empty() || Characters(tree.id) > kLongestTreeId || OneLine(tree.id) != tree.id) {
+      return Invalid("it needs an id of 1 to ", kLongestTreeId, " characters on one line.");
+    }
+    if (!ids_.insert(tree.id).second) return Invalid("another tree has this id.");
+    if (!field("url").empty()) {
+      const absl::StatusOr<std::string> url = BackendUrl(field("url"));
+      RETURN_IF_ERROR(Prefixed(url.status(), "url: "));
+      tree.url = *url;
+    }
+    if (!field("password_file").empty()) {
+      if (!tree.password.empty()) return Invalid("give password or password_file, not both.");
+      ASSIGN_OR_RETURN(const std::string text,
+                       Contents(file_.path.parent_path() / field("password_file")));
+      tree.password = text.substr(0, text.find_first_of("\r\n"));
+    }
+    if (tree.sync_token.empty() && (tree.username.empty() || tree.password.empty())) {
+      return Invalid("it needs a username and a password or password_file, or else a token.");
+    }
+    return tree;
+  }
+
+  const TreesFile& file_;
+  TreesRead read_;
+  std::set<std::string> ids_;
+};
+
+}  // namespace
+
+bool TreesRead::IsOutdated() const {
+  return absl::c_any_of(sources,
+                        [](const auto& source) { return StampOf(source.first) != source.second; });
+}
+
+TreesRead ReadTreesFile(const TreesFile& file) { return TreesFileReader(file).Read(); }
+
+}  // namespace gramps_mcp

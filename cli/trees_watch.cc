@@ -1,0 +1,53 @@
+#include "cli/trees_watch.h"
+
+#include "common/base/log.h"
+#include "common/base/text.h"
+#include "common/metrics/metrics.h"
+
+namespace gramps_mcp {
+namespace {
+
+constexpr absl::Duration kPauseBetweenLooks = absl::Seconds(1);
+
+void ShowTreeCount(const TreesRead& read) {
+  Gauges("gramps_mcp_trees", "The trees being served.")
+      .Add({})
+      .Set(static_cast<double>(read.trees.size()));
+}
+
+}  // namespace
+
+TreesWatch::TreesWatch(TreesFile file, TreesRead first, Apply apply)
+    : file_(std::move(file)), last_(std::move(first)), apply_(std::move(apply)) {
+  // There is no last good file yet, and one family's entry must not keep all others out.
+  Report("The other trees are served.");
+  ShowTreeCount(last_);
+  looking_.emplace(kPauseBetweenLooks, [this](const Deadline& /*until_stopped*/) {
+    Look();
+    return kPauseBetweenLooks;
+  });
+}
+
+void TreesWatch::Look() {
+  if (!last_.IsOutdated()) return;
+  last_ = ReadTreesFile(file_);
+  if (last_.faults.empty()) {
+    apply_(last_.trees);
+    ShowTreeCount(last_);
+  }
+  Report("The trees stay as they were.");
+}
+
+void TreesWatch::Report(std::string_view if_faulty) const {
+  Gauges("gramps_mcp_trees_file_ok", "0 while GRAMPS_MCP_TREES_FILE has a fault.")
+      .Add({})
+      .Set(last_.faults.empty() ? 1 : 0);
+  for (const std::string& fault : last_.faults) {
+    Log(Level::kError, "GRAMPS_MCP_TREES_FILE: ", fault, " ", if_faulty);
+  }
+  if (!last_.faults.empty()) return;
+  Log(Level::kInfo, "Read ", Count(last_.trees.size() - file_.fixed.size(), "tree", "trees"),
+      " from ", file_.path.string());
+}
+
+}  // namespace gramps_mcp

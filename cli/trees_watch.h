@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+
+#include "cli/trees_file.h"
+#include "common/base/background.h"
+
+namespace gramps_mcp {
+
+// While it lives, passes on the trees of the file whenever it, or a password file, has changed. A
+// file with any fault is reported and changes nothing.
+class TreesWatch {
+ public:
+  using Apply = std::function<void(const std::vector<TreeConfig>&)>;
+
+  // `first` is what the process started with.
+  TreesWatch(TreesFile file, TreesRead first, Apply apply);
+
+ private:
+  void Look();
+  void Report(std::string_view if_faulty) const;
+
+  const TreesFile file_;
+  TreesRead last_;
+  const Apply apply_;
+  std::optional<Background> looking_;
+};
+
+}  // namespace gramps_mcp

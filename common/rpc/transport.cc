@@ -1,0 +1,121 @@
+#include "common/rpc/transport.h"
+
+#include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/security/tls_credentials_options.h>
+
+#include <cstdlib>
+
+#include "common/base/json.h"
+
+namespace gramps_mcp {
+namespace {
+
+namespace tls_api = grpc::experimental;
+
+constexpr int kMaxMessageBytes = 64 << 20;
+
+// A client looks its servers up again only when a connection ends, and so finds new ones by this.
+constexpr int kMaxConnectionAgeMs = 60'000;
+constexpr int kPingIntervalMs = 10'000;
+constexpr int kCertificateReloadSeconds = 30;
+
+grpc::ChannelArguments ChannelSettings() {
+  grpc::ChannelArguments arguments;
+  arguments.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  return arguments;
+}
+
+std::string ServiceConfig(Spread spread) {
+  // The default ring of 1,024 points divides trees among a dozen servers too unevenly.
+  const Json policy = spread == Spread::kByKey
+                          ? Json{{"ring_hash_experimental",
+                                  {{"requestHashHeader", kAffinityHeader}, {"minRingSize", 4096}}}}
+                          : Json{{"round_robin", Json::object()}};
+  return Dump({{"loadBalancingConfig", Json::array({policy})}});
+}
+
+std::shared_ptr<tls_api::FileWatcherCertificateProvider> Certificates(const RpcTls& tls) {
+  return std::make_shared<tls_api::FileWatcherCertificateProvider>(
+      tls.key_file, tls.certificate_file, tls.authority_file, kCertificateReloadSeconds);
+}
+
+absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> ServerCredentials(
+    const std::optional<RpcTls>& tls) {
+  if (!tls) return grpc::InsecureServerCredentials();
+  const auto certificates = Certificates(*tls);
+  RETURN_IF_ERROR(Prefixed(certificates->ValidateCredentials(), "GRAMPS_MCP_RPC_TLS_CERT: "));
+  ASSIGN_OR_RETURN(auto options, tls_api::TlsServerCredentialsOptions::Create(certificates));
+  options.set_root_certificate_provider(certificates);
+  options.set_cert_request_type(GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
+  return tls_api::TlsServerCredentials(options);
+}
+
+}  // namespace
+
+void PrepareRpc() {
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread runs yet.
+  setenv("GRPC_EXPERIMENTAL_RING_HASH_SET_REQUEST_HASH_KEY", "true", /*replace=*/1);
+}
+
+std::shared_ptr<grpc::Channel> OpenChannel(const std::string& target, Spread spread, bool patient,
+                                           const std::optional<RpcTls>& tls) {
+  grpc::ChannelArguments arguments = ChannelSettings();
+  arguments.SetServiceConfigJSON(ServiceConfig(spread));
+  arguments.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
+  arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 1000);
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
+  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, 3000);  // Really the time to connect.
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  if (!patient) {
+    arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kPingIntervalMs);
+    arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kPingIntervalMs);
+    arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  }
+  if (!tls) return grpc::CreateCustomChannel(target, grpc::InsecureChannelCredentials(), arguments);
+  const auto certificates = Certificates(*tls);
+  tls_api::TlsChannelCredentialsOptions options;
+  options.set_root_certificate_provider(certificates);
+  options.set_identity_certificate_provider(certificates);
+  if (!tls->server_name.empty()) arguments.SetSslTargetNameOverride(tls->server_name);
+  return grpc::CreateCustomChannel(target, tls_api::TlsCredentials(options), arguments);
+}
+
+absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(grpc::Service* service,
+                                                            const std::string& address,
+                                                            const std::optional<RpcTls>& tls) {
+  auto started = std::make_unique<RpcServer>();
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::ServerBuilder builder;
+  if (service != nullptr) {
+    builder.RegisterService(service);
+  } else {
+    builder.RegisterCallbackGenericService(&started->nothing_);
+  }
+  builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  // With the default of two, a busy server starts and ends a thread for most calls.
+  builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, 32);
+  if (!address.empty()) {
+    ASSIGN_OR_RETURN(const auto credentials, ServerCredentials(tls));
+    builder.AddListeningPort(address, credentials, &started->port_);
+    builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+    builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS, kMaxConnectionAgeMs);
+    builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
+                               kPingIntervalMs / 2);
+  }
+  started->server_ = builder.BuildAndStart();
+  if (started->server_) return started;
+  return absl::UnavailableError(absl::StrCat("Cannot listen on ", address, ". Is it in use?"));
+}
+
+RpcServer::~RpcServer() {
+  if (server_) server_->Shutdown();
+}
+
+std::shared_ptr<grpc::Channel> RpcServer::InProcessChannel() {
+  return server_->InProcessChannel(ChannelSettings());
+}
+
+void RpcServer::ReportNotServing() { server_->GetHealthCheckService()->SetServingStatus(false); }
+
+}  // namespace gramps_mcp

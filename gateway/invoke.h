@@ -1,0 +1,64 @@
+// The gateway's calls to the services.
+#pragma once
+
+#include "absl/time/clock.h"
+#include "common/rpc/rpc.h"
+#include "common/rpc/transport.h"
+
+namespace gramps_mcp {
+
+// How long a call that may be repeated goes on looking for a server that answers.
+inline constexpr absl::Duration kRetryWindow = absl::Seconds(5);
+
+struct Delivery {
+  bool repeatable = false;  // Never for a call that may commit: its server may have begun.
+  std::string affinity;     // See `kAffinityHeader`.
+};
+
+inline const Delivery kOnce;
+inline const Delivery kRepeatable{.repeatable = true};
+
+template <typename Stub, typename Request, typename Response>
+using AsyncMethod = std::unique_ptr<grpc::ClientAsyncResponseReader<Response>> (Stub::*)(
+    grpc::ClientContext*, const Request&, grpc::CompletionQueue*);
+
+// Waits for the one event on `queue`, and cancels the call as soon as `deadline` says so.
+inline void AwaitCall(grpc::CompletionQueue& queue, grpc::ClientContext& context,
+                      const Deadline& deadline) {
+  void* tag = nullptr;
+  bool ok = false;
+  while (queue.AsyncNext(&tag, &ok, absl::ToChronoTime(absl::Now() + Deadline::kPollInterval)) ==
+         grpc::CompletionQueue::TIMEOUT) {
+    if (deadline.cancelled()) context.TryCancel();
+  }
+}
+
+// A unary call. UNKNOWN if no service answered.
+template <typename Stub, typename Request, typename Response>
+absl::StatusOr<Response> Invoke(Stub& stub, AsyncMethod<Stub, Request, Response> method,
+                                const Request& request, const Delivery& delivery,
+                                const Deadline& deadline) {
+  // The pauses double, so they add up to twice the last.
+  for (absl::Duration pause = kRetryWindow / 128;; pause *= 2) {
+    grpc::CompletionQueue queue;
+    grpc::ClientContext context;
+    context.set_deadline(absl::ToChronoTime(deadline.time()));
+    PassOnScope(context);
+    if (!delivery.affinity.empty()) context.AddMetadata(kAffinityHeader, delivery.affinity);
+    Response response;
+    grpc::Status status;
+    const auto reader = (stub.*method)(&context, request, &queue);
+    reader->Finish(&response, &status, &status);
+    AwaitCall(queue, context, deadline);
+    if (status.ok()) return response;
+    if (status.error_details() == kAnsweredByService) return FromGrpcStatus(status);
+    RETURN_IF_ERROR(deadline.Check());
+    if (!delivery.repeatable || status.error_code() == grpc::RESOURCE_EXHAUSTED ||
+        pause > kRetryWindow / 2 || !deadline.Sleep(pause).ok()) {
+      return absl::UnknownError(absl::StrCat("One of the server's services did not answer (",
+                                             status.error_message(), ")."));
+    }
+  }
+}
+
+}  // namespace gramps_mcp
