@@ -7,12 +7,11 @@ import { defer } from './lifetime.js';
 /** One request from the server. A fault may forward it, answer it, both or neither. */
 class Exchange {
   #upstream;
-  #headers;
   #response;
 
   constructor(upstream, request, body, response) {
     this.#upstream = upstream;
-    this.#headers = request.headers;
+    this.headers = request.headers;
     this.#response = response;
     this.method = request.method;
     this.path = request.url.slice('/api'.length);
@@ -28,7 +27,7 @@ class Exchange {
 
   /** Has Gramps carry out the request, and returns its reply without passing that on. */
   async forward() {
-    const options = { method: this.method, headers: this.#headers, agent: false };
+    const options = { method: this.method, headers: this.headers, agent: false };
     const sent = httpRequest(`${this.#upstream}/api${this.path}`, options).end(this.body);
     const [reply] = await once(sent, 'response');
     const { connection: _, 'content-length': __, ...headers } = reply.headers;
