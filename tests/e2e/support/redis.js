@@ -15,20 +15,27 @@ async function freePort() {
   return port;
 }
 
-/** Starts a real Redis, and returns the settings that make replicas share it. */
-export async function startRedis(owner, config = DURABLE) {
+/** Starts a real Redis as `redis`. `again` starts it anew, with the same port and data. */
+export async function launchRedis(owner, config = DURABLE) {
   const port = await freePort();
   const options = { bind: '127.0.0.1', port, dir: temporaryDirectory(owner), ...config };
   const args = Object.entries(options).flatMap(([name, value]) => [`--${name}`, `${value}`]);
-  const redis = new Child('redis-server', args);
-  defer(owner, () => redis.stop());
-  await redis.until('Redis is ready', () => redis.output.includes('Ready to accept connections'));
+  const again = async () => {
+    const redis = new Child('redis-server', args);
+    defer(owner, () => redis.stop());
+    await redis.until('Redis is ready', () => redis.output.includes('Ready to accept connections'));
+    return redis;
+  };
   const credentials = config.requirepass ? `:${config.requirepass}@` : '';
-  return {
+  const env = {
     MCP_CLIENT_STORAGE_URL: `redis://${credentials}127.0.0.1:${port}`,
     GRAMPS_MCP_SECRET: 'the-secret-that-all-replicas-share',
   };
+  return { env, redis: await again(), again };
 }
+
+/** Starts a real Redis, and returns the settings that make replicas share it. */
+export const startRedis = async (owner, config) => (await launchRedis(owner, config)).env;
 
 /** Sends one command to the Redis that `env` names, and returns the raw reply. */
 export function askRedis(env, command) {
