@@ -1,0 +1,7 @@
+# What the chart's tests need. `./run test` installs it apart from the toolchain.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - etcd
+  - kubernetes-server
+  - kubernetes-client
+  - kubernetes-helm
