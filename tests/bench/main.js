@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { edits } from './edits.js';
 import { forwarding } from './forwarding.js';
+import { hosting } from './hosting.js';
 import { idle } from './idle.js';
 import { load } from './load.js';
 import { memory } from './memory.js';
@@ -13,9 +14,9 @@ import { Report } from './support/report.js';
 import { Stage } from './support/stage.js';
 import { throughput } from './throughput.js';
 
-// A part takes `{stage, large, report}`, and parts run in this order. `memory` follows those that
-// make the servers work, and `idle` is last because the time that `scale` takes is its wait.
-const PARTS = { load, reads, throughput, forwarding, edits, memory, scale, idle };
+// A part takes `{owner, stage, large, report}`, and parts run in this order. `memory` follows those
+// that make the servers work, and `idle` follows `scale` because the time that takes is its wait.
+const PARTS = { load, reads, throughput, forwarding, edits, memory, scale, idle, hosting };
 
 const chosen = process.argv.slice(2);
 const unknown = chosen.find((name) => !Object.hasOwn(PARTS, name));
@@ -41,7 +42,7 @@ try {
   for (const [index, name] of names.entries()) {
     announce(`${name} (${index + 1} of ${names.length})`);
     try {
-      await PARTS[name]({ stage, large, report });
+      await PARTS[name]({ owner, stage, large, report });
     } catch (error) {
       // What the other parts measure is still worth having.
       console.error(error);

@@ -18,11 +18,14 @@ function table(headings, rows) {
     .join('\n');
 }
 
+const verdictOn = (goal, value) => (goal.holds(value) ? 'met' : '**missed**');
+
 export class Report {
   rows = [];
   /** The names of the parts that did not finish. */
   failures = [];
   #verdicts = [];
+  #hosting = [];
 
   constructor(people) {
     this.setting = `A tree of ${number(people)} people, on ${availableParallelism()} cores`;
@@ -37,8 +40,14 @@ export class Report {
   judge(title, goal, { one, four }, convert = (value) => value) {
     const cell = (figure) =>
       figure ? describe({ value: convert(figure.value), unit: goal.unit }) : '';
-    const verdict = goal.holds(convert(one.value)) ? 'met' : '**missed**';
+    const verdict = verdictOn(goal, convert(one.value));
     this.#verdicts.push([title, goal.text, cell(one), verdict, cell(four)]);
+  }
+
+  /** Adds a row to the table on many trees, whose figures fit none of COLUMNS. */
+  addHosting(title, figure, goal) {
+    const verdict = goal ? [goal.text, verdictOn(goal, figure.value)] : ['', ''];
+    this.#hosting.push([title, describe(figure), ...verdict]);
   }
 
   markdown() {
@@ -48,9 +57,11 @@ export class Report {
     ]);
     return [
       `${this.setting} (${cpus()[0]?.model}). Times are p50 / p99 of n samples, or p50 alone.`,
-      table(['Work', ...Object.values(COLUMNS)], rows),
+      rows.length > 0 && table(['Work', ...Object.values(COLUMNS)], rows),
       this.#verdicts.length > 0 &&
         table(['Target', 'Goal', COLUMNS.one, 'Verdict', COLUMNS.four], this.#verdicts),
+      this.#hosting.length > 0 &&
+        table(['Many trees', 'Measured', 'Goal', 'Verdict'], this.#hosting),
       this.failures.length > 0 && `**These parts failed: ${this.failures.join(', ')}.**`,
     ]
       .filter(Boolean)
