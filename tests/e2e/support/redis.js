@@ -7,7 +7,7 @@ import { defer, temporaryDirectory } from './lifetime.js';
 const DURABLE = { appendonly: 'yes', appendfsync: 'always' };
 
 // To Redis, port 0 means no TCP at all.
-async function freePort() {
+export async function freePort() {
   const listener = createServer().listen(0, '127.0.0.1');
   await once(listener, 'listening');
   const { port } = listener.address();
