@@ -1,6 +1,7 @@
 #include "gateway/services.h"
 
 #include "absl/time/clock.h"
+#include "common/base/crypto.h"
 #include "common/base/text.h"
 #include "gateway/invoke.h"
 
@@ -8,6 +9,7 @@ namespace gramps_mcp {
 namespace {
 
 constexpr absl::Duration kAuthTimeout = absl::Seconds(15);  // It may have to ask Gramps.
+constexpr size_t kMaxKnownCallers = 20'000;
 constexpr absl::Duration kCallerMemory = absl::Minutes(1);
 constexpr absl::Duration kQuickCallTimeout = absl::Seconds(5);
 constexpr absl::Duration kWriteTimeout = absl::Minutes(15);
@@ -39,7 +41,7 @@ Deadline Services::ForRead(const Deadline& deadline) const {
 }
 
 Identity Services::Authenticate(v1::AuthenticateRequest credentials, const Deadline& deadline) {
-  const std::string key = credentials.SerializeAsString();
+  const std::string key = Sha256(credentials.SerializeAsString());
   const absl::Time now = absl::Now();
   bool seen_lately = false;
   if (const MutexLock lock(mutex_); callers_.contains(key)) {
@@ -71,6 +73,7 @@ Identity Services::Authenticate(v1::AuthenticateRequest credentials, const Deadl
                   [&](const auto& entry) { return entry.second.end + kCallerMemory <= now; });
     next_sweep_ = now + absl::Seconds(1);
   }
+  if (callers_.size() >= kMaxKnownCallers) callers_.clear();
   callers_[key] = {identity.answer, now + absl::Milliseconds(identity.answer.reuse_ms())};
   return identity;
 }

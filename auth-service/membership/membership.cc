@@ -104,6 +104,7 @@ void Membership::Renew(const SharedRoster& roster) {
   }
   if (lookup.list) roster->list = std::move(lookup.list);
   roster->failure_time = lookup.status.ok() ? std::nullopt : std::optional(clock_.TimeNow());
+  roster->refused = absl::IsFailedPrecondition(lookup.status);
   roster->state = Roster::State::kAtRest;
   ++roster->renewals;
   renewed_.NotifyAll();
@@ -127,20 +128,28 @@ Standing Membership::StandingOf(const std::string& email, const std::vector<std:
   const bool few_trees = rosters.size() <= kFewTrees;
   const auto lists_them = [&](const SharedRoster& roster) { return roster->Lists(email); };
   for (const SharedRoster& roster : rosters) MaybeRenew(roster, few_trees || lists_them(roster));
+  const bool has_sound_tree = absl::c_any_of(rosters, [&](const SharedRoster& roster) {
+    return lists_them(roster) && !roster->failure_time;
+  });
   bool known = absl::c_any_of(rosters, lists_them);
   for (const SharedRoster& roster : rosters) {
     for (const int64_t renewals = roster->renewals;
          roster->state != Roster::State::kAtRest && roster->renewals == renewals;) {
-      const absl::Duration patience =
-          PatienceWith(*roster, !known || lists_them(roster), few_trees);
+      // A tree that is failing must not hold up their work in another.
+      const bool needed =
+          !known || (lists_them(roster) && !(roster->failure_time && has_sound_tree));
+      const absl::Duration patience = PatienceWith(*roster, needed, few_trees);
       if (absl::Now() >= roster->state_time + patience || !deadline.Check().ok()) break;
       renewed_.Wait(mutex_, Deadline::kPollInterval);
       known = absl::c_any_of(rosters, lists_them);
     }
   }
   for (const SharedRoster& roster : rosters) {
+    // Nobody is told "no" by a tree whose turn to be asked has not come.
+    standing.incomplete |=
+        !known && roster->state != Roster::State::kAtRest && !roster->failure_time;
     if (!IsUsable(*roster)) {
-      standing.incomplete |= !roster->list || lists_them(roster);
+      standing.incomplete |= roster->list ? lists_them(roster) : !roster->refused;
     } else if (lists_them(roster)) {
       standing.roles[roster->tree.id()] = static_cast<GrampsRole>(roster->list->roles().at(email));
     }

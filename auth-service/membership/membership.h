@@ -38,6 +38,7 @@ class Membership {
     absl::Time state_time;
     int64_t renewals = 0;
     std::optional<absl::Time> failure_time;  // Of the last renewal, if it failed.
+    bool refused = false;  // Whether only the operator can mend that, as a wrong password.
   };
   using SharedRoster = std::shared_ptr<Roster>;
 

@@ -22,13 +22,13 @@ v1::Rights RightsOf(GrampsRole role) {
 absl::Status Standing::CheckAdmitted() const {
   const auto reads = [](const auto& tree) { return RightsOf(tree.second).read(); };
   if (admin || std::ranges::any_of(roles, reads)) return absl::OkStatus();
-  if (incomplete) return absl::UnavailableError("Gramps Web cannot be asked who its users are.");
   if (!roles.empty()) {
     return absl::PermissionDeniedError(absl::StrCat(
         email,
         " is a Guest, and this server cannot hide private records from Guests. Ask the tree's "
         "owner for the role Member in Gramps Web."));
   }
+  if (incomplete) return absl::UnavailableError("Gramps Web cannot be asked who its users are.");
   return absl::PermissionDeniedError(
       absl::StrCat(email,
                    " is not a member of a tree here. Ask the tree's owner to give your user in "

@@ -44,6 +44,23 @@ std::string Dump(const Json& value) {
   return value.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
 }
 
+void AppendQuoted(std::string& out, std::string_view text) {
+  if (std::ranges::any_of(text, [](uint8_t byte) { return byte < ' '; })) {
+    out += Dump(text);
+    return;
+  }
+  const size_t start = out.size();
+  out.resize(start + 2 * text.size() + 2);
+  char* end = &out[start];
+  *end++ = '"';
+  for (const char c : text) {
+    if (c == '"' || c == '\\') *end++ = '\\';
+    *end++ = c;
+  }
+  *end++ = '"';
+  out.resize(end - out.data());
+}
+
 const Json& At(const Json& object, std::string_view key) {
   static const Json kNull;
   const auto member = object.find(key);

@@ -25,6 +25,9 @@ Json ParseOrNull(std::string_view text);
 // Compact JSON on one line. Bytes that are not UTF-8 become U+FFFD.
 std::string Dump(const Json& value);
 
+// Appends `text` as a JSON string. Several times faster than `Dump`, but only for valid UTF-8.
+void AppendQuoted(std::string& out, std::string_view text);
+
 // The member `key`, or null if `object` is no object or lacks it.
 const Json& At(const Json& object, std::string_view key);
 

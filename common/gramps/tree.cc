@@ -91,10 +91,13 @@ absl::StatusOr<Tree::SharedSession> Tree::CurrentSession(const SharedSession& re
     return last && last != refused && clock_.TimeNow() < last->tokens.renew_time;
   };
   if (last_is_usable()) return last;
+  const absl::Time arrival = absl::Now();
   const absl::StatusOr<Slots::Slot> turn = logging_in_.Take(deadline);
   if (!turn.ok()) return Prefixed(NotSent(turn.status()), "Logging in to Gramps is slow. ");
   if (last_is_usable()) return last;
   if (const MutexLock lock(mutex_); clock_.TimeNow() < refusal_end_) return refusal_;
+  // Those who waited for a login share its failure, or each would take another of Gramps' turns.
+  if (const MutexLock lock(mutex_); arrival < failure_time_) return failure_;
 
   absl::StatusOr<SharedSession> session = OpenSession(last, deadline);
   const MutexLock lock(mutex_);
@@ -105,7 +108,9 @@ absl::StatusOr<Tree::SharedSession> Tree::CurrentSession(const SharedSession& re
   }
   if (!session.ok()) {
     if (!deadline.cancelled()) CountRequest(id(), "failed");
-    return NotSent(session.status());
+    failure_ = NotSent(session.status());
+    failure_time_ = deadline.Check().ok() ? absl::Now() : absl::InfinitePast();
+    return failure_;
   }
   refusal_ = absl::OkStatus();
   return session_ = *std::move(session);

@@ -92,6 +92,8 @@ class Tree final : public GrampsApi {
   Mutex mutex_;
   SharedSession session_ ABSL_GUARDED_BY(mutex_);
   std::optional<TypeNames> type_names_ ABSL_GUARDED_BY(mutex_);
+  absl::Status failure_ ABSL_GUARDED_BY(mutex_);
+  absl::Time failure_time_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
   absl::Status refusal_ ABSL_GUARDED_BY(mutex_);
   absl::Time refusal_end_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
 };

@@ -11,10 +11,14 @@ namespace {
 constexpr absl::Duration kWaitForNewerDocuments = absl::Milliseconds(500);
 
 const ApiDocument* NewestKnownDocument(const TreeList& list) {
+  // One backend's untested version must not decide the tools of all the others.
+  const auto rank = [](const ApiDocument* one) {
+    return std::pair(one->caveat.empty(), one->version);
+  };
   const ApiDocument* newest = nullptr;
   for (const std::vector<Tree*>& neighbours : list.by_backend) {
     const ApiDocument* document = neighbours.front()->backend().KnownDocument();
-    if (document != nullptr && (newest == nullptr || document->version > newest->version)) {
+    if (document != nullptr && (newest == nullptr || rank(document) > rank(newest))) {
       newest = document;
     }
   }

@@ -40,7 +40,8 @@ class Trees {
   // NOT_FOUND if no tree has this id.
   absl::StatusOr<Tree*> Find(const std::string& id) const;
 
-  // The document of the newest backend reached so far. If there is none, tries to reach one.
+  // The document of the newest backend reached so far, a tested version before any other. If there
+  // is none, tries to reach one.
   absl::StatusOr<const ApiDocument*> NewestDocument(const Deadline& deadline) const;
 
  private:

@@ -95,7 +95,11 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(grpc::Service* servi
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
   // With the default of two, a busy server starts and ends a thread for most calls.
   builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, 32);
-  if (!address.empty()) {
+  // Statistics, and within a process compression too, would only cost time.
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
+  if (address.empty()) {
+    builder.AddChannelArgument(GRPC_ARG_MINIMAL_STACK, 1);
+  } else {
     ASSIGN_OR_RETURN(const auto credentials, ServerCredentials(tls));
     builder.AddListeningPort(address, credentials, &started->port_);
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
@@ -113,7 +117,9 @@ RpcServer::~RpcServer() {
 }
 
 std::shared_ptr<grpc::Channel> RpcServer::InProcessChannel() {
-  return server_->InProcessChannel(ChannelSettings());
+  grpc::ChannelArguments arguments = ChannelSettings();
+  arguments.SetInt(GRPC_ARG_MINIMAL_STACK, 1);
+  return server_->InProcessChannel(arguments);
 }
 
 void RpcServer::ReportNotServing() { server_->GetHealthCheckService()->SetServingStatus(false); }

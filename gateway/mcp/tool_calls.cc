@@ -46,20 +46,24 @@ Result InputRequired(const v1::Question& question) {
   return result;
 }
 
-Result Complete(const v1::CallToolResponse& response, const v1::Client& client) {
-  Json content = Json::array();
+std::string ContentOf(const v1::CallToolResponse& response) {
   if (response.has_image()) {
-    content.push_back({{"type", "image"},
-                       {"mimeType", response.image().mime_type()},
-                       {"data", absl::Base64Escape(response.image().data())}});
-  } else {
-    content.push_back(
-        {{"type", "text"},
-         {"text", response.text().empty() ? response.structured() : response.text()}});
+    return Dump(Json::array({{{"type", "image"},
+                              {"mimeType", response.image().mime_type()},
+                              {"data", absl::Base64Escape(response.image().data())}}}));
   }
+  if (!response.text().empty())
+    return Dump(Json::array({{{"type", "text"}, {"text", response.text()}}}));
+  std::string content = R"([{"type":"text","text":)";
+  AppendQuoted(content, response.structured());
+  content += "}]";
+  return content;
+}
+
+Result Complete(const v1::CallToolResponse& response, const v1::Client& client) {
   Result result;
   if (!response.meta().empty()) result.meta = ParseOrNull(response.meta());
-  result.members.Add("content", content).Add("isError", response.is_error());
+  result.members.AddRaw("content", ContentOf(response)).Add("isError", response.is_error());
   if (!response.structured().empty() && client.protocol_version() >= kStructuredRevision) {
     result.members.AddRaw("structuredContent", response.structured());
   }

@@ -99,6 +99,35 @@ TEST_F(MembershipTest, OnlyEnabledUsersOfThisTreeCount) {
   }
 }
 
+TEST_F(MembershipTest, AmongManyTreesEachIsAskedOnceAndARemovedOneCountsNoMore) {
+  std::vector<TreeConfig> configs(12, TestAccount("empty", "owner"));
+  for (int number = 0; TreeConfig& config : configs) config.id = absl::StrCat("copy", number++);
+  configs.back() = TestAccount("sample", "owner");
+  Trees trees(
+      configs, [this](const std::string& url) { return std::make_unique<Watched>(url, *this); },
+      *store_, absl::Clock::GetRealClock(), "a secret, so that the copies share a login");
+  Membership membership(trees, *store_, clock_, options_);
+  // Until the tree that knows them has been asked, the answer is "not now", never "no".
+  const Deadline patience = Deadline::In(absl::Minutes(1));
+  absl::Status admitted;
+  do {
+    admitted = Admits(membership, "member@sample.example.org");
+  } while (absl::IsUnavailable(admitted) && patience.Sleep(absl::Milliseconds(20)).ok());
+  EXPECT_THAT(admitted, IsOk());
+  EXPECT_EQ(fetches_, 12);
+  configs.pop_back();
+  trees.Configure(configs);
+  EXPECT_THAT(Admits(membership, "member@sample.example.org"), FailsWith("not a member"));
+}
+
+TEST_F(MembershipTest, TreeWithAWrongPasswordTurnsNoRefusalIntoAnOutage) {
+  TreeConfig broken = TestAccount("sample", "owner");
+  broken.password = "wrong";
+  trees_.Configure({TestAccount("empty", "owner"), broken});
+  EXPECT_THAT(Admits(membership_, kMember), IsOk());
+  EXPECT_THAT(Admits(membership_, "stranger@example.org"), FailsWith("not a member"));
+}
+
 TEST(EmailTest, CaseDoesNotMatterButLookAlikesDo) {
   EXPECT_EQ(CanonicalEmail(" ÅSA.Öst@Example.ORG\n"), "åsa.öst@example.org");
   EXPECT_NE(CanonicalEmail("\u212Ait@example.org"), "kit@example.org");

@@ -1,4 +1,5 @@
 #include "common/base/rate_limit.h"
+#include "common/base/request_scope.h"
 #include "common/base/text.h"
 #include "common/base/url.h"
 #include "common/gramps/openapi.h"
@@ -39,6 +40,25 @@ TEST(PortableSchemaTest, SchemasThatReferToEachOtherStaySmall) {
   const std::string inlined = Dump(PortableSchema(document, NamedSchema(document, "0")));
   EXPECT_THAT(inlined, Not(HasSubstr("$ref")));
   EXPECT_LT(inlined.size(), 50'000);
+}
+
+TEST(SealTest, OpensOnlyUnchangedAndUnderItsOwnKey) {
+  const std::string key = Sha256("one");
+  std::string sealed = Seal(key, "a token");
+  EXPECT_THAT(sealed, Not(HasSubstr("token")));
+  EXPECT_EQ(Unseal(key, sealed), "a token");
+  EXPECT_EQ(Unseal(Sha256("two"), sealed), std::nullopt);
+  EXPECT_EQ(Unseal(key, "short"), std::nullopt);
+  sealed.back() ^= 1;
+  EXPECT_EQ(Unseal(key, sealed), std::nullopt);
+}
+
+TEST(RequestScopeTest, TakesFromOutsideOnlyWhatIsSafeInAHeader) {
+  const RequestScope outer("a\r\nb", "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01");
+  EXPECT_THAT(outer.id(), testing::MatchesRegex("[0-9a-f]+"));
+  const RequestScope inner("", "00-x\r\nb");
+  EXPECT_EQ(inner.id(), outer.id());
+  EXPECT_EQ(inner.trace_id(), "0af7651916cd43dd8448eb211c80319c");
 }
 
 TEST(RateLimitTest, EachPartyHasItsOwnShareWhichComesBack) {

@@ -110,13 +110,8 @@ describe('start-up stops, naming the variable,', () => {
     test(`for ${name}=${value}`, (t) => assertStops(t, name, value, expectation, ...args));
   }
 
-  for (const [name, value] of Object.entries({
-    GRAMPS_MCP_LIVING: 'hide',
-    GRAMPS_MCP_TREES_FILE: 'trees.json',
-  })) {
-    test(`for ${name}, whose protection does not exist yet`, (t) =>
-      assertStops(t, name, value, 'must be unset'));
-  }
+  test('for GRAMPS_MCP_LIVING, whose protection does not exist yet', (t) =>
+    assertStops(t, 'GRAMPS_MCP_LIVING', 'hide', 'must be unset'));
 
   test('for an address that others can reach', (t) =>
     assertStops(t, 'MCP_HOST', '0.0.0.0', 'GRAMPS_MCP_AUTH=off'));

@@ -239,18 +239,13 @@ test('while freshness cannot be established, Gramps answers', async (t) => {
   }
 });
 
-test('Gramps chooses between records that share an id', async (t) => {
-  const { gramps, proxy, metrics, client } = await startLoaded(t, staleness(0));
+test('an id that two records share is refused, since Gramps would lock the tree', async (t) => {
+  const { gramps, proxy, client } = await startLoaded(t, staleness(0));
   const { gramps_id } = await gramps.get(`/people/${FATHER}`);
   await gramps.update('people', SON, { gramps_id });
-  // The real one would keep the tree locked after this request.
-  const headers = { 'Content-Type': 'application/json' };
-  proxy.intercept(
-    ({ path }) => path.includes(`gramps_id=${gramps_id}`),
-    (exchange) => exchange.answer({ status: 200, headers, body: '["its choice"]' }),
-  );
-  const find = () => call(client, 'list_objects', { object_type: 'people', gramps_id });
-  assert.deepEqual(await metrics.from('gramps', find), { result: ['its choice'] });
+  const refusal = await callError(client, 'list_objects', { object_type: 'people', gramps_id });
+  assert.match(refusal, new RegExp(`share the id.*${FATHER}, ${SON}`));
+  assert.ok(!proxy.requests.some(({ path }) => path.includes(`gramps_id=${gramps_id}`)));
 });
 
 test('with a Guest account, which has no history, Gramps answers', async (t) => {
@@ -313,7 +308,7 @@ test('the self-check turns off what a different Gramps answers differently', asy
   const novelty = (json) => ({ ...json, novelty: true });
   for (const [what, route, alter, off] of [
     ['records', /^\/notes\/\w+$/, novelty, ['record', 'links', 'list', 'relation']],
-    ['links', /^\/people\/\w+\?.*extend/, novelty, ['links']],
+    ['links', /^\/people\/\w+\?.*(extend|backlinks)/, novelty, ['links']],
     ['lists', /^\/people\/\?/, (json) => json.toReversed(), ['list']],
     ['relations', /^\/relations\/\w+\/\w+$/, novelty, ['relation']],
   ]) {

@@ -209,14 +209,4 @@ void Packed::AppendJson(std::string& out, bool strip) const {
   }
 }
 
-void AppendQuoted(std::string& out, std::string_view text) {
-  if (std::ranges::any_of(text, [](uint8_t c) { return c < ' ' || c == '"' || c == '\\'; })) {
-    out += Dump(text);
-    return;
-  }
-  out += '"';
-  out += text;
-  out += '"';
-}
-
 }  // namespace gramps_mcp

@@ -62,7 +62,4 @@ class Packed::Iterator {
   bool named_;
 };
 
-// Appends `text`, which is UTF-8, as a JSON string.
-void AppendQuoted(std::string& out, std::string_view text);
-
 }  // namespace gramps_mcp

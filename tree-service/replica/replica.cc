@@ -119,7 +119,8 @@ absl::Status Replica::LoadAndCheck(bool wanted, const Deadline& deadline) {
   if (status.ok()) failed_loads_ = 0;
   // Whatever keeps a tree from being preloaded will be met again, and told, when it is used.
   if (status.ok() || !wanted || deadline.cancelled()) return status;
-  next_load_ = context_.clock.TimeNow() + PauseAfterFailedLoads(++failed_loads_);
+  next_load_ =
+      std::max(next_load_, context_.clock.TimeNow() + PauseAfterFailedLoads(++failed_loads_));
   if (failed_loads_ == 1) {
     Log(Level::kWarning, "Tree ", Quote(tree_.id()),
         resident_bytes_ == 0 ? " is served by Gramps for now. " : " was not checked. ",
@@ -132,8 +133,9 @@ absl::Status Replica::Load(bool wanted, const Deadline& deadline) {
   ASSIGN_OR_RETURN(const Slots::Slot turn, context_.loading.Take(deadline));
   const absl::Cleanup release = [this] { loading_bytes_ = 0; };
   const auto claim = [&](size_t bytes) {
-    loading_bytes_ = bytes;
+    loading_bytes_ = std::max(bytes, known_need_);
     if (context_.make_room(*this, wanted)) return absl::OkStatus();
+    if (resident_bytes_ == 0) known_need_ = loading_bytes_;
     return absl::ResourceExhaustedError("It does not fit into GRAMPS_MCP_REPLICA_MEMORY_MB.");
   };
   const absl::Time start = context_.clock.TimeNow();
@@ -144,6 +146,7 @@ absl::Status Replica::Load(bool wanted, const Deadline& deadline) {
   // One that has outgrown the memory could otherwise never be rescanned.
   if (absl::IsResourceExhausted(snapshot.status())) follower_.DropSnapshot();
   RETURN_IF_ERROR(snapshot.status());
+  known_need_ = 0;
   RETURN_IF_ERROR(follower_.Adopt(*snapshot, history_count, deadline));
 
   size_t records = 0;

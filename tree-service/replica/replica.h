@@ -74,6 +74,9 @@ class Replica {
   std::atomic<size_t> loading_bytes_ = 0;
   std::atomic<int64_t> last_use_ns_ = 0;
   std::atomic<bool> stopping_ = false;
+  // What the last load had reached when it ran out of room. Claiming that first keeps a tree that
+  // cannot fit from dropping all others again. Only for the thread that loads.
+  size_t known_need_ = 0;
   Follower follower_;
 
   Mutex mutex_;

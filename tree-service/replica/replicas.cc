@@ -1,5 +1,6 @@
 #include "tree-service/replica/replicas.h"
 
+#include "absl/cleanup/cleanup.h"
 #include "common/base/log.h"
 #include "common/base/parallel.h"
 #include "common/base/text.h"
@@ -36,6 +37,11 @@ std::shared_ptr<const Replicas::ById> Replicas::Last() const {
 }
 
 std::shared_ptr<const Replicas::ById> Replicas::Current() {
+  std::vector<std::shared_ptr<Replica>> removed;
+  // Runs once the lock is free, since stopping may wait for a load, and every read comes by here.
+  const absl::Cleanup stop_removed = [&] {
+    for (const std::shared_ptr<Replica>& replica : removed) replica->Stop();
+  };
   const MutexLock following(following_);
   std::shared_ptr<const ById> old = Last();
   std::shared_ptr<const TreeList> list = trees_.List();
@@ -45,7 +51,7 @@ std::shared_ptr<const Replicas::ById> Replicas::Current() {
     if (list->positions.contains(id) && list->all[list->positions.at(id)] == &replica->tree()) {
       replicas->emplace(id, replica);
     } else {
-      replica->Stop();
+      removed.push_back(replica);
     }
   }
   for (Tree* tree : list->all) {

@@ -34,7 +34,7 @@ class Replicas {
   const ReplicaOptions options_;
   Mutex making_room_;
 
-  Mutex following_;  // Held while the replicas of removed trees are stopped.
+  Mutex following_;
   std::shared_ptr<const TreeList> followed_ ABSL_GUARDED_BY(following_);
   std::map<const Backend*, Slots> loading_ ABSL_GUARDED_BY(following_);
   mutable Mutex mutex_;
