@@ -39,7 +39,7 @@ absl::StatusOr<std::shared_ptr<ReplyCache::Entry>> ReplyCache::AwaitOrBegin(
     Trim();
     std::shared_ptr<Entry>& slot = entries_[key];
     if (!slot) return slot = std::make_shared<Entry>(clock_.TimeNow() + kReplyLifetime);
-    const std::shared_ptr<Entry> entry = slot;
+    std::shared_ptr<Entry> entry = slot;
     while (!entry->reply) {
       RETURN_IF_ERROR(deadline.Check());
       finished_.Wait(mutex_, Deadline::kPollInterval);

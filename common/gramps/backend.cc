@@ -39,7 +39,7 @@ absl::StatusOr<ApiDocument> ReadDocument(const std::string& url, Json json) {
 }
 
 // A document takes megabytes, and a hundred backends have only a few between them.
-const ApiDocument* Interned(const std::string& text, ApiDocument document) {
+const ApiDocument* Interned(const std::string& text, ApiDocument&& document) {
   static Mutex mutex;
   static absl::NoDestructor<std::map<std::string, ApiDocument>> by_hash;
   const MutexLock lock(mutex);

@@ -1,6 +1,8 @@
 #include "write-service/plan/operations.h"
 
+#include "absl/log/check.h"
 #include "common/tools/arguments.h"
+#include "write-service/plan/order.h"
 
 namespace gramps_mcp {
 

@@ -95,6 +95,7 @@ std::optional<Lines> LinesUp(const Snapshot& tree, const Record& start, size_t d
 bool LooksLikeLoop(const Lines& lines) {
   return absl::c_any_of(lines.by_top, [](const auto& top) {
     std::vector<std::string_view> paths;
+    paths.reserve(top.second.size());
     for (const Line* line : top.second) paths.emplace_back(line->path);
     std::ranges::sort(paths);
     return std::ranges::adjacent_find(paths, [](auto shorter, auto longer) {

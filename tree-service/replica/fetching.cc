@@ -83,9 +83,12 @@ absl::StatusOr<std::shared_ptr<const Snapshot>> FetchSnapshot(Tree& tree, const 
     RETURN_IF_ERROR(source.Pages(names.type, [&](std::vector<SharedRecord> page) {
       for (SharedRecord& record : page) {
         const SharedRecord old = earlier ? earlier->Find(names.type, record->handle()) : nullptr;
-        const bool same = old && *old == *record;
-        bytes += same ? 0 : record->Bytes();
-        records.push_back(same ? old : std::move(record));
+        if (old && *old == *record) {
+          record = old;
+        } else {
+          bytes += record->Bytes();
+        }
+        records.push_back(std::move(record));
       }
       return claim(std::max(bytes, at_least));
     }));

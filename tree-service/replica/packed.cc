@@ -115,8 +115,7 @@ void AppendPacked(std::string& out, const Json& value) {
 // What follows a value's tag and size. It ends where the value does.
 std::string_view PayloadAt(const char* start) {
   const uint8_t tag = ByteAt(start++);
-  if (tag < kInteger || tag >= kZero) return {start, 0};
-  const uint64_t number = ReadVarint(start);
+  const uint64_t number = tag < kInteger || tag >= kZero ? 0 : ReadVarint(start);
   return {start, tag == kInteger ? 0 : number};
 }
 
@@ -165,7 +164,9 @@ Packed Packed::Item(int64_t index) const {
 
 Packed::Iterator Packed::begin() const {
   const uint8_t tag = ByteAt(start_);
-  return tag == kList || tag == kObject ? Iterator(payload().data(), tag == kObject) : end();
+  return tag == kList || tag == kObject
+             ? Iterator(std::to_address(payload().begin()), tag == kObject)
+             : end();
 }
 
 Packed::Iterator Packed::end() const { return {std::to_address(payload().end()), false}; }

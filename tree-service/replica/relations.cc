@@ -66,7 +66,7 @@ std::optional<Json> ClosestRelation(const Snapshot& tree, const Record& first, c
 
 std::optional<Json> AllRelations(const Snapshot& tree, const Record& first, const Record& second,
                                  size_t depth) {
-  const Json none = Json::array({Json::object()});
+  Json none = Json::array({Json::object()});
   if (&first == &second) return none;
   const std::optional<std::string> partner = PartnerName(tree, first, second);
   const auto found = FindKinships(tree, first, second, depth);

@@ -110,7 +110,6 @@ Json Comparable(const Snapshot& tree, const Sample& sample, const GrampsReply& r
 absl::Status CheckAgainstGramps(
     GrampsApi& gramps, Follower& follower, const Deadline& deadline,
     const std::function<void(FastPath, const std::string& route)>& disagree) {
-  const auto gone = absl::AbortedError("The replica was dropped.");
   std::vector<Sample> samples;
   if (const TreeState state = follower.Last(); state.snapshot)
     samples = ChooseSamples(*state.snapshot);
@@ -118,7 +117,7 @@ absl::Status CheckAgainstGramps(
   for (size_t next = 0; next < samples.size();) {
     const Sample& sample = samples[next++];
     const TreeState state = follower.Last();
-    if (!state.snapshot) return gone;
+    if (!state.snapshot) return absl::AbortedError("The replica was dropped.");
     const std::optional<GrampsReply> ours = AnswerFromMemory(*state.snapshot, sample.request, off);
     if (!ours || !ours->ok()) continue;
     ASSIGN_OR_RETURN(const GrampsReply theirs, gramps.Send(sample.request, deadline));
