@@ -308,7 +308,7 @@ test('the self-check turns off what a different Gramps answers differently', asy
   const novelty = (json) => ({ ...json, novelty: true });
   for (const [what, route, alter, off] of [
     ['records', /^\/notes\/\w+$/, novelty, ['record', 'links', 'list', 'relation']],
-    ['links', /^\/people\/\w+\?.*(extend|backlinks)/, novelty, ['links']],
+    ['links', /^\/people\/\w+\?.*backlinks/, novelty, ['links']],
     ['lists', /^\/people\/\?/, (json) => json.toReversed(), ['list']],
     ['relations', /^\/relations\/\w+\/\w+$/, novelty, ['relation']],
   ]) {
