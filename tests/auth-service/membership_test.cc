@@ -1,7 +1,6 @@
 #include "auth-service/membership/membership.h"
 
 #include "auth-service/membership/email.h"
-#include "common/gramps/http_api.h"
 #include "common/store/sqlite_store.h"
 #include "tests/support/live_tree.h"
 
@@ -10,27 +9,17 @@ namespace {
 
 class MembershipTest : public testing::Test {
  protected:
-  class Watched final : public GrampsApi {
-   public:
-    Watched(const std::string& url, MembershipTest& test)
-        : real_(MakeHttpApi(url, {})), test_(test) {}
-
-    absl::StatusOr<GrampsReply> Send(const GrampsRequest& request,
-                                     const Deadline& deadline) override {
-      ASSIGN_OR_RETURN(GrampsReply reply, real_->Send(request, deadline));
-      if (request.path != "/users/") return reply;
-      ++test_.fetches_;
-      if (test_.down_) return GrampsReply{.status = 502};
-      Json users = ParseOrNull(reply.body);
-      users.insert(users.end(), test_.more_users_.begin(), test_.more_users_.end());
-      reply.body = Dump(users);
-      return reply;
-    }
-
-   private:
-    std::unique_ptr<GrampsApi> real_;
-    MembershipTest& test_;
-  };
+  absl::StatusOr<GrampsReply> Relay(GrampsApi& real, const GrampsRequest& request,
+                                    const Deadline& deadline) {
+    ASSIGN_OR_RETURN(GrampsReply reply, real.Send(request, deadline));
+    if (request.path != "/users/") return reply;
+    ++fetches_;
+    if (down_) return GrampsReply{.status = 502};
+    Json users = ParseOrNull(reply.body);
+    users.insert(users.end(), more_users_.begin(), more_users_.end());
+    reply.body = Dump(users);
+    return reply;
+  }
 
   static absl::Status Admits(Membership& membership, const std::string& email) {
     return membership.StandingOf(email, {}, Deadline::Never()).CheckAdmitted();
@@ -41,13 +30,13 @@ class MembershipTest : public testing::Test {
   std::atomic<int> fetches_ = 0;
   std::atomic<bool> down_ = false;
   Json more_users_ = Json::array();
+  const Trees::Connect through_relay_ =
+      ConnectThrough(std::bind_front(&MembershipTest::Relay, this));
   TestClock clock_;
   AuthOptions options_;
   std::unique_ptr<Store> store_ = Must(OpenSqliteStore(":memory:", clock_));
-  Trees trees_{{TestAccount("empty", "owner")},
-               [this](const std::string& url) { return std::make_unique<Watched>(url, *this); },
-               *store_,
-               absl::Clock::GetRealClock()};
+  Trees trees_{
+      {TestAccount("empty", "owner")}, through_relay_, *store_, absl::Clock::GetRealClock()};
   Membership membership_{trees_, *store_, clock_, options_};
 };
 
@@ -103,9 +92,8 @@ TEST_F(MembershipTest, AmongManyTreesEachIsAskedOnceAndARemovedOneCountsNoMore) 
   std::vector<TreeConfig> configs(12, TestAccount("empty", "owner"));
   for (int number = 0; TreeConfig& config : configs) config.id = absl::StrCat("copy", number++);
   configs.back() = TestAccount("sample", "owner");
-  Trees trees(
-      configs, [this](const std::string& url) { return std::make_unique<Watched>(url, *this); },
-      *store_, absl::Clock::GetRealClock(), "a secret, so that the copies share a login");
+  Trees trees(configs, through_relay_, *store_, absl::Clock::GetRealClock(),
+              "a secret, so that the copies share a login");
   Membership membership(trees, *store_, clock_, options_);
   // Until the tree that knows them has been asked, the answer is "not now", never "no".
   const Deadline patience = Deadline::In(absl::Minutes(1));

@@ -1,5 +1,4 @@
 // Logging in to a real Gramps.
-#include "common/gramps/http_api.h"
 #include "common/store/sqlite_store.h"
 #include "tests/support/live_tree.h"
 
@@ -8,27 +7,15 @@ namespace {
 
 class TreeTest : public testing::Test {
  protected:
-  class Recorder final : public GrampsApi {
-   public:
-    Recorder(const std::string& url, TreeTest& test) : real_(MakeHttpApi(url, {})), test_(test) {}
-
-    absl::StatusOr<GrampsReply> Send(const GrampsRequest& request,
-                                     const Deadline& deadline) override {
-      test_.paths_.push_back(request.path);
-      if (request.path == "/trees/-" && test_.refusals_-- > 0) return GrampsReply{.status = 401};
-      return real_->Send(request, deadline);
-    }
-
-   private:
-    std::unique_ptr<GrampsApi> real_;
-    TreeTest& test_;
-  };
+  absl::StatusOr<GrampsReply> Relay(GrampsApi& real, const GrampsRequest& request,
+                                    const Deadline& deadline) {
+    paths_.push_back(request.path);
+    if (request.path == "/trees/-" && refusals_-- > 0) return GrampsReply{.status = 401};
+    return real.Send(request, deadline);
+  }
 
   Tree& Open(const TreeConfig& config) {
-    trees_.emplace(
-        std::vector{config},
-        [this](const std::string& url) { return std::make_unique<Recorder>(url, *this); }, *store_,
-        clock_);
+    trees_.emplace(std::vector{config}, through_relay_, *store_, clock_);
     return *trees_->All().front();
   }
 
@@ -36,6 +23,7 @@ class TreeTest : public testing::Test {
     return FetchJson(tree, {.path = "/trees/-"}, Deadline::Never()).status();
   }
 
+  const Trees::Connect through_relay_ = ConnectThrough(std::bind_front(&TreeTest::Relay, this));
   TestClock clock_;
   std::unique_ptr<Store> store_ = Must(OpenSqliteStore(":memory:", clock_));
   std::vector<std::string> paths_;

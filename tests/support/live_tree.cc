@@ -10,6 +10,21 @@
 namespace gramps_mcp {
 namespace {
 
+class WatchedApi final : public GrampsApi {
+ public:
+  WatchedApi(const std::string& url, Watch watch)
+      : real_(MakeHttpApi(url, {})), watch_(std::move(watch)) {}
+
+  absl::StatusOr<GrampsReply> Send(const GrampsRequest& request,
+                                   const Deadline& deadline) override {
+    return watch_(*real_, request, deadline);
+  }
+
+ private:
+  const std::unique_ptr<GrampsApi> real_;
+  const Watch watch_;
+};
+
 // Finds links by the look of the JSON, so as not to rely on the product's own table of them.
 void CollectHandles(const std::string& key, const Json& value, std::set<std::string>& handles) {
   const bool links = key == "ref" || key == "place" || key == "famc" || key.ends_with("_handle") ||
@@ -43,6 +58,12 @@ TreeConfig TestAccount(const std::string& tree, const std::string& role) {
           .username = tree + "-" + role,
           .password = "password",
           .origin = "the test"};
+}
+
+Trees::Connect ConnectThrough(Watch watch) {
+  return [watch = std::move(watch)](const std::string& url) {
+    return std::make_unique<WatchedApi>(url, watch);
+  };
 }
 
 LiveTree::LiveTree(const std::string& tree)

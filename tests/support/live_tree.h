@@ -11,6 +11,11 @@ namespace gramps_mcp {
 // The real Gramps Web API that `./run test` started, which GRAMPS_TEST_URL names.
 TreeConfig TestAccount(const std::string& tree, const std::string& role);
 
+// Stands before the real Gramps. It sends each request on to `real`, or does not.
+using Watch = std::function<absl::StatusOr<GrampsReply>(GrampsApi& real, const GrampsRequest&,
+                                                        const Deadline&)>;
+Trees::Connect ConnectThrough(Watch watch);
+
 // Every record of a tree, without the times of change.
 using Contents = std::map<RecordKey, Json>;
 

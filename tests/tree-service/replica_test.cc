@@ -1,5 +1,4 @@
 #include "common/base/text.h"
-#include "common/gramps/http_api.h"
 #include "common/store/sqlite_store.h"
 #include "tests/support/random_sets.h"
 #include "tests/support/write_test.h"
@@ -11,24 +10,15 @@ namespace {
 
 class ReplicaTest : public WriteTest {
  protected:
-  class Watched final : public GrampsApi {
-   public:
-    Watched(const std::string& url, ReplicaTest& test) : real_(MakeHttpApi(url, {})), test_(test) {}
-
-    absl::StatusOr<GrampsReply> Send(const GrampsRequest& request,
-                                     const Deadline& deadline) override {
-      ++test_.requests_;
-      if (request.path == "/metadata/") ++test_.loads_;
-      ASSIGN_OR_RETURN(GrampsReply reply, real_->Send(request, deadline));
-      if (request.path != "/transactions/history/" || !test_.history_is_frozen_) return reply;
-      reply.total = test_.frozen_count_ = test_.frozen_count_.value_or(reply.total.value_or(0));
-      return reply;
-    }
-
-   private:
-    std::unique_ptr<GrampsApi> real_;
-    ReplicaTest& test_;
-  };
+  absl::StatusOr<GrampsReply> Relay(GrampsApi& real, const GrampsRequest& request,
+                                    const Deadline& deadline) {
+    ++requests_;
+    if (request.path == "/metadata/") ++loads_;
+    ASSIGN_OR_RETURN(GrampsReply reply, real.Send(request, deadline));
+    if (request.path != "/transactions/history/" || !history_is_frozen_) return reply;
+    reply.total = frozen_count_ = frozen_count_.value_or(reply.total.value_or(0));
+    return reply;
+  }
 
   Replica& Loaded(absl::Duration staleness) {
     options_.max_staleness = staleness;
@@ -76,10 +66,9 @@ class ReplicaTest : public WriteTest {
   std::atomic<int> loads_ = 0;
   bool history_is_frozen_ = false;
   std::optional<int64_t> frozen_count_;
-  Trees trees_{{TestAccount("empty", "member")},
-               [this](const std::string& url) { return std::make_unique<Watched>(url, *this); },
-               *store_,
-               absl::Clock::GetRealClock()};
+  const Trees::Connect through_relay_ = ConnectThrough(std::bind_front(&ReplicaTest::Relay, this));
+  Trees trees_{
+      {TestAccount("empty", "member")}, through_relay_, *store_, absl::Clock::GetRealClock()};
   Tree& tree_ = *trees_.All().front();
   ReplicaOptions options_;
   Slots loading_{1};
