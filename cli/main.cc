@@ -3,10 +3,12 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
+#include "common/base/crypto.h"
 #include "common/base/version.h"
 
 int main(int argc, char** argv) {
   using gramps_mcp::Mode;
+  gramps_mcp::KeepCryptoUntilExit();
   umask(S_IRWXG | S_IRWXO);  // Whatever we store is private to the user.
 
   CLI::App app(

@@ -83,6 +83,8 @@ std::optional<std::string> Unseal(std::string_view key, std::string_view sealed)
   return text;
 }
 
+void KeepCryptoUntilExit() { OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr); }
+
 std::string RandomHex(int bytes) { return absl::BytesToHexString(RandomBytes(bytes)); }
 
 }  // namespace gramps_mcp

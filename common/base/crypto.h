@@ -7,6 +7,10 @@
 
 namespace gramps_mcp {
 
+// Call it first of all. By default OpenSSL frees its state at exit, which crashes any thread that
+// is just ending, as those of connections and of gRPC may be.
+void KeepCryptoUntilExit();
+
 std::string Sha256(std::string_view data);
 std::string Sha256Hex(std::string_view data);
 
