@@ -48,8 +48,9 @@ endfunction()
 
 # Reads a file of this directory into `variable`, and configures again whenever it changes.
 function(read_source file variable)
+  cmake_path(ABSOLUTE_PATH file NORMALIZE)  # Ninja refuses a file that is named in two ways.
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
-  file(READ ${CMAKE_CURRENT_SOURCE_DIR}/${file} text)
+  file(READ ${file} text)
   set(${variable} "${text}" PARENT_SCOPE)
 endfunction()
 
@@ -58,4 +59,28 @@ function(embed_text part name text)
   file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.inc
        CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
   target_include_directories(${part} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()
+
+# Makes the MCP App in `folder` one page, which a part gets by `#include "<name>.html.inc"`.
+#
+# <name>.html marks the places for styles and scripts. Those of common/apps come first. All scripts
+# share a scope, and main.js, the last, starts them.
+function(embed_app part folder name)
+  set(here ${CMAKE_CURRENT_SOURCE_DIR})
+  set(shared ${PROJECT_SOURCE_DIR}/common/apps)
+  foreach(kind css js)
+    file(GLOB common_files CONFIGURE_DEPENDS RELATIVE ${here} ${shared}/*.${kind})
+    file(GLOB own_files CONFIGURE_DEPENDS RELATIVE ${here} ${folder}/*.${kind})
+    list(REMOVE_ITEM own_files ${folder}/main.js)
+    set(${kind} "")
+    foreach(file ${common_files} ${own_files})
+      read_source(${file} text)
+      string(APPEND ${kind} "${text}")
+    endforeach()
+  endforeach()
+  read_source(${folder}/main.js main)
+  read_source(${folder}/${name}.html page)
+  string(REPLACE "<!-- styles -->" "<style>\n${css}</style>" page "${page}")
+  string(REPLACE "<!-- scripts -->" "<script type=\"module\">\n${js}${main}</script>" page "${page}")
+  embed_text(${part} ${name}.html "${page}")
 endfunction()

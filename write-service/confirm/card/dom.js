@@ -1,17 +1,4 @@
-// Building blocks. Strings only ever become text nodes, so tree text cannot turn into markup.
-
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Record<string, string>} attributes
- * @param {(Node | string | null)[]} children
- */
-function element(tag, attributes, ...children) {
-  const node = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children.filter((child) => child !== null));
-  return node;
-}
+// The small pieces that the card is drawn from.
 
 const ICON_PATHS = {
   create: 'M8 3.5v9M3.5 8h9',
@@ -35,11 +22,6 @@ function icon(name) {
   svg.setAttribute('viewBox', '0 0 16 16');
   svg.appendChild(document.createElementNS(namespace, 'path')).setAttribute('d', ICON_PATHS[name]);
   return element('span', { class: 'icon', 'aria-hidden': 'true' }, svg);
-}
-
-/** @param {string} text */
-function forScreenReaders(text) {
-  return element('span', { class: 'unseen' }, text);
 }
 
 /**

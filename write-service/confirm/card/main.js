@@ -1,15 +1,10 @@
-// The life of a card. The build joins this folder's scripts into one module, with this one last.
+// The life of a card. The build joins its scripts into one module, with this one last.
 
 const NO_REPLY = 'No answer came back. It is safe to try again: nothing is ever written twice.';
 const NOT_TOLD = 'The conversation could not be told of this. Please mention it yourself.';
 
-const host = new Host();
+const host = new Host('gramps-mcp review card');
 const cardKey = document.querySelector('meta[name="card-key"]')?.getAttribute('content');
-
-/** @param {(Node | null)[]} nodes */
-function show(...nodes) {
-  document.querySelector('main')?.replaceChildren(...nodes.filter((node) => node !== null));
-}
 
 /** @param {ToolResult} result Of `apply_changes`. */
 async function showResult(result) {

@@ -1,4 +1,4 @@
-// What the server and the host send to the card.
+// What the server sends to the card.
 
 /** Text in which `{edit}` stands for the current value of a field, of whichever change. */
 interface Line {
@@ -88,15 +88,7 @@ interface Confirmation extends Outcome {
 }
 
 interface ToolResult {
-  content?: { type: string; text?: string }[];
-  structuredContent?: object;
-  isError?: boolean;
   _meta?: { 'gramps-mcp/card'?: { token: string; card: Card } };
-}
-
-interface HostContext {
-  theme?: 'light' | 'dark';
-  styles?: { variables?: Record<string, string | undefined> };
 }
 
 type Tone = 'success' | 'neutral' | 'warning' | 'danger';

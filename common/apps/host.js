@@ -1,6 +1,7 @@
-// The MCP Apps protocol: JSON-RPC with the window that embeds the card.
+// The MCP Apps protocol: JSON-RPC with the window that embeds an App.
 
 class Host {
+  #appName;
   #lastId = 0;
   /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
   #waiting = new Map();
@@ -8,13 +9,18 @@ class Host {
   #deliver = () => {};
 
   /**
-   * The result of the call that opened the card. Hosts may send more after the card's own calls;
+   * The result of the call that opened the App. Hosts may send more after the App's own calls;
    * those must not reset it.
    * @type {Promise<ToolResult>}
    */
   firstResult = new Promise((resolve) => {
     this.#deliver = resolve;
   });
+
+  /** @param {string} appName */
+  constructor(appName) {
+    this.#appName = appName;
+  }
 
   async connect() {
     window.addEventListener('message', (event) => {
@@ -23,7 +29,7 @@ class Host {
     });
     const { hostContext } = await this.#request('ui/initialize', {
       protocolVersion: '2026-01-26',
-      appInfo: { name: 'gramps-mcp review card', version: '1' },
+      appInfo: { name: this.#appName, version: '1' },
       appCapabilities: {},
     });
     followTheme(hostContext ?? {});
