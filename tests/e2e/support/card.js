@@ -10,12 +10,12 @@ export function connectWithApps(owner, server, options = {}) {
   return connect(owner, server, { ...options, capabilities: { extensions } });
 }
 
-/** The card's page as a host reads it, and the `key` that it carries. */
-export async function readPage(client) {
+/** A tool's App as a host reads it, and the `key` that it carries, if any. */
+export async function readPage(client, toolName = 'apply_changes') {
   const { tools } = await client.listTools();
-  const uri = tools.find((tool) => tool.name === 'apply_changes')._meta.ui.resourceUri;
+  const uri = tools.find((tool) => tool.name === toolName)._meta.ui.resourceUri;
   const [page] = (await client.readResource({ uri })).contents;
-  return { ...page, key: page.text.match(/name="card-key" content="(.*?)"/)[1] };
+  return { ...page, key: page.text.match(/name="card-key" content="(.*?)"/)?.[1] };
 }
 
 /** Calls apply_changes, which must answer with a card. */

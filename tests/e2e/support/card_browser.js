@@ -1,4 +1,4 @@
-// Shows review cards in headless Chromium, the way a chat app does.
+// Shows MCP Apps in headless Chromium, the way a chat app does.
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
@@ -33,13 +33,13 @@ export async function startBrowser(owner) {
 }
 
 /**
- * Shows `result` of apply_changes in a new window, whose `frame` is the card. What the card asks
+ * Shows `result` of `tool` in a new window, whose `frame` is the card. What the card asks
  * of its host is kept in `calls`, `messages` and `notes` (for the model's context). `relay` stands
  * between the card and the server. An error in the page fails the test.
  */
 export async function showCard(owner, browser, client, result, options = {}) {
   const { width = 720, theme = 'light', refuseMessages = false } = options;
-  const { relay = (_params, send) => send() } = options;
+  const { tool = 'apply_changes', relay = (_params, send) => send() } = options;
   const page = await browser.newPage();
   await page.setViewportSize({ width, height: 900 });
   page.setDefaultTimeout(PATIENCE_MS);
@@ -64,7 +64,7 @@ export async function showCard(owner, browser, client, result, options = {}) {
     return {};
   });
   await page.addScriptTag({ content: HOST_SCRIPT });
-  const { text: html } = await readPage(client);
+  const { text: html } = await readPage(client, tool);
   await page.evaluate((setup) => window.embed(setup), { html, result, hostContext: { theme } });
   await card.frame.getByRole('heading', { level: 1 }).waitFor();
   return card;
