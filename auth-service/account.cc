@@ -1,5 +1,6 @@
 #include "auth-service/account.h"
 
+#include "absl/strings/str_join.h"
 #include "common/base/crypto.h"
 #include "common/base/log.h"
 
@@ -9,7 +10,7 @@ namespace {
 std::string_view AbilitiesOf(const v1::Rights& rights) {
   if (rights.write()) return "Read, and propose any change";
   if (rights.create()) return "Read, and propose new records other than families";
-  return rights.read() ? "Read" : "";
+  return rights.hide_private() ? "Read, without private records" : "Read";
 }
 
 }  // namespace
@@ -19,7 +20,13 @@ absl::StatusOr<WebResponse> AccountPages::Show(const WebRequest& request) const 
       parts_.sessions.Find(kAccountTicket, request.Cookie(kAccountCookie));
   if (absl::IsUnauthenticated(session.status())) return parts_.sign_in.ForAccount(request);
   RETURN_IF_ERROR(session.status());
-  return Draw(*session, parts_.membership.StandingOf(session->email(), {}, request.deadline()));
+  const Standing standing = parts_.membership.StandingOf(session->email(), {}, request.deadline());
+  ASSIGN_OR_RETURN(WebResponse response, Draw(*session, standing));
+  if (request.Field("page").empty()) return response;
+  const absl::Status opened = ResearchOf(standing).OpenPage(request, *response.mutable_account());
+  if (absl::IsNotFound(opened)) return NothingThere(opened);
+  RETURN_IF_ERROR(opened);
+  return response;
 }
 
 absl::StatusOr<WebResponse> AccountPages::Submit(const WebRequest& request) const {
@@ -42,6 +49,13 @@ absl::StatusOr<WebResponse> AccountPages::Submit(const WebRequest& request) cons
     request.SetCookie(response, kAccountCookie, "", absl::ZeroDuration());
     return response;
   }
+  if (AccountResearch::Handles(action)) {
+    const absl::Status done =
+        ResearchOf(parts_.membership.StandingOf(email, {}, request.deadline())).Act(request);
+    if (absl::IsNotFound(done)) return NothingThere(done);
+    RETURN_IF_ERROR(done);
+    return Redirect(Url() + "#research");
+  }
   if (action == "disconnect") {
     RETURN_IF_ERROR(parts_.sessions.End(email, request.Field("id")));
   } else if (action == "revoke-key") {
@@ -59,15 +73,15 @@ absl::StatusOr<WebResponse> AccountPages::CreateKey(const WebRequest& request,
   const Standing standing = parts_.membership.StandingOf(session.email(), {}, request.deadline());
   RETURN_IF_ERROR(CheckMayCreateKeys(standing));
   std::vector<std::string> usable;
-  for (const v1::AccountPage::Tree& tree : TreesOf(standing)) {
-    if (!tree.abilities().empty()) usable.push_back(tree.id());
-  }
+  for (const v1::AccountPage::Tree& tree : TreesOf(standing)) usable.push_back(tree.id());
   const absl::StatusOr<std::string> key = parts_.keys.Create(
       {.owner = session.email(),
        .trees = request.Values("tree"),
-       .scopes = request.Field("scopes"),
+       .scopes = absl::StrJoin(request.Values("scopes"), ","),
        .expires = request.Field("expires"),
        .name = request.Field("name"),
+       .hide_private = !request.Field("hide_private").empty(),
+       .hide_living = !request.Field("hide_living").empty(),
        // Reloading the page sends the form again.
        .seed = parts_.tickets.Derive("key", session.id() + request.Field("nonce"))},
       usable);
@@ -83,6 +97,19 @@ absl::StatusOr<WebResponse> AccountPages::CreateKey(const WebRequest& request,
     page.set_problem(key.status().message());
   }
   return response;
+}
+
+AccountResearch AccountPages::ResearchOf(const Standing& standing) const {
+  std::vector<std::string> trees;
+  for (const v1::AccountPage::Tree& tree : TreesOf(standing)) {
+    if (standing.admin || RightsOf(standing.roles.at(tree.id())).notebook())
+      trees.push_back(tree.id());
+  }
+  return {parts_.store, standing.email, std::move(trees)};
+}
+
+WebResponse AccountPages::NothingThere(const absl::Status& missing) const {
+  return Notice(404, "Nothing is there", missing.message(), Url(), "Open your account page");
 }
 
 absl::Status AccountPages::CheckMayCreateKeys(const Standing& standing) const {
@@ -120,6 +147,7 @@ absl::StatusOr<WebResponse> AccountPages::Draw(const v1::Session& session,
   page.set_no_keys_reason(CheckMayCreateKeys(standing).message());
   if (standing.incomplete) page.set_problem("Gramps Web did not answer, so a tree may be missing.");
   for (v1::AccountPage::Tree& tree : TreesOf(standing)) *page.add_trees() = std::move(tree);
+  RETURN_IF_ERROR(ResearchOf(standing).AddTo(page));
   page.mutable_keys()->Assign(keys.begin(), keys.end());
   for (const v1::Session& other : sessions) {
     if (other.generation() > 0) *page.add_clients() = other;  // Those that hold tokens.

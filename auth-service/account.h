@@ -1,12 +1,13 @@
 #pragma once
 
+#include "auth-service/account_research.h"
 #include "auth-service/keys/keys.h"
 #include "auth-service/oauth/sign_in.h"
 
 namespace gramps_mcp {
 
-// The page on which a person sees their trees and manages their keys and clients. Safe for
-// concurrent use.
+// The page on which a person sees their trees and manages their keys, clients and research. Safe
+// for concurrent use.
 class AccountPages {
  public:
   // All must outlive this object.
@@ -18,6 +19,7 @@ class AccountPages {
     Sessions& sessions;
     Membership& membership;
     Keys& keys;
+    Store& store;
     absl::Clock& clock;
   };
 
@@ -32,6 +34,8 @@ class AccountPages {
   absl::StatusOr<WebResponse> CreateKey(const WebRequest& request,
                                         const v1::Session& session) const;
   std::vector<v1::AccountPage::Tree> TreesOf(const Standing& standing) const;
+  AccountResearch ResearchOf(const Standing& standing) const;
+  WebResponse NothingThere(const absl::Status& missing) const;
   absl::Status CheckMayCreateKeys(const Standing& standing) const;
 
   const Parts parts_;

@@ -39,8 +39,8 @@ Doorkeeper::Doorkeeper(AuthOptions options, std::string_view secret, const World
       sign_in_({options_, tickets_, clients_, provider_, sessions_, membership_, world.store,
                 world.clock}),
       token_endpoint_(clients_, sessions_, world.clock),
-      account_(
-          {options_, world.trees, tickets_, sign_in_, sessions_, membership_, keys_, world.clock}),
+      account_({options_, world.trees, tickets_, sign_in_, sessions_, membership_, keys_,
+                world.store, world.clock}),
       routes_(MakeRoutes()) {}
 
 std::vector<Doorkeeper::Route> Doorkeeper::MakeRoutes() {

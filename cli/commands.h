@@ -23,6 +23,13 @@ int CreateKey(const Environment& environment, const KeyRequest& request);
 int ListKeys(const Environment& environment);
 int RevokeKey(const Environment& environment, const std::string& id_or_key);
 
+// The file "-" is standard output or input. Without `trees`, all are exported.
+int ExportNotebook(const Environment& environment, const std::vector<std::string>& trees,
+                   const std::string& file);
+int ImportNotebook(const Environment& environment, const std::string& file);
+int DeleteNotebookPage(const Environment& environment, const std::string& author,
+                       const std::string& id);
+
 // Prints a failure to standard error.
 int ExitStatus(const absl::Status& status);
 

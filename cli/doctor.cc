@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/storage.h"
 #include "common/base/text.h"
+#include "tree-service/library/pdf.h"
 #include "write-service/commit/journal.h"
 
 namespace gramps_mcp {
@@ -134,6 +135,8 @@ int RunDoctor(const Environment& environment) {
   for (const std::string& fault : settings->backends.first_read.faults)
     report.Problem("GRAMPS_MCP_TREES_FILE: ", fault);
   for (const std::string& warning : settings->warnings) report.Warning(warning);
+  if (const absl::Status poppler = library::CheckPoppler(); !poppler.ok())
+    report.Warning(poppler.message());
   if (const absl::Status secret = LoadSecret(settings->storage).status(); !secret.ok())
     report.Problem(secret.message());
   const absl::StatusOr<std::unique_ptr<Store>> store = OpenStore(settings->storage);

@@ -41,7 +41,9 @@ Row RowOf(const v1::ApiKey& key) {
       key.expire_time_ms() != 0 && absl::FromUnixMillis(key.expire_time_ms()) <= absl::Now();
   return {key.id(),
           key.owner(),
-          absl::StrJoin(key.scopes(), ","),
+          JoinPresent({absl::StrJoin(key.scopes(), ","), key.hide_private() ? "hide-private" : "",
+                       key.hide_living() ? "hide-living" : ""},
+                      ","),
           key.trees().empty() ? "(all)" : absl::StrJoin(key.trees(), ","),
           expired ? "expired" : when(key.expire_time_ms()),
           when(key.use_time_ms()),

@@ -16,7 +16,7 @@ absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settin
   std::string secret;
   if (needs_trees || settings.runs_auth_service) {
     ASSIGN_OR_RETURN(secret, LoadSecret(settings.storage));
-    local.signer_.emplace(secret);
+    local.signer_.emplace(secret, settings.hide_living);
   }
   if (needs_trees) RETURN_IF_ERROR(local.OpenTreesAndStore(settings, secret));
 
@@ -31,14 +31,17 @@ absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settin
   }
   if (settings.runs_tree_service) {
     Catalog& catalog = local.tree_catalog_.emplace(tree_ids, settings.toolsets, settings.limits);
-    Sources& sources = local.sources_.emplace(*local.trees_, *local.store_,
-                                              absl::Clock::GetRealClock(), settings.replica);
-    AddTreeOffer(*local.trees_, sources, settings.read_tools, catalog);
-    ASSIGN_OR_RETURN(channels.tree,
-                     local.Serve(MakeTreeService(catalog, *local.signer_, stop), rpc));
+    TreeParts& parts = local.tree_parts_.emplace(*local.trees_, *local.store_, settings.reading);
+    parts.AddOffer(catalog);
+    ASSIGN_OR_RETURN(
+        channels.tree,
+        local.Serve(MakeTreeService(parts.sources(), catalog, *local.signer_, stop), rpc));
+  } else if (!rpc.tree.empty()) {
+    channels.tree = OpenChannel(rpc.tree, Spread::kByKey, /*patient=*/false, rpc.tls);
   }
   if (settings.runs_write_service) {
-    Writer& writer = local.writer_.emplace(*local.trees_, *local.store_,
+    local.inspector_ = MakeInspector(channels.tree);
+    Writer& writer = local.writer_.emplace(*local.trees_, *local.store_, *local.inspector_,
                                            absl::Clock::GetRealClock(), settings.write);
     Catalog& catalog = local.write_catalog_.emplace(tree_ids, settings.toolsets, settings.limits);
     AddWriteOffer(writer, secret, catalog);
@@ -48,8 +51,7 @@ absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settin
   if (rpc.listen) return owner;
   if (!channels.auth)
     channels.auth = OpenChannel(rpc.auth, Spread::kEvenly, /*patient=*/false, rpc.tls);
-  if (!channels.tree)
-    channels.tree = OpenChannel(rpc.tree, Spread::kByKey, /*patient=*/false, rpc.tls);
+
   if (!channels.write)
     channels.write = OpenChannel(rpc.write, Spread::kEvenly, /*patient=*/true, rpc.tls);
   return owner;

@@ -30,6 +30,11 @@ class LocalServices {
 
   void ReportNotServing();
 
+  // write-service calls tree-service until it ends, so it ends first.
+  ~LocalServices() {
+    while (!servers_.empty()) servers_.pop_back();
+  }
+
  private:
   absl::Status OpenTreesAndStore(const Settings& settings, const std::string& secret);
   void OpenDoorkeeper(const Settings& settings, const std::string& secret);
@@ -44,7 +49,8 @@ class LocalServices {
   std::optional<TreesWatch> watch_;
   std::unique_ptr<HttpClient> internet_;
   std::unique_ptr<Doorkeeper> doorkeeper_;
-  std::optional<Sources> sources_;
+  std::optional<TreeParts> tree_parts_;
+  std::unique_ptr<Inspector> inspector_;
   std::optional<Writer> writer_;
   std::optional<Catalog> tree_catalog_;
   std::optional<Catalog> write_catalog_;

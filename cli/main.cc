@@ -5,9 +5,12 @@
 #include "cli/commands.h"
 #include "common/base/crypto.h"
 #include "common/base/version.h"
+#include "tree-service/library/picture.h"
 
 int main(int argc, char** argv) {
   using gramps_mcp::Mode;
+  if (argc == 3 && argv[1] == gramps_mcp::library::kPictureCommand)
+    return gramps_mcp::library::RunPictureChild(argv[2]);
   gramps_mcp::KeepCryptoUntilExit();
   umask(S_IRWXG | S_IRWXO);  // Whatever we store is private to the user.
 
@@ -53,14 +56,37 @@ int main(int argc, char** argv) {
   create_key->add_option("--owner", key.owner, "The e-mail address whose rights cap the key's")
       ->required();
   create_key->add_option("--tree", key.trees, "A tree that it reaches; by default all its owner's");
-  create_key->add_option("--scopes", key.scopes, "read, add or write; each includes those before")
+  create_key
+      ->add_option("--scopes", key.scopes,
+                   "read, add or write, each including those before; and notebook")
       ->capture_default_str();
   create_key->add_option("--expires", key.expires, "Such as 90d or 12h")->capture_default_str();
   create_key->add_option("--name", key.name, "What it is for");
+  create_key->add_flag("--hide-private", key.hide_private,
+                       "Hide private records; it then cannot change the tree");
+  create_key->add_flag("--hide-living", key.hide_living, "Hide living people");
   const CLI::App* list_keys = keys->add_subcommand("list", "List the keys and their last use");
   std::string revoked;
   CLI::App* revoke_key = keys->add_subcommand("revoke", "End a key within five seconds");
   revoke_key->add_option("id", revoked, "Its id, or the key itself")->required();
+
+  CLI::App* notebook =
+      app.add_subcommand("notebook", "Back up and move research pages and records");
+  notebook->require_subcommand(1);
+  std::string file = "-";
+  std::vector<std::string> exported_trees;
+  CLI::App* export_notebook = notebook->add_subcommand("export", "Write everything as JSON lines");
+  export_notebook->add_option("file", file, "By default standard output");
+  export_notebook->add_option("--tree", exported_trees, "Only this tree")->allow_extra_args(false);
+  CLI::App* import_notebook =
+      notebook->add_subcommand("import", "Read an export into empty notebooks");
+  import_notebook->add_option("file", file, "By default standard input");
+  std::string page_id;
+  std::string author = "local";
+  CLI::App* delete_page =
+      notebook->add_subcommand("delete-page", "Delete a research page for good");
+  delete_page->add_option("id", page_id)->required();
+  delete_page->add_option("--author", author, "Its author's e-mail address")->capture_default_str();
   CLI11_PARSE(app, argc, argv);
 
   gramps_mcp::Environment environment = gramps_mcp::ProcessEnvironment();
@@ -77,5 +103,8 @@ int main(int argc, char** argv) {
   if (*create_key) return gramps_mcp::CreateKey(environment, key);
   if (*list_keys) return gramps_mcp::ListKeys(environment);
   if (*revoke_key) return gramps_mcp::RevokeKey(environment, revoked);
+  if (*export_notebook) return gramps_mcp::ExportNotebook(environment, exported_trees, file);
+  if (*import_notebook) return gramps_mcp::ImportNotebook(environment, file);
+  if (*delete_page) return gramps_mcp::DeleteNotebookPage(environment, author, page_id);
   return gramps_mcp::RunServer(mode, environment);
 }

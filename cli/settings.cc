@@ -14,14 +14,6 @@ namespace {
 
 constexpr size_t kShortestSecret = 32;
 
-// Ignoring one of these would leave open what its user believes to be protected.
-void RefuseMissingFeatures(Variables& variables) {
-  if (variables.Choice("GRAMPS_MCP_LIVING", {"show", "hide"}) != 0) {
-    variables.Fault("GRAMPS_MCP_LIVING",
-                    "must be unset or show: this version cannot hide living people.");
-  }
-}
-
 // Settings of the Python server of the same name that have nothing to govern here.
 void AcceptIdleSettings(Variables& variables, Settings& settings) {
   variables.Choice("GRAMPS_MCP_IF_MATCH", {"off", "on"});
@@ -109,8 +101,9 @@ std::string ReadCaFile(Variables& variables) {
 
 std::vector<std::string> ReadToolsetNames(Variables& variables) {
   const std::string all = absl::StrJoin(kToolsets, ", ");
+  const std::string usual = absl::StrJoin(kToolsets.begin(), kToolsets.end() - 1, ",");
   std::vector<std::string> toolsets =
-      SplitCommas(absl::AsciiStrToLower(variables.Text("GRAMPS_MCP_TOOLSETS", all)));
+      SplitCommas(absl::AsciiStrToLower(variables.Text("GRAMPS_MCP_TOOLSETS", usual)));
   for (const std::string& name : toolsets) {
     if (!absl::c_contains(kToolsets, name)) {
       variables.Fault("GRAMPS_MCP_TOOLSETS", "expected some of ", all, ", not ", Quote(name), ".");
@@ -132,6 +125,23 @@ ReplicaOptions ReadReplicaOptions(Variables& variables, bool may_share_trees) {
   return options;
 }
 
+TreeServiceOptions ReadTreeServiceOptions(Variables& variables, Mode mode,
+                                          const Settings& settings) {
+  const std::filesystem::path& data_dir = settings.storage.data_dir;
+  const std::string usual_model_dir =
+      data_dir.empty() ? "" : data_dir / "models" / "all-MiniLM-L6-v2";
+  // A tree-service on its own may be one of several, and learns from its calls which trees are its.
+  const bool may_share_trees = mode == Mode::kTreeService && settings.backends.trees.size() > 1;
+  return {.read_tools =
+              static_cast<ReadTools>(variables.Choice("GRAMPS_MCP_READ_TOOLS", {"core", "all"})),
+          .replica = ReadReplicaOptions(variables, may_share_trees),
+          .web_urls = ReadWebUrls(variables),
+          .data_dir = data_dir,
+          .model = {.folder = variables.Text("GRAMPS_MCP_MODEL_DIR", usual_model_dir),
+                    .hub = variables.Text("HF_ENDPOINT", "https://huggingface.co"),
+                    .ca_file = settings.backends.http.ca_file}};
+}
+
 CallLimitOptions ReadCallLimits(Variables& variables) {
   CallLimitOptions limits;
   for (const auto& [name, limit] :
@@ -149,7 +159,7 @@ CallLimitOptions ReadCallLimits(Variables& variables) {
 absl::StatusOr<Settings> ReadSettings(Mode mode, const Environment& environment) {
   Variables variables(environment);
   Settings settings{.log_level = ReadLogLevel(variables)};
-  RefuseMissingFeatures(variables);
+  settings.hide_living = variables.Choice("GRAMPS_MCP_LIVING", {"show", "hide"}) != 0;
   AcceptIdleSettings(variables, settings);
   settings.gateway.port = variables.Integer("MCP_PORT", 8000, 0, 65535);
   ReadAuthSettings(variables, mode, settings);
@@ -183,12 +193,14 @@ absl::StatusOr<Settings> ReadSettings(Mode mode, const Environment& environment)
   settings.stop_grace =
       variables.Seconds("GRAMPS_MCP_STOP_GRACE", settings.stop_grace, /*least=*/0);
   settings.limits = ReadCallLimits(variables);
-  // A tree-service on its own may be one of several, and learns from its calls which trees are its.
-  settings.replica = ReadReplicaOptions(
-      variables, mode == Mode::kTreeService && settings.backends.trees.size() > 1);
+  settings.reading = ReadTreeServiceOptions(variables, mode, settings);
   settings.toolsets = ReadToolsetNames(variables);
-  settings.read_tools =
-      static_cast<ReadTools>(variables.Choice("GRAMPS_MCP_READ_TOOLS", {"core", "all"}));
+  // A gateway cannot hide anybody, and must not seem to.
+  if (settings.hide_living && !settings.runs_tree_service && !settings.runs_write_service &&
+      !settings.runs_auth_service) {
+    settings.warnings.emplace_back(
+        "GRAMPS_MCP_LIVING has no effect on a gateway. Set it for the services.");
+  }
   settings.write.confirmation = static_cast<Confirmation>(
       variables.Choice("GRAMPS_MCP_CONFIRMATION", {"required", "when-supported"}));
   settings.write.ui =

@@ -16,7 +16,7 @@
 #include "common/store/redis_connection.h"
 #include "common/tools/call_limits.h"
 #include "gateway/http/route_options.h"
-#include "tree-service/openapi/read_tools.h"
+#include "tree-service/service.h"
 #include "write-service/writer.h"
 
 namespace gramps_mcp {
@@ -49,6 +49,7 @@ struct StorageSettings {
 
 struct BackendSettings {
   std::vector<TreeConfig> trees;
+
   std::optional<TreesFile> file;
   TreesRead first_read;  // Of `file`.
   HttpOptions http;
@@ -76,8 +77,8 @@ struct Settings {
   StorageSettings storage;
   BackendSettings backends;
   std::vector<std::string> toolsets;
-  ReadTools read_tools = ReadTools::kCore;
-  ReplicaOptions replica;
+  bool hide_living = false;
+  TreeServiceOptions reading;
   WriteOptions write;
   std::vector<std::string> warnings;
 };

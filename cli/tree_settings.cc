@@ -15,6 +15,10 @@ std::string ReadBackendUrl(Variables& variables, const std::string& name,
   return url.value_or(otherwise);
 }
 
+std::string ReadDefaultUrl(Variables& variables) {
+  return ReadBackendUrl(variables, "GRAMPS_BACKEND_URL", "http://localhost:5000");
+}
+
 std::vector<TreeConfig> ReadNamedTrees(Variables& variables, const std::string& default_url) {
   std::vector<TreeConfig> trees;
   std::map<std::string, std::string> name_by_prefix;
@@ -62,9 +66,13 @@ absl::StatusOr<std::string> BackendUrl(std::string text) {
   return text;
 }
 
+std::map<std::string, std::string> ReadWebUrls(Variables& variables) {
+  if (variables.Text("GRAMPS_MCP_WEB_URL").empty()) return {};
+  return {{ReadDefaultUrl(variables), ReadBackendUrl(variables, "GRAMPS_MCP_WEB_URL", "")}};
+}
+
 void ReadTrees(Variables& variables, BackendSettings& settings) {
-  const std::string default_url =
-      ReadBackendUrl(variables, "GRAMPS_BACKEND_URL", "http://localhost:5000");
+  const std::string default_url = ReadDefaultUrl(variables);
   settings.trees = ReadNamedTrees(variables, default_url);
   const std::string path = variables.Text("GRAMPS_MCP_TREES_FILE");
   if (path.empty()) {

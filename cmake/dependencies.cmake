@@ -7,6 +7,19 @@ endforeach()
 
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 
+foreach(codec turbojpeg png tiff webp)
+  find_library(${codec}_LIBRARY ${codec} REQUIRED)
+  list(APPEND IMAGE_CODECS ${${codec}_LIBRARY})
+endforeach()
+find_path(POPPLER_DIRECTORY pdftotext PATH_SUFFIXES bin REQUIRED)
+
+# Its own CMake files look for its headers in the wrong folder.
+find_path(ONNXRUNTIME_INCLUDE onnxruntime_cxx_api.h PATH_SUFFIXES onnxruntime/core/session REQUIRED)
+find_library(ONNXRUNTIME_LIBRARY onnxruntime REQUIRED)
+add_library(onnxruntime INTERFACE IMPORTED)
+target_include_directories(onnxruntime INTERFACE ${ONNXRUNTIME_INCLUDE})
+target_link_libraries(onnxruntime INTERFACE ${ONNXRUNTIME_LIBRARY})
+
 # cpp-httplib comes as one header. Splitting it lets us compile its body once.
 find_file(HTTPLIB_H httplib.h REQUIRED)
 file(READ ${HTTPLIB_H} whole)

@@ -1,9 +1,11 @@
 #include "gateway/services.h"
 
+#include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "common/base/crypto.h"
 #include "common/base/text.h"
-#include "gateway/invoke.h"
+#include "common/rpc/invoke.h"
+#include "common/tools/tool.h"
 
 namespace gramps_mcp {
 namespace {
@@ -17,9 +19,8 @@ constexpr absl::Duration kWriteTimeout = absl::Minutes(15);
 // Lets a service's own, more telling time-out arrive before ours.
 constexpr absl::Duration kReplyAllowance = absl::Seconds(2);
 
-// One tree's calls meet one tree-service, so that only that one holds its replica.
-std::string AffinityOf(std::string_view tree) {
-  return "tree-" + UrlEncode(LowerCase(tree.substr(0, 400)));
+std::string TreeOfResource(std::string_view uri) {
+  return absl::ConsumePrefix(&uri, kTreeResources) ? UrlDecode(uri.substr(0, uri.find('/'))) : "";
 }
 
 using AuthStub = v1::AuthService::Stub;
@@ -115,8 +116,7 @@ absl::StatusOr<v1::CallToolResponse> Services::CallTool(const v1::CallToolReques
   };
   if (!known_to_write()) {
     absl::StatusOr<v1::CallToolResponse> read =
-        Invoke(*tree_, &TreeStub::AsyncCallTool, request,
-               {.repeatable = true, .affinity = AffinityOf(tree)}, ForRead(deadline));
+        Invoke(*tree_, &TreeStub::AsyncCallTool, request, ToHolderOf(tree), ForRead(deadline));
     if (read.ok()) return read;
     RETURN_IF_ERROR(deadline.Check());
     // The client may have got its list from another gateway.
@@ -144,10 +144,23 @@ absl::StatusOr<v1::CallToolResponse> Services::CallTool(const v1::CallToolReques
 
 absl::StatusOr<v1::ReadResourceResponse> Services::ReadResource(
     const v1::ReadResourceRequest& request, const Deadline& deadline) {
+  const std::string tree = TreeOfResource(request.uri());
   absl::StatusOr<v1::ReadResourceResponse> resource =
-      Invoke(*tree_, &TreeStub::AsyncReadResource, request, kRepeatable, ForRead(deadline));
-  if (!absl::IsNotFound(resource.status())) return resource;
+      Invoke(*tree_, &TreeStub::AsyncReadResource, request, ToHolderOf(tree), ForRead(deadline));
+  if (!absl::IsNotFound(resource.status()) || !tree.empty()) return resource;
   return Invoke(*write_, &WriteStub::AsyncReadResource, request, kRepeatable, ForRead(deadline));
+}
+
+absl::StatusOr<v1::GetPromptResponse> Services::GetPrompt(const v1::GetPromptRequest& request,
+                                                          std::string_view tree,
+                                                          const Deadline& deadline) {
+  return Invoke(*tree_, &TreeStub::AsyncGetPrompt, request, ToHolderOf(tree), ForRead(deadline));
+}
+
+absl::StatusOr<v1::CompleteResponse> Services::Complete(const v1::CompleteRequest& request,
+                                                        std::string_view tree,
+                                                        const Deadline& deadline) {
+  return Invoke(*tree_, &TreeStub::AsyncComplete, request, ToHolderOf(tree), ForRead(deadline));
 }
 
 absl::Status Services::DeliverAnswer(const v1::DeliverAnswerRequest& request) {

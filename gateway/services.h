@@ -49,6 +49,11 @@ class Services {
   absl::StatusOr<v1::ReadResourceResponse> ReadResource(const v1::ReadResourceRequest& request,
                                                         const Deadline& deadline);
 
+  absl::StatusOr<v1::GetPromptResponse> GetPrompt(const v1::GetPromptRequest& request,
+                                                  std::string_view tree, const Deadline& deadline);
+  absl::StatusOr<v1::CompleteResponse> Complete(const v1::CompleteRequest& request,
+                                                std::string_view tree, const Deadline& deadline);
+
   absl::Status DeliverAnswer(const v1::DeliverAnswerRequest& request);
   absl::StatusOr<v1::AwaitAnswerResponse> AwaitAnswer(const v1::AwaitAnswerRequest& request,
                                                       const Deadline& deadline);

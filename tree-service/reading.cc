@@ -1,6 +1,7 @@
 #include "tree-service/reading.h"
 
 #include "common/metrics/metrics.h"
+#include "common/tools/caller.h"
 
 namespace gramps_mcp {
 namespace {
@@ -24,11 +25,25 @@ class AsApi final : public GrampsApi {
 
 Sources::Sources(const Trees& trees, Store& store, absl::Clock& clock,
                  const ReplicaOptions& options)
-    : replicas_(trees, store, clock, options), cache_(kReplyCacheBytes, clock) {}
+    : trees_(trees),
+      store_(store),
+      replicas_(trees, store, clock, options),
+      cache_(kReplyCacheBytes, clock) {}
 
 absl::StatusOr<Reading> Sources::Open(const std::string& tree, const Deadline& deadline) {
   ASSIGN_OR_RETURN(std::shared_ptr<Replica> replica, replicas_.Of(tree));
   return Reading(std::move(replica), cache_, deadline);
+}
+
+absl::StatusOr<SharedView> Sources::OpenView(const Call& call, const std::string& tree,
+                                             absl::Duration patience) {
+  ASSIGN_OR_RETURN(const std::shared_ptr<Replica> replica, replicas_.Of(tree));
+  ASSIGN_OR_RETURN(const std::shared_ptr<const Snapshot> snapshot,
+                   replica->AwaitSnapshot(patience, call.deadline));
+  const size_t bytes = snapshot->bytes();
+  SharedView view = View::Of(snapshot, HidingFor(RightsOn(call.caller, tree)));
+  if (snapshot->bytes() != bytes) replica->NoteGrowth();
+  return view;
 }
 
 const Replica::Footing* Reading::footing() {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "common/gramps/query.h"
+#include "common/tools/tool.h"
 #include "tree-service/replica/replicas.h"
 #include "tree-service/reply_cache.h"
+#include "tree-service/view/view.h"
 
 namespace gramps_mcp {
 
@@ -32,6 +34,9 @@ class Reading {
   std::optional<absl::StatusOr<Replica::Footing>> footing_;
 };
 
+// How long a prompt or a resource, which cannot tell of its progress, waits for a tree to load.
+inline constexpr absl::Duration kPatienceWithoutProgress = absl::Seconds(20);
+
 // Everything that tree-service reads from. Safe for concurrent use. All references must outlive it.
 class Sources {
  public:
@@ -39,7 +44,20 @@ class Sources {
 
   absl::StatusOr<Reading> Open(const std::string& tree, const Deadline& deadline);
 
+  // The tree as this caller may see it. Fails as `Replica::AwaitSnapshot` does.
+  absl::StatusOr<SharedView> OpenView(const Call& call, const std::string& tree,
+                                      absl::Duration patience);
+  // The gateway calls a tool again while the tree loads, so this waits only a moment.
+  absl::StatusOr<SharedView> OpenView(const ToolCall& call) {
+    return OpenView(call.call, call.tree, absl::Seconds(1));
+  }
+
+  const Trees& trees() const { return trees_; }
+  Store& store() const { return store_; }
+
  private:
+  const Trees& trees_;
+  Store& store_;
   Replicas replicas_;
   ReplyCache cache_;
 };

@@ -2,6 +2,7 @@
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
 #include "common/gramps/per_document.h"
+#include "common/tools/schema.h"
 #include "write-service/commit/outcome.h"
 #include "write-service/confirm/card_page.h"
 #include "write-service/confirm/cards.h"
@@ -37,6 +38,7 @@ Tool ApplyChangesTool(const Json& document) {
           .description = kApplyChangesDescription,
           .toolset = "write",
           .access = Access::kWrite,
+          .effect = Effect::kChanges,
           .properties = std::move(properties),
           .required = {"operations"}};
 }
@@ -60,10 +62,6 @@ Tool AskingByCard(Tool tool, const Cards& cards) {
 
 Json ForTheCardOnly() { return {{"ui", {{"visibility", {"app"}}}}}; }
 
-Json Described(const char* type, const char* description) {
-  return {{"type", type}, {"description", description}};
-}
-
 Tool ConfirmChangesTool(const Cards& cards) {
   return {
       .name = "confirm_changes",
@@ -73,15 +71,16 @@ Tool ConfirmChangesTool(const Cards& cards) {
           "yourself.",
       .toolset = "write",
       .access = Access::kWrite,
+      .effect = Effect::kChanges,
       .takes_tree = false,
-      .properties = {{"token", Described("string", "The card's token.")},
+      .properties = {{"token", schema::Of("string", "The card's token.")},
                      {"selection",
-                      Described("object", "Which changes are ticked, by index: {\"0\": true}.")},
+                      schema::Of("object", "Which changes are ticked, by index: {\"0\": true}.")},
                      {"edits",
-                      Described("object",
-                                "The texts that the user fixed, by key: {\"ed0\": \"Ada\"}.")},
-                     {"tree", Described("string", "If given, it must be the card's tree.")},
-                     {"cancel", Described("boolean", "Spend the token and write nothing.")}},
+                      schema::Of("object",
+                                 "The texts that the user fixed, by key: {\"ed0\": \"Ada\"}.")},
+                     {"tree", schema::Of("string", "If given, it must be the card's tree.")},
+                     {"cancel", schema::Of("boolean", "Spend the token and write nothing.")}},
       .required = {"token"},
       .meta = ForTheCardOnly(),
       .offered_to = std::bind_front(&Cards::AreShownTo, cards),
@@ -96,10 +95,10 @@ Tool GetCardTool(const Cards& cards) {
               "it yourself.",
           .toolset = "write",
           .access = Access::kWrite,
-          .only_looks = true,
+
           .takes_tree = false,
-          .properties = {{"card_id", Described("string", "From the result of apply_changes.")},
-                         {"key", Described("string", "From the card's own page.")}},
+          .properties = {{"card_id", schema::Of("string", "From the result of apply_changes.")},
+                         {"key", schema::Of("string", "From the card's own page.")}},
           .required = {"card_id", "key"},
           .meta = ForTheCardOnly(),
           .offered_to = std::bind_front(&Cards::CanBeFetchedBy, cards),
@@ -107,33 +106,33 @@ Tool GetCardTool(const Cards& cards) {
 }
 
 Resource CardResource(const Cards& cards) {
-  return {.uri = CardUri(),
-          .mime_type = std::string(kAppMimeType),
-          .access = Access::kWrite,
-          .listed = false,
-          .meta = {{"ui", {{"prefersBorder", true}}}},
-          .read = [cards](const Call& call, std::string_view /*variable*/) {
-            return cards.Page(call);
-          }};
+  return {
+      .uri = CardUri(),
+      .mime_type = std::string(kAppMimeType),
+      .access = Access::kWrite,
+      .listed = false,
+      .meta = {{"ui", {{"prefersBorder", true}}}},
+      .read = [cards](const Call& call, const Choices& /*choices*/) { return cards.Page(call); }};
 }
 
 Resource SchemaResource(const Trees& trees) {
-  return {.uri = "gramps://schema/{type}",
-          .name = "gramps-schema",
-          .description = absl::StrCat("The fields of a record, as JSON Schema. The type is one of ",
-                                      absl::StrJoin(RecordTypePlurals(), ", "), "."),
-          .mime_type = "application/json",
-          .access = Access::kWrite,
-          .read = [&trees](const Call& call, std::string_view name) -> absl::StatusOr<std::string> {
-            const std::optional<RecordType> type = RecordTypeNamed(name);
-            if (!type) {
-              return absl::NotFoundError(
-                  absl::StrCat("Unknown type ", Quote(name),
-                               ". The types are: ", absl::StrJoin(RecordTypePlurals(), ", "), "."));
-            }
-            ASSIGN_OR_RETURN(const ApiDocument* document, trees.NewestDocument(call.deadline));
-            return Dump(WritableSchema(document->json, *type));
-          }};
+  return {
+      .uri = "gramps://schema/{type}",
+      .name = "gramps-schema",
+      .description = absl::StrCat("The fields of a record, as JSON Schema. The type is one of ",
+                                  absl::StrJoin(RecordTypePlurals(), ", "), "."),
+      .mime_type = "application/json",
+      .access = Access::kWrite,
+      .read = [&trees](const Call& call, const Choices& choices) -> absl::StatusOr<std::string> {
+        const std::string& name = choices.at("type");
+        const std::optional<RecordType> type = RecordTypeNamed(name);
+        if (!type) {
+          return absl::NotFoundError(absl::StrCat("Unknown type ", Quote(name), ". The types are: ",
+                                                  absl::StrJoin(RecordTypePlurals(), ", "), "."));
+        }
+        ASSIGN_OR_RETURN(const ApiDocument* document, trees.NewestDocument(call.deadline));
+        return Dump(WritableSchema(document->json, *type));
+      }};
 }
 
 }  // namespace

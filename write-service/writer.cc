@@ -19,6 +19,18 @@ std::string ClientName(const v1::Client& client) {
   return absl::StrCat(client.name(), client.version().empty() ? "" : " ", client.version());
 }
 
+bool HidesLiving(const WriteRequest& request) {
+  return RightsOn(request.call.caller, request.tree.id()).hide_living();
+}
+
+// Why somebody else's set is stuck may name the living.
+absl::Status AsSeenBy(const WriteRequest& request, const absl::Status& blocked) {
+  if (!absl::IsFailedPrecondition(blocked) || !HidesLiving(request)) return blocked;
+  return absl::FailedPreconditionError(
+      "This tree takes no changes just now. Its operator can see why with `gramps-mcp journal "
+      "list`.");
+}
+
 }  // namespace
 
 void LogDecision(const v1::Client& client, std::string_view decision) {
@@ -35,9 +47,20 @@ absl::StatusOr<WriteRequest> Writer::ReadRequest(const Call& call, const std::st
 
 absl::StatusOr<v1::Plan> Writer::Plan(const WriteRequest& request, const std::string& seed) {
   RETURN_IF_ERROR(CheckCallerMay(RightsOn(request.call.caller, request.tree.id()), request.set));
+  const std::string& tree = request.tree.id();
+  Screen screen;
+  if (HidesLiving(request))
+    screen = std::bind_front(&Inspector::Screen, &inspector_, std::cref(request.call), tree);
+  if (request.set.operations.front().kind == Operation::Kind::kUndo)
+    return PlanUndo(request, screen);
+  ASSIGN_OR_RETURN(v1::Plan plan,
+                   MakePlan(request.tree, request.set, seed, screen, request.call.deadline));
+  if (request.set.mark.empty()) inspector_.AddCautions(request.call, tree, plan);
+  return plan;
+}
+
+absl::StatusOr<v1::Plan> Writer::PlanUndo(const WriteRequest& request, const Screen& screen) {
   const Operation& first = request.set.operations.front();
-  if (first.kind != Operation::Kind::kUndo)
-    return MakePlan(request.tree, request.set, seed, request.call.deadline);
 
   const absl::StatusOr<v1::Journal> journal =
       LoadJournal(store_, request.tree.id(), first.change_id);
@@ -52,13 +75,14 @@ absl::StatusOr<v1::Plan> Writer::Plan(const WriteRequest& request, const std::st
   if (!journal->has_outcome()) return Invalid("That set is not settled yet.");
   if (written.empty())
     return Invalid("That set left nothing in the tree, so there is nothing to undo.");
-  return MakeUndoPlan(request.tree, request.set, *journal, written, request.call.deadline);
+  return MakeUndoPlan(request.tree, request.set, *journal, written, screen, request.call.deadline);
 }
 
 absl::StatusOr<std::variant<v1::Plan, v1::Outcome>> Writer::Review(const WriteRequest& request,
                                                                    const std::string& seed) {
   if (!request.set.dry_run)
-    RETURN_IF_ERROR(committer_.CheckNotBlocked(request.tree, request.call.deadline));
+    RETURN_IF_ERROR(
+        AsSeenBy(request, committer_.CheckNotBlocked(request.tree, request.call.deadline)));
   ASSIGN_OR_RETURN(v1::Plan plan, Plan(request, seed));
   ASSIGN_OR_RETURN(const Account account, request.tree.LogIn(request.call.deadline));
   const absl::Status allowed = CheckAccountMay(account, plan);
@@ -81,6 +105,7 @@ absl::StatusOr<std::unique_ptr<Lease>> Writer::Lock(const WriteRequest& request,
       committer_.Lock(request.tree, request.call.deadline);
   // A twin of this call may be why we had to wait, or why the tree is blocked.
   RETURN_IF_ERROR(store_.Apply(Batch().Require(stored.key, stored.bytes)));
+  RETURN_IF_ERROR(AsSeenBy(request, lease.status()));
   return lease;
 }
 
@@ -110,14 +135,15 @@ absl::StatusOr<v1::Outcome> Writer::Commit(const WriteRequest& request,
 absl::StatusOr<v1::Outcome> Writer::CommitUnasked(const WriteRequest& request,
                                                   const Json& arguments) {
   v1::Journal journal;
-  journal.set_repeat_key(Sha256Hex(Dump({request.call.caller.user(), arguments})));
+  journal.set_repeat_key(
+      Sha256Hex(Dump({request.call.caller.user(), HidesLiving(request), arguments})));
   const StoreKey repeat = RepeatKey(request.tree.id(), journal.repeat_key());
   ASSIGN_OR_RETURN(std::optional<std::string> earlier, store_.Get(repeat));
   if (earlier) return committer_.AwaitOutcome(request.tree, *earlier);
   absl::StatusOr<std::unique_ptr<Lease>> lease =
       committer_.Lock(request.tree, request.call.deadline);
   RETURN_IF_ERROR(store_.Apply(Batch().RequireAbsent(repeat)));  // A twin may have been first.
-  RETURN_IF_ERROR(lease.status());
+  RETURN_IF_ERROR(AsSeenBy(request, lease.status()));
 
   ASSIGN_OR_RETURN(*journal.mutable_plan(), Plan(request, RandomHex(16)));
   if (journal.plan().steps().empty()) return NothingToWrite(journal.plan());

@@ -7,6 +7,8 @@
 #include "write-service/commit/committer.h"
 #include "write-service/confirm/mailbox.h"
 #include "write-service/confirm/proposals.h"
+#include "write-service/inspector.h"
+#include "write-service/plan/draft.h"
 #include "write-service/plan/operations.h"
 
 namespace gramps_mcp {
@@ -39,8 +41,10 @@ struct WriteRequest {
 // lease first, and that starting over will find what it did.
 class Writer {
  public:
-  Writer(const Trees& trees, Store& store, absl::Clock& clock, const WriteOptions& options)
+  Writer(const Trees& trees, Store& store, Inspector& inspector, absl::Clock& clock,
+         const WriteOptions& options)
       : trees_(trees),
+        inspector_(inspector),
         store_(store),
         clock_(clock),
         options_(options),
@@ -84,10 +88,12 @@ class Writer {
   Mailbox& mailbox() { return mailbox_; }
 
  private:
+  absl::StatusOr<v1::Plan> PlanUndo(const WriteRequest& request, const Screen& screen);
   absl::StatusOr<v1::Outcome> Begin(const WriteRequest& request, std::unique_ptr<Lease> lease,
                                     v1::Journal journal, Batch claim);
 
   const Trees& trees_;
+  Inspector& inspector_;
   Store& store_;
   absl::Clock& clock_;
   const WriteOptions options_;

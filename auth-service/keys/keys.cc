@@ -23,6 +23,7 @@ constexpr absl::Duration kExpiredKeyMemory = absl::Hours(24 * 30);
 
 // Each includes those before it: a change cannot be previewed without showing the tree.
 constexpr std::array<std::string_view, 3> kScopes = {"read", "add", "write"};
+constexpr std::string_view kNotebookScope = "notebook";  // Includes only "read".
 
 Collection KeyRecords() { return Collection::Shared("keys"); }
 Collection KeyUses() { return Collection::Shared("key-uses"); }
@@ -55,14 +56,16 @@ absl::StatusOr<absl::Duration> ReadLifetime(const std::string& text) {
 
 absl::Status ReadScopes(const std::string& list, v1::ApiKey& key) {
   const std::vector<std::string> names = SplitCommas(absl::AsciiStrToLower(list));
-  if (names.empty()) return Invalid("A key needs a scope: read, add or write.");
+  if (names.empty()) return Invalid("A key needs a scope: read, add, write or notebook.");
   for (const std::string& name : names) {
-    const auto* scope = absl::c_find(kScopes, name);
+    const auto* scope = absl::c_find(kScopes, name == kNotebookScope ? "read" : name);
     if (scope == kScopes.end()) {
-      return Invalid("There is no scope ", Quote(name), ". The scopes are read, add and write.");
+      return Invalid("There is no scope ", Quote(name),
+                     ". The scopes are read, add, write and notebook.");
     }
     while (key.scopes_size() <= scope - kScopes.begin()) key.add_scopes(kScopes[key.scopes_size()]);
   }
+  if (absl::c_contains(names, kNotebookScope)) key.add_scopes(kNotebookScope);
   return absl::OkStatus();
 }
 
@@ -85,6 +88,8 @@ absl::StatusOr<v1::ApiKey> ReadKeyRequest(const KeyRequest& request,
     if (!absl::c_contains(key.trees(), *tree)) key.add_trees(*tree);
   }
   RETURN_IF_ERROR(ReadScopes(request.scopes, key));
+  key.set_hide_private(request.hide_private);
+  key.set_hide_living(request.hide_living);
   return key;
 }
 
@@ -190,6 +195,10 @@ v1::Rights WithinScopes(v1::Rights rights, const v1::ApiKey& key) {
   rights.set_create(rights.create() && has("add"));
   rights.set_extend(rights.extend() && has("add"));
   rights.set_write(rights.write() && has("write"));
+  rights.set_notebook(rights.notebook() && has(kNotebookScope));
+  rights.set_records(rights.records() && has(kNotebookScope));
+  rights.set_hide_private(rights.hide_private() || key.hide_private());
+  rights.set_hide_living(key.hide_living());
   return rights;
 }
 

@@ -19,6 +19,8 @@ struct KeyRequest {
   std::string scopes = "read";
   std::string expires = "never";  // Or "90d", "12h" and the like.
   std::string name;
+  bool hide_private = false;
+  bool hide_living = false;
   std::string seed;  // If set, a second request with the same seed is refused.
 };
 

@@ -11,8 +11,10 @@ std::string_view RoleName(GrampsRole role) {
 
 v1::Rights RightsOf(GrampsRole role) {
   v1::Rights rights;
-  // Reads go through an account that sees private records, which a Guest must not.
-  rights.set_read(role >= GrampsRole::kMember);
+  rights.set_read(true);
+  rights.set_hide_private(role < GrampsRole::kMember);
+  rights.set_notebook(role >= GrampsRole::kMember);
+  rights.set_records(role >= GrampsRole::kContributor);
   rights.set_create(role >= GrampsRole::kContributor);
   rights.set_extend(role >= GrampsRole::kEditor);
   rights.set_write(role >= GrampsRole::kEditor);
@@ -20,14 +22,7 @@ v1::Rights RightsOf(GrampsRole role) {
 }
 
 absl::Status Standing::CheckAdmitted() const {
-  const auto reads = [](const auto& tree) { return RightsOf(tree.second).read(); };
-  if (admin || std::ranges::any_of(roles, reads)) return absl::OkStatus();
-  if (!roles.empty()) {
-    return absl::PermissionDeniedError(absl::StrCat(
-        email,
-        " is a Guest, and this server cannot hide private records from Guests. Ask the tree's "
-        "owner for the role Member in Gramps Web."));
-  }
+  if (admin || !roles.empty()) return absl::OkStatus();
   if (incomplete) return absl::UnavailableError("Gramps Web cannot be asked who its users are.");
   return absl::PermissionDeniedError(
       absl::StrCat(email,

@@ -18,21 +18,30 @@
 namespace gramps_mcp {
 namespace {
 
-size_t EditDistance(std::string_view a, std::string_view b) {
-  constexpr size_t kLongestCompared = 100;
-  a = a.substr(0, kLongestCompared);
-  b = b.substr(0, kLongestCompared);
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    size_t diagonal = row[0]++;
-    for (size_t j = 0; j < b.size(); ++j) {
-      const bool same = absl::ascii_tolower(letter) == absl::ascii_tolower(b[j]);
-      diagonal = std::exchange(row[j + 1],
-                               std::min({diagonal + (same ? 0 : 1), row[j] + 1, row[j + 1] + 1}));
-    }
+class Transliteration {
+ public:
+  explicit Transliteration(const char* rules) {
+    UErrorCode error = U_ZERO_ERROR;
+    icu_.reset(icu::Transliterator::createInstance(rules, UTRANS_FORWARD, error));
+    CHECK(icu_ != nullptr) << rules;
   }
-  return row.back();
+
+  std::string operator()(std::string_view text) const {
+    icu::UnicodeString letters = icu::UnicodeString::fromUTF8(text);
+    icu_->transliterate(letters);
+    std::string result;
+    return letters.toUTF8String(result);
+  }
+
+ private:
+  std::unique_ptr<icu::Transliterator> icu_;
+};
+
+bool IsAscii(std::string_view text) { return std::ranges::all_of(text, absl::ascii_isascii); }
+
+std::string InLatin(std::string_view text) {
+  static const Transliteration kToLatin("NFKC; Any-Latin; Latin-ASCII; Lower");
+  return kToLatin(text);
 }
 
 struct Control {
@@ -101,16 +110,52 @@ std::string OneLine(std::string_view text) {
 }
 
 std::string Fold(std::string_view text) {
-  static const std::unique_ptr<icu::Transliterator> kFolding = [] {
-    UErrorCode error = U_ZERO_ERROR;
-    return std::unique_ptr<icu::Transliterator>(
-        icu::Transliterator::createInstance("NFKC; Latin-ASCII; Lower", UTRANS_FORWARD, error));
-  }();
-  CHECK(kFolding != nullptr);
-  icu::UnicodeString letters = icu::UnicodeString::fromUTF8(text);
-  kFolding->transliterate(letters);
-  std::string folded;
-  return letters.toUTF8String(folded);
+  if (IsAscii(text)) return absl::AsciiStrToLower(text);
+  static const Transliteration kFolding("NFKC; Latin-ASCII; Lower");
+  return kFolding(text);
+}
+
+std::vector<std::string> PlainWords(std::string_view text) {
+  std::vector<std::string> words;
+  // ICU is slow, so it gets only the pieces that need it.
+  for (const std::string_view piece : absl::StrSplit(text, absl::ByAsciiWhitespace())) {
+    std::string word;
+    for (const char c : (IsAscii(piece) ? absl::AsciiStrToLower(piece) : InLatin(piece)) + ' ') {
+      if (absl::ascii_isalnum(c) || !absl::ascii_isascii(c)) {
+        word += c;
+      } else if (c != '\'' && !word.empty()) {
+        words.push_back(std::exchange(word, ""));
+      }
+    }
+  }
+  return words;
+}
+
+size_t EditDistance(std::string_view a, std::string_view b) {
+  constexpr size_t kLongestCompared = 63;
+  a = a.substr(0, kLongestCompared);
+  b = b.substr(0, kLongestCompared);
+  const auto same = [&](size_t i, size_t j) {
+    return absl::ascii_tolower(a[i - 1]) == absl::ascii_tolower(b[j - 1]);
+  };
+  std::array<std::array<size_t, kLongestCompared + 1>, 3> rows;  // The last three of the table.
+  std::iota(rows[0].begin(), rows[0].end(), 0);
+  for (size_t i = 1; i <= a.size(); ++i) {
+    auto& row = rows[i % 3];
+    const auto& above = rows[(i - 1) % 3];
+    row[0] = i;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      row[j] = std::min({above[j - 1] + (same(i, j) ? 0 : 1), above[j] + 1, row[j - 1] + 1});
+      if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j))
+        row[j] = std::min(row[j], rows[(i - 2) % 3][j - 2] + 1);
+    }
+  }
+  return rows[a.size() % 3][b.size()];
+}
+
+std::string JoinPresent(std::vector<std::string> parts, std::string_view separator) {
+  std::erase(parts, "");
+  return absl::StrJoin(parts, separator);
 }
 
 std::vector<std::string> SplitCommas(std::string_view list) {

@@ -28,6 +28,15 @@ std::string OneLine(std::string_view text);
 // `text` in lower case and without accents, with ASCII in place of typographic spaces and dashes.
 std::string Fold(std::string_view text);
 
+// The words of `text` in any script, in lower-case Latin letters without accents or apostrophes.
+std::vector<std::string> PlainWords(std::string_view text);
+
+// How many letters must be added, dropped, changed or swapped to make `a` into `b`, ignoring case.
+size_t EditDistance(std::string_view a, std::string_view b);
+
+// The parts that are not empty, joined.
+std::string JoinPresent(std::vector<std::string> parts, std::string_view separator);
+
 // The trimmed, non-empty parts of a list separated by commas.
 std::vector<std::string> SplitCommas(std::string_view list);
 

@@ -11,12 +11,16 @@
 
 namespace gramps_mcp {
 
+// A larger reply fails with RESOURCE_EXHAUSTED and advice to page.
+inline constexpr size_t kMaxReplyBytes = 16 << 20;
+
 struct GrampsRequest {
   std::string method = "GET";
   std::string path;                                        // Below `/api`, percent-encoded.
   std::vector<std::pair<std::string, std::string>> query;  // Not encoded.
   std::string body;                                        // JSON.
   std::string bearer;
+  size_t max_reply_bytes = kMaxReplyBytes;
 
   // A GET, or a POST to the query route of one of the ten types. Anything else may write.
   bool IsRead() const;

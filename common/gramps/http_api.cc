@@ -33,7 +33,7 @@ class HttpApi final : public GrampsApi {
     HttpRequest outgoing{.method = request.method,
                          .url = UrlOf(request),
                          .body = request.body,
-                         .max_reply_bytes = kMaxReplyBytes,
+                         .max_reply_bytes = request.max_reply_bytes,
                          .repeatable = request.IsRead()};
     if (!request.bearer.empty()) {
       outgoing.headers.push_back("Authorization: Bearer " + request.bearer);
@@ -47,7 +47,8 @@ class HttpApi final : public GrampsApi {
         outgoing.headers.push_back("traceparent: " + scope->traceparent());
     }
     absl::StatusOr<HttpReply> answer = client_->Send(outgoing, deadline.Within(options_.timeout));
-    if (!answer.ok()) return absl::Status(answer.status().code(), Explain(answer.status()));
+    if (!answer.ok())
+      return absl::Status(answer.status().code(), Explain(request, answer.status()));
     GrampsReply reply{.status = answer->status,
                       .content_type = answer->Header("content-type"),
                       .body = std::move(answer->body)};
@@ -57,12 +58,12 @@ class HttpApi final : public GrampsApi {
     return reply;
   }
 
-  std::string Explain(const absl::Status& failure) const {
+  std::string Explain(const GrampsRequest& request, const absl::Status& failure) const {
     switch (failure.code()) {
       case absl::StatusCode::kCancelled:
         return "The call was cancelled, or the server is stopping.";
       case absl::StatusCode::kResourceExhausted:
-        return absl::StrCat("Gramps' reply is larger than ", kMaxReplyBytes >> 20,
+        return absl::StrCat("Gramps' reply is larger than ", request.max_reply_bytes >> 20,
                             " MB. Ask for it page by page with a smaller pagesize or limit, or "
                             "for fewer fields.");
       case absl::StatusCode::kUnavailable:

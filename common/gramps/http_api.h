@@ -7,9 +7,6 @@
 
 namespace gramps_mcp {
 
-// A larger reply fails with RESOURCE_EXHAUSTED and advice to page.
-inline constexpr size_t kMaxReplyBytes = 16 << 20;
-
 struct HttpOptions {
   absl::Duration timeout = absl::Seconds(50);  // For each request; clients give up at 60.
   std::string ca_file;                         // The authorities that HTTPS trusts.

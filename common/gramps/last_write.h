@@ -1,3 +1,4 @@
+// What write-service leaves in the Store for tree-service to read.
 #pragma once
 
 #include "common/store/store.h"
@@ -8,6 +9,14 @@ namespace gramps_mcp {
 // anybody so. tree-service looks at it on every read, so that the next read shows the change.
 inline StoreKey LastWriteKey(std::string gramps_tree) {
   return {Collection::Shared("last-writes"), std::move(gramps_tree)};
+}
+
+// Each `v1::Journal` under its change id.
+inline Collection Journals(std::string_view tree) { return Collection::OfTree(tree, "journals"); }
+
+// Change ids begin with this, so journals list in order of time.
+inline std::string ChangeIdPrefix(absl::Time time) {
+  return absl::FormatTime("%Y%m%d-%H%M%S-", time, absl::UTCTimeZone());
 }
 
 }  // namespace gramps_mcp

@@ -119,6 +119,7 @@ class CurlClient final : public HttpClient {
     curl_easy_setopt(easy, CURLOPT_HTTPHEADER, headers.get());
     curl_easy_setopt(easy, CURLOPT_USERAGENT, absl::StrCat("gramps-mcp/", Version()).c_str());
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(easy, CURLOPT_FOLLOWLOCATION, request.follows_redirects ? 1L : 0L);
     curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, ToInt64Milliseconds(kConnectTimeout));
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, AppendToBody);
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, &body);

@@ -19,6 +19,7 @@ struct HttpRequest {
   bool repeatable = true;
   // If set, the IP address to connect to, without a proxy, whatever the URL's host resolves to.
   std::string address;
+  bool follows_redirects = false;  // Only for an address that the operator chose.
 };
 
 struct HttpReply {
@@ -30,7 +31,7 @@ struct HttpReply {
   std::string body;
 };
 
-// Implementations are safe for concurrent use, and follow no redirect.
+// Implementations are safe for concurrent use.
 class HttpClient {
  public:
   virtual ~HttpClient() = default;

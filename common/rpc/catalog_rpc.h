@@ -17,9 +17,12 @@ class CatalogRpc : public Service::Service {
 
   grpc::Status ListCatalog(grpc::ServerContext* context, const v1::ListCatalogRequest* request,
                            v1::ListCatalogResponse* response) override {
-    return Serve(*context, request->info(), response, [&](const Call& call) {
-      return request->tools() ? catalog_.ListTools(call) : catalog_.ListResources(call);
-    });
+    return Serve(*context, request->info(), response,
+                 [&](const Call& call) -> absl::StatusOr<v1::ListCatalogResponse> {
+                   if (request->prompts()) return catalog_.ListPrompts(call);
+                   return request->tools() ? catalog_.ListTools(call)
+                                           : catalog_.ListResources(call);
+                 });
   }
 
   grpc::Status CallTool(grpc::ServerContext* context, const v1::CallToolRequest* request,
@@ -35,6 +38,7 @@ class CatalogRpc : public Service::Service {
   }
 
  protected:
+  const Catalog& catalog() const { return catalog_; }
   const StopSignal& stop() const { return stop_; }
 
   // Verifies the caller, then does `work` under the call's deadline.
@@ -45,6 +49,7 @@ class CatalogRpc : public Service::Service {
     absl::StatusOr<v1::Caller> caller = signer_.Verify(info.caller(), absl::Now());
     if (!caller.ok()) return ToGrpcStatus(caller.status());
     const Call call{.caller = *std::move(caller),
+                    .signed_caller = info.caller(),
                     .client = info.client(),
                     .toolsets = {info.toolsets().begin(), info.toolsets().end()},
                     .deadline = DeadlineOf(context, stop_)};

@@ -14,7 +14,9 @@ inline constexpr std::string_view kLocalUser = "local";
 // Signs and verifies callers with the secret that the services share. The gateway has none.
 class CallerSigner {
  public:
-  explicit CallerSigner(std::string_view secret);
+  // With `hide_living` that holds for every caller whom it signs or verifies, so that the setting
+  // cannot be lost by being given to only some of the services.
+  explicit CallerSigner(std::string_view secret, bool hide_living = false);
 
   v1::SignedCaller Sign(const v1::Caller& caller) const;
 
@@ -22,7 +24,10 @@ class CallerSigner {
   absl::StatusOr<v1::Caller> Verify(const v1::SignedCaller& signed_caller, absl::Time now) const;
 
  private:
+  v1::Caller Restricted(v1::Caller caller) const;
+
   std::string key_;
+  bool hide_living_;
 };
 
 const v1::Rights& RightsOn(const v1::Caller& caller, const std::string& tree);

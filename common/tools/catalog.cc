@@ -11,6 +11,7 @@
 #include "common/metrics/metrics.h"
 #include "common/tools/arguments.h"
 #include "common/tools/caller.h"
+#include "common/tools/progress.h"
 
 namespace gramps_mcp {
 namespace {
@@ -36,14 +37,14 @@ Json Definition(const Tool& tool, const std::vector<std::string>& trees) {
     if (trees.size() <= kMaxTreesInSchema) tree["enum"] = trees;
     if (trees.size() > 1) schema["required"].push_back("tree");
   }
-  const bool reads = tool.access != Access::kWrite || tool.only_looks;
+  const bool reads = tool.effect == Effect::kNone;
   Json definition = {{"name", tool.name},
                      {"title", tool.title},
                      {"description", tool.description},
                      {"inputSchema", std::move(schema)},
                      {"annotations",
                       {{"readOnlyHint", reads},
-                       {"destructiveHint", !reads},
+                       {"destructiveHint", tool.effect == Effect::kChanges},
                        {"idempotentHint", reads},
                        {"openWorldHint", false}}}};
   if (!tool.output_schema.is_null()) definition["outputSchema"] = tool.output_schema;
@@ -99,12 +100,15 @@ absl::StatusOr<std::string> Catalog::ChooseTree(const Call& call, Access access,
   return Invalid("`tree` is ", Quote(name), ", which is no tree that you can use so.", choices);
 }
 
+bool Catalog::IsOffered(const Call& call, std::string_view toolset, Access access) const {
+  const bool chosen = absl::c_contains(toolsets_, toolset) &&
+                      (call.toolsets.empty() || absl::c_contains(call.toolsets, toolset));
+  return (toolset.empty() || chosen) && !UsableTrees(call, access, 1).empty();
+}
+
 bool Catalog::IsOffered(const Call& call, const Tool& tool) const {
   if (tool.offered_to && !tool.offered_to(call.client)) return false;
-  return tool.toolset.empty() ||
-         (absl::c_contains(toolsets_, tool.toolset) &&
-          (call.toolsets.empty() || absl::c_contains(call.toolsets, tool.toolset)) &&
-          !UsableTrees(call, tool.access, 1).empty());
+  return tool.toolset.empty() || IsOffered(call, tool.toolset, tool.access);
 }
 
 absl::StatusOr<v1::ListCatalogResponse> Catalog::ListTools(const Call& call) const {
@@ -135,20 +139,6 @@ absl::StatusOr<v1::ListCatalogResponse> Catalog::ListTools(const Call& call) con
   return response;
 }
 
-v1::ListCatalogResponse Catalog::ListResources(const Call& call) const {
-  v1::ListCatalogResponse response;
-  for (const Resource& resource : resources_) {
-    if (!resource.listed || UsableTrees(call, resource.access, 1).empty()) continue;
-    v1::Resource& listed =
-        resource.uri.ends_with('}') ? *response.add_templates() : *response.add_resources();
-    listed.set_uri(resource.uri);
-    listed.set_name(resource.name);
-    listed.set_description(resource.description);
-    listed.set_mime_type(resource.mime_type);
-  }
-  return response;
-}
-
 absl::StatusOr<const Tool*> Catalog::Find(const Call& call, std::string_view name) const {
   const auto among = [&](const std::vector<Tool>& tools) -> const Tool* {
     const auto found = std::ranges::find_if(
@@ -167,10 +157,8 @@ absl::StatusOr<ToolResult> Catalog::CallTool(const Call& call,
                                              const v1::CallToolRequest& request) const {
   ASSIGN_OR_RETURN(const Tool* tool, Find(call, request.name()));
   const absl::Time start = absl::Now();
-  ToolCall invocation{.call = call,
-                      .arguments = ParseOrNull(request.arguments()),
-                      .answer = request.answer(),
-                      .call_key = request.call_key()};
+  ToolCall invocation{
+      .call = call, .arguments = ParseOrNull(request.arguments()), .request = request};
   bool limited = false;
   absl::StatusOr<ToolResult> result = [&]() -> absl::StatusOr<ToolResult> {
     RETURN_IF_ERROR(Prepare(*tool, invocation));
@@ -180,12 +168,14 @@ absl::StatusOr<ToolResult> Catalog::CallTool(const Call& call,
     const absl::Cleanup leave = [&] { limits_.Leave(call.caller.user(), invocation.tree); };
     return tool->handler(invocation);
   }();
-  RecordCall(*tool, invocation, result.ok() ? "ok" : (limited ? "limited" : "error"),
-             absl::Now() - start);
+  const std::optional<v1::Progress> progress = ProgressIn(result.status());
+  const char* failure = progress ? "waiting" : (limited ? "limited" : "error");
+  RecordCall(*tool, invocation, result.ok() ? "ok" : failure, absl::Now() - start);
   if (result.ok()) return result;
   ToolResult error;
   error.set_is_error(true);
   error.set_text(Shorten(result.status().message(), 4000));
+  if (progress) *error.mutable_progress() = *progress;
   return error;
 }
 
@@ -199,21 +189,6 @@ absl::Status Catalog::Prepare(const Tool& tool, ToolCall& invocation) const {
   }
   ASSIGN_OR_RETURN(arguments, ReadArguments(tool, std::move(arguments)));
   return absl::OkStatus();
-}
-
-absl::StatusOr<v1::ReadResourceResponse> Catalog::ReadResource(const Call& call,
-                                                               std::string_view uri) const {
-  for (const Resource& resource : resources_) {
-    const std::string_view fixed = std::string_view(resource.uri).substr(0, resource.uri.find('{'));
-    if (resource.uri.ends_with('}') ? !uri.starts_with(fixed) : uri != fixed) continue;
-    if (UsableTrees(call, resource.access, 1).empty()) continue;
-    v1::ReadResourceResponse response;
-    response.set_mime_type(resource.mime_type);
-    if (!resource.meta.is_null()) response.set_meta(Dump(resource.meta));
-    ASSIGN_OR_RETURN(*response.mutable_text(), resource.read(call, uri.substr(fixed.size())));
-    return response;
-  }
-  return absl::NotFoundError(absl::StrCat("Unknown resource ", Quote(uri), "."));
 }
 
 }  // namespace gramps_mcp

@@ -27,9 +27,11 @@ class Catalog {
   void Add(Tool tool) { tools_.push_back(std::move(tool)); }
   void Add(ToolSource source) { sources_.push_back(std::move(source)); }
   void Add(Resource resource) { resources_.push_back(std::move(resource)); }
+  void Add(Prompt prompt) { prompts_.push_back(std::move(prompt)); }
 
   absl::StatusOr<v1::ListCatalogResponse> ListTools(const Call& call) const;
-  v1::ListCatalogResponse ListResources(const Call& call) const;
+  absl::StatusOr<v1::ListCatalogResponse> ListResources(const Call& call) const;
+  v1::ListCatalogResponse ListPrompts(const Call& call) const;
 
   // NOT_FOUND if this caller is offered no such tool. Whatever the tool's arguments or its work
   // get wrong is a result with `is_error`.
@@ -38,11 +40,22 @@ class Catalog {
   absl::StatusOr<v1::ReadResourceResponse> ReadResource(const Call& call,
                                                         std::string_view uri) const;
 
+  // NOT_FOUND if this caller is offered no such prompt.
+  absl::StatusOr<v1::GetPromptResponse> GetPrompt(const Call& call,
+                                                  const v1::GetPromptRequest& request) const;
+
+  // What cannot be completed, or not at once, has no values.
+  v1::CompleteResponse Complete(const Call& call, const v1::CompleteRequest& request) const;
+
  private:
   // At most `limit`. They are in order if there are no more.
   std::vector<std::string> UsableTrees(const Call& call, Access access, size_t limit) const;
   absl::StatusOr<std::string> ChooseTree(const Call& call, Access access, const Json& named) const;
+  bool IsOffered(const Call& call, std::string_view toolset, Access access) const;
   bool IsOffered(const Call& call, const Tool& tool) const;
+  std::vector<std::string> TreesLike(const Call& call, Access access, std::string_view word) const;
+  std::vector<std::string> Completions(const Call& call, Access access, const Completer& completer,
+                                       const v1::CompleteRequest& request) const;
   absl::StatusOr<const Tool*> Find(const Call& call, std::string_view name) const;
   absl::Status Prepare(const Tool& tool, ToolCall& invocation) const;
 
@@ -52,6 +65,7 @@ class Catalog {
   std::vector<Tool> tools_;
   std::vector<ToolSource> sources_;
   std::vector<Resource> resources_;
+  std::vector<Prompt> prompts_;
 };
 
 }  // namespace gramps_mcp

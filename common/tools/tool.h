@@ -1,9 +1,10 @@
-// How a service declares its tools and resources. The gateway lists and routes them by these
-// declarations alone.
+// How a service declares its tools, resources and prompts. The gateway lists and routes them by
+// these declarations alone.
 #pragma once
 
 #include <array>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -13,20 +14,34 @@
 
 namespace gramps_mcp {
 
-inline constexpr std::array<std::string_view, 2> kToolsets = {"read", "write"};
+// All but the last are on by default.
+inline constexpr std::array<std::string_view, 6> kToolsets = {"read",    "write",    "research",
+                                                              "library", "notebook", "records"};
 
 inline constexpr std::string_view kAppMimeType = "text/html;profile=mcp-app";
 
-// What a caller needs on a tree to use a tool there.
+// Resources under this prefix go on with a tree's id, by which the gateway routes them.
+inline constexpr std::string_view kTreeResources = "gramps://trees/";
+
+// What a caller needs on a tree to use a tool there. The default is safe for a tool that knows
+// nothing of privacy: no caller from whom anything is hidden has it.
 enum class Access {
-  kRead,
-  kWrite,    // Any right to write. The tool itself checks how far that goes.
-  kOversee,  // The right to read every tree, for what may tell of other trees or their users.
+  kRead,         // To read the whole tree.
+  kView,         // To read any of it. The tool hides what must be hidden.
+  kHistory,      // The same, except for those who may not see private records, as in Gramps.
+  kWrite,        // Any right to write. The tool itself checks how far that goes.
+  kOversee,      // To read every tree, for what may tell of other trees or their users.
+  kNotebook,     // To use the notebook. The tool hides what must be hidden.
+  kKeepRecords,  // To change its shared records too.
 };
+
+// What a tool does to the world, for its annotations.
+enum class Effect { kNone, kAdds, kChanges };
 
 // One verified call.
 struct Call {
   v1::Caller caller;
+  v1::SignedCaller signed_caller;  // To pass on to another service.
   v1::Client client;
   std::vector<std::string> toolsets;  // What the connection narrowed itself to; empty means all.
   Deadline deadline = Deadline::Never();
@@ -36,8 +51,7 @@ struct ToolCall {
   const Call& call;
   std::string tree;  // One on which the caller has the tool's access.
   Json arguments;    // Checked against the tool's schema, and without `tree`.
-  const v1::Answer& answer;
-  const std::string& call_key;
+  const v1::CallToolRequest& request;
 };
 
 using ToolResult = v1::CallToolResponse;
@@ -48,7 +62,7 @@ struct Tool {
   std::string description;
   std::string toolset;  // Empty: always offered.
   Access access = Access::kRead;
-  bool only_looks = false;  // For writers alone, yet changes nothing.
+  Effect effect = Effect::kNone;
   bool takes_tree = true;
   Json properties = Json::object();  // The arguments' schemas, by name.
   std::vector<std::string> required;
@@ -62,16 +76,50 @@ struct Tool {
   std::function<absl::StatusOr<ToolResult>(const ToolCall&)> handler;
 };
 
+// A prompt's arguments, or a resource template's variables, by name. One named "tree" is the id of
+// a tree on which the caller has the declared access.
+using Choices = std::map<std::string, std::string>;
+
+// The values that an argument may be about to get in a tree, the likeliest first.
+using Completer = std::function<absl::StatusOr<std::vector<std::string>>(
+    const Call&, const std::string& tree, std::string_view typed)>;
+
 struct Resource {
-  std::string uri;  // A template if it ends in "{name}".
+  struct Instance {
+    std::string uri;
+    std::string name;
+  };
+
+  std::string uri;  // A template if some of its segments are "{name}".
   std::string name;
   std::string description;
   std::string mime_type;
-  Access access = Access::kRead;  // Needed on at least one tree.
+  std::string toolset;            // Empty: always offered.
+  Access access = Access::kRead;  // Needed on the tree that it names, or else on any.
   bool listed = true;
   Json meta;
-  // Gets what stands in the URI in place of "{name}". NOT_FOUND if that names nothing.
-  std::function<absl::StatusOr<std::string>(const Call&, std::string_view variable)> read;
+  // For a template: those of its resources in one tree that are listed too.
+  std::function<absl::StatusOr<std::vector<Instance>>(const Call&, const std::string& tree)> list;
+  std::map<std::string, Completer> completers;
+  // NOT_FOUND if the choices name nothing.
+  std::function<absl::StatusOr<std::string>(const Call&, const Choices&)> read;
+};
+
+struct Prompt {
+  struct Argument {
+    std::string name;
+    std::string description;
+    Completer complete;
+  };
+
+  std::string name;
+  std::string title;
+  std::string description;
+  std::string toolset;
+  Access access = Access::kRead;
+  std::vector<Argument> arguments;  // All optional, and followed by `tree`.
+  // Gets every argument. `tree` is empty if it is not clear which is meant.
+  std::function<absl::StatusOr<std::string>(const Call&, const Choices&)> write;
 };
 
 // A result that is the JSON object `value`.

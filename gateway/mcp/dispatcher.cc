@@ -4,6 +4,7 @@
 #include "common/base/text.h"
 #include "common/base/version.h"
 #include "gateway/mcp/eras.h"
+#include "gateway/mcp/prompts.h"
 
 namespace gramps_mcp {
 namespace {
@@ -23,6 +24,7 @@ Json Capabilities() {
   return {{"tools", Json::object()},
           {"resources", Json::object()},
           {"prompts", Json::object()},
+          {"completions", Json::object()},
           {"extensions", {{kAppsExtension, Json::object()}}}};
 }
 
@@ -160,10 +162,9 @@ ResultOrError Dispatcher::Run(const Message& request, const Exchange& exchange,
     return List(request, exchange, deadline);
   }
   if (method == "resources/read") return ReadResource(request.params, exchange, deadline);
-  if (method == "prompts/get") {
-    return RpcError{kInvalidParams,
-                    absl::StrCat("Unknown prompt ", Quote(Text(At(request.params, "name"))), ".")};
-  }
+  if (method == "prompts/get") return GetPrompt(services_, request.params, exchange, deadline);
+  if (method == "completion/complete")
+    return CompleteArgument(services_, request.params, exchange, deadline);
   if (IsModern(exchange.info.client())) {
     if (method == "server/discover") return Discovered();
     if (method == "subscriptions/listen") return Subscribed(request, exchange.outlet);
@@ -180,13 +181,11 @@ ResultOrError Dispatcher::List(const Message& request, const Exchange& exchange,
     return RpcError{kInvalidParams, "Unknown cursor: every list fits in one page."};
   }
   Result result{.cacheable = true};
-  if (request.method == "prompts/list") {
-    result.members.Add("prompts", Json::array());
-    return result;
-  }
+
   v1::ListCatalogRequest listing;
   *listing.mutable_info() = exchange.info;
   listing.set_tools(request.method == "tools/list");
+  listing.set_prompts(request.method == "prompts/list");
   const absl::StatusOr<v1::ListCatalogResponse> catalog = services_.ListCatalog(listing, deadline);
   if (!catalog.ok()) return OurFault(catalog.status());
 
@@ -196,6 +195,8 @@ ResultOrError Dispatcher::List(const Message& request, const Exchange& exchange,
           *out += ToolFor(exchange.info.client(), tool);
         });
     result.members.AddRaw("tools", absl::StrCat("[", tools, "]"));
+  } else if (listing.prompts()) {
+    result.members.Add("prompts", PromptList(*catalog, exchange.info.client()));
   } else if (request.method == "resources/list") {
     result.members.Add("resources", ResourceList(catalog->resources(), "uri"));
   } else {

@@ -24,6 +24,12 @@ class Outlet {
 
 // One message's circumstances, the same for every transport and both eras.
 struct Exchange {
+  // The tree that a request with these arguments is for, as far as the gateway can tell.
+  const std::string& TreeIn(const Json& arguments) const {
+    const std::string& named = Text(At(arguments, "tree"));
+    return named.empty() ? identity.answer.only_tree() : named;
+  }
+
   const Identity& identity;
   v1::CallInfo info;
   std::string session;  // Tells one client's request ids from another's. May be empty.

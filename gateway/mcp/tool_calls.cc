@@ -1,6 +1,8 @@
 #include "gateway/mcp/tool_calls.h"
 
 #include "absl/strings/escaping.h"
+#include "absl/time/clock.h"
+#include "common/base/crypto.h"
 #include "common/base/text.h"
 #include "gateway/mcp/eras.h"
 
@@ -8,6 +10,7 @@ namespace gramps_mcp {
 namespace {
 
 constexpr absl::Duration kLongestWaitForUser = absl::Minutes(10);
+constexpr absl::Duration kLongestWaitForProgress = absl::Seconds(45);  // Clients give up at 60.
 constexpr std::string_view kQuestionKey = "confirm";
 
 Json FormParams(const v1::Question& question) {
@@ -48,9 +51,11 @@ Result InputRequired(const v1::Question& question) {
 
 std::string ContentOf(const v1::CallToolResponse& response) {
   if (response.has_image()) {
-    return Dump(Json::array({{{"type", "image"},
-                              {"mimeType", response.image().mime_type()},
-                              {"data", absl::Base64Escape(response.image().data())}}}));
+    Json blocks = Json::array({{{"type", "image"},
+                                {"mimeType", response.image().mime_type()},
+                                {"data", absl::Base64Escape(response.image().data())}}});
+    if (!response.text().empty()) blocks.push_back({{"type", "text"}, {"text", response.text()}});
+    return Dump(blocks);
   }
   if (!response.text().empty())
     return Dump(Json::array({{{"type", "text"}, {"text", response.text()}}}));
@@ -100,9 +105,10 @@ ResultOrError ToolCalls::Call(const Json& params, const std::string& key, const 
   if (std::optional<RpcError> error = ReadRequest(params, request)) return *std::move(error);
   if (!IsModern(client)) request.set_call_key(key);
 
-  const std::string& named = Text(At(params, "arguments", "tree"));
-  const std::string& tree = named.empty() ? exchange.identity.answer.only_tree() : named;
-  absl::StatusOr<v1::CallToolResponse> response = services_.CallTool(request, tree, deadline);
+  request.set_request_id(RandomHex(16));
+
+  absl::StatusOr<v1::CallToolResponse> response =
+      CallWhenReady(request, params, exchange, deadline);
   while (response.ok() && response->has_question()) {
     if (IsModern(client)) return InputRequired(response->question());
     *request.mutable_answer() = AskInMidCall(response->question(), exchange, deadline);
@@ -116,7 +122,7 @@ ResultOrError ToolCalls::Call(const Json& params, const std::string& key, const 
       break;
     }
     *request.mutable_info()->mutable_caller() = *std::move(caller);
-    response = services_.CallTool(request, tree, last);
+    response = services_.CallTool(request, exchange.TreeIn(At(params, "arguments")), last);
   }
   if (absl::IsNotFound(response.status())) {
     return RpcError{kInvalidParams, std::string(response.status().message())};
@@ -126,6 +132,30 @@ ResultOrError ToolCalls::Call(const Json& params, const std::string& key, const 
   failure.set_is_error(true);
   failure.set_text(response.status().message());
   return Complete(failure, client);
+}
+
+// A service that is still preparing waits a moment before it says so, which paces this loop.
+absl::StatusOr<v1::CallToolResponse> ToolCalls::CallWhenReady(v1::CallToolRequest& request,
+                                                              const Json& params,
+                                                              const Exchange& exchange,
+                                                              const Deadline& deadline) {
+  const absl::Time give_up = absl::Now() + kLongestWaitForProgress;
+  const Json& token = At(params, "_meta", "progressToken");
+  for (double told = 0;;) {
+    absl::StatusOr<v1::CallToolResponse> response =
+        services_.CallTool(request, exchange.TreeIn(At(params, "arguments")), deadline);
+    if (!response.ok() || !response->has_progress() || absl::Now() >= give_up || stop_.raised())
+      return response;
+    if (token.is_string() || token.is_number_integer()) {
+      told = std::max(told + 0.01, response->progress().percent());  // It must always grow.
+      Json progress = {{"progressToken", token}, {"progress", told}, {"total", 100}};
+      if (exchange.info.client().protocol_version() >= kBatchRevision)
+        progress["message"] = response->progress().message();
+      exchange.outlet.Send(RequestMessage(nullptr, "notifications/progress", progress));
+    }
+    ASSIGN_OR_RETURN(*request.mutable_info()->mutable_caller(),
+                     services_.Renew(exchange.identity, deadline));
+  }
 }
 
 v1::Answer ToolCalls::AskInMidCall(const v1::Question& question, const Exchange& exchange,

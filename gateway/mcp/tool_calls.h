@@ -35,6 +35,9 @@ class ToolCalls {
   void CancelElsewhere(const std::string& key, const Exchange& exchange);
 
  private:
+  absl::StatusOr<v1::CallToolResponse> CallWhenReady(v1::CallToolRequest& request,
+                                                     const Json& params, const Exchange& exchange,
+                                                     const Deadline& deadline);
   v1::Answer AskInMidCall(const v1::Question& question, const Exchange& exchange,
                           const Deadline& deadline);
   absl::StatusOr<v1::Answer> AwaitAnswer(const std::string& state, const Exchange& exchange,

@@ -1,20 +1,8 @@
 #include "absl/strings/str_join.h"
-#include "absl/time/time.h"
-#include "gateway/pages/pages.h"
+#include "gateway/pages/account_forms.h"
 
 namespace gramps_mcp {
 namespace {
-
-std::string TimeOrNever(int64_t unix_ms) {
-  if (unix_ms == 0) return "never";
-  return absl::FormatTime("%Y-%m-%d %H:%M UTC", absl::FromUnixMillis(unix_ms), absl::UTCTimeZone());
-}
-
-Html AccountForm(const v1::AccountPage& page, std::string_view action, const Html& fields) {
-  return Html(R"(<form method="post" action="$0"><input type="hidden" name="csrf" value="$1">
-<input type="hidden" name="action" value="$2">$3</form>)",
-              page.action(), page.csrf(), action, fields);
-}
 
 // One key or client, with the button that ends it.
 Html Holding(const v1::AccountPage& page, std::string_view name, const Html& details,
@@ -36,8 +24,7 @@ Html TreesSection(const v1::AccountPage& page) {
   for (const v1::AccountPage::Tree& tree : page.trees()) {
     items += Html(
         R"(<li><div><strong><bdi>$0</bdi></strong><p class="quiet">$1</p></div><span class="role">$2</span></li>)",
-        tree.name(), tree.abilities().empty() ? "No access with this role" : tree.abilities(),
-        tree.role());
+        tree.name(), tree.abilities(), tree.role());
   }
   return Html(R"(<section id="trees"><h2>Your trees</h2>$0
 <p>To connect an assistant, give it <code>$1</code></p></section>)",
@@ -59,7 +46,6 @@ Html NewKeyForm(const v1::AccountPage& page) {
   if (!page.no_keys_reason().empty()) return Html("<p>$0</p>", page.no_keys_reason());
   Html trees(R"(<option value="">All of mine, now and later</option>)");
   for (const v1::AccountPage::Tree& tree : page.trees()) {
-    if (tree.abilities().empty()) continue;
     trees += Html(R"(<option value="$0">$1</option>)", tree.id(), tree.name());
   }
   return AccountForm(page, "create-key",
@@ -84,6 +70,9 @@ Html NewKeyForm(const v1::AccountPage& page) {
 <option value="never">Never</option>
 </select>
 </div>
+<label class="choice"><input type="checkbox" name="scopes" value="notebook"> It may use my research notebook</label>
+<label class="choice"><input type="checkbox" name="hide_living"> Hide living people from it</label>
+<label class="choice"><input type="checkbox" name="hide_private"> Hide private records from it; it then cannot change the tree</label>
 <p class="quiet">A key never does more than your role allows at the time.</p>
 <button class="primary">Create key</button>)",
                           page.key_nonce(), trees));
@@ -94,7 +83,9 @@ Html KeysSection(const v1::AccountPage& page) {
   for (const v1::ApiKey& key : page.keys()) {
     const bool expired = key.expire_time_ms() != 0 && key.expire_time_ms() <= page.time_ms();
     const Html details("<code>$0</code> · $1 · $2<br>$3: $4 · Last used: $5", key.id(),
-                       absl::StrJoin(key.scopes(), ", "),
+                       absl::StrCat(absl::StrJoin(key.scopes(), ", "),
+                                    key.hide_living() ? ", without the living" : "",
+                                    key.hide_private() ? ", without private records" : ""),
                        key.trees().empty() ? "all your trees" : absl::StrJoin(key.trees(), ", "),
                        expired ? "Expired" : "Expires", TimeOrNever(key.expire_time_ms()),
                        TimeOrNever(key.use_time_ms()));
@@ -109,6 +100,7 @@ Html KeysSection(const v1::AccountPage& page) {
 }  // namespace
 
 Html DrawPage(const v1::AccountPage& page) {
+  if (page.has_open_page()) return DrawResearchPage(page);
   Html content(
       R"(<div class="title"><div><h1>Your account</h1><p class="quiet">$0</p></div>$1</div>)",
       page.email(), AccountForm(page, "sign-out", Html("<button>Sign out</button>")));
@@ -121,7 +113,8 @@ Html DrawPage(const v1::AccountPage& page) {
 <p>To connect Claude Code with it:</p><pre>$1</pre></section>)",
                     page.new_key(), page.new_key_command());
   }
-  content += Html("$0$1$2", TreesSection(page), ClientsSection(page), KeysSection(page));
+  content += Html("$0$1$2$3", TreesSection(page), ResearchSection(page), ClientsSection(page),
+                  KeysSection(page));
   return Document("Your account", "wide", content);
 }
 

@@ -81,7 +81,7 @@ TEST_F(MembershipTest, OnlyEnabledUsersOfThisTreeCount) {
                     {"email": null, "role": 4, "tree": "empty"}])"_json;
   EXPECT_EQ(membership_.StandingOf("ada@example.org", {}, Deadline::Never()).roles.at("empty"),
             GrampsRole::kEditor);
-  EXPECT_THAT(Admits(membership_, "guest@empty.example.org"), FailsWith("is a Guest"));
+  EXPECT_THAT(Admits(membership_, "guest@empty.example.org"), IsOk());
   for (const char* email :
        {"disabled@empty.example.org", "new@example.org", "other@example.org", ""}) {
     EXPECT_THAT(Admits(membership_, email), FailsWith("not a member")) << email;

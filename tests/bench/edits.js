@@ -8,10 +8,10 @@ import { step } from './support/progress.js';
 import { Caller } from './support/timing.js';
 
 const EDITS = 5;
-const STALENESS_MS = 1000; // The default of GRAMPS_MCP_MAX_STALENESS.
+export const STALENESS_MS = 1000; // The default of GRAMPS_MCP_MAX_STALENESS.
 
 /** Gives the person of `read` a new nickname, and returns it. */
-async function edit({ api }, read) {
+export async function edit({ api }, read) {
   const nick = unique('Nick');
   const person = await api.get(read.path);
   await api.update('people', person.handle, { primary_name: { ...person.primary_name, nick } });

@@ -20,6 +20,7 @@ import { atMost, latency, megabytes, number, seconds, times } from './support/fi
 import { step } from './support/progress.js';
 import { prepareToolCall, timeTogether } from './support/timing.js';
 
+const SECTION = 'Many trees';
 const HOSTED = Number(process.env.BENCH_HOSTED_TREES || 200);
 const BUDGET_MB = Math.ceil(HOSTED / 100);
 const WEIGHED = Math.ceil(HOSTED / 10);
@@ -88,22 +89,27 @@ async function withinBudget(owner, report) {
     ({ log }) => new Set([...log.matchAll(/Tree "(\S+)" is in memory/g)].map(([, id]) => id)),
   );
   const held = await Promise.all(readers.map((reader) => total(reader, 'replica_ready')));
-  report.addHosting('Served by two tree-services', trees(HOSTED));
+  report.addTo(SECTION, 'Served by two tree-services', trees(HOSTED));
   for (const [index, reader] of readers.entries()) {
     const note = `${held[index]} in memory at the end`;
-    report.addHosting(`Loaded by tree-service ${index + 1}`, {
+    report.addTo(SECTION, `Loaded by tree-service ${index + 1}`, {
       ...trees(shares[index].size),
       note,
     });
-    report.addHosting(`Resident memory of tree-service ${index + 1}`, megabytes(resident(reader)));
+    report.addTo(
+      SECTION,
+      `Resident memory of tree-service ${index + 1}`,
+      megabytes(resident(reader)),
+    );
   }
-  report.addHosting(
+  report.addTo(
+    SECTION,
     'Loaded by both',
     trees(shares[0].intersection(shares[1]).size),
     atMost(trees(0)),
   );
   const goal = atMost(megabytes(BUDGET_MB * 2 ** 20));
-  report.addHosting('Replicas in one tree-service, at most', megabytes(fullest), goal);
+  report.addTo(SECTION, 'Replicas in one tree-service, at most', megabytes(fullest), goal);
   await deployment.stop();
   assert.ok(held[0] + held[1] < HOSTED, 'The budget held every tree, so it was not tested.');
 }
@@ -148,9 +154,14 @@ async function besideHungBackend(owner, report) {
     liftRefusal();
   }
   const [before, after] = [normal, beside].map(latency);
-  report.addHosting('One person, 4 connections', before);
-  report.addHosting(`The same, beside ${STUCK_CALLS} calls to a hung backend`, after);
-  report.addHosting('That p99, to the normal one', times(after.p99 / before.p99), atMost(times(2)));
+  report.addTo(SECTION, 'One person, 4 connections', before);
+  report.addTo(SECTION, `The same, beside ${STUCK_CALLS} calls to a hung backend`, after);
+  report.addTo(
+    SECTION,
+    'That p99, to the normal one',
+    times(after.p99 / before.p99),
+    atMost(times(2)),
+  );
   await deployment.stop();
 }
 
@@ -165,8 +176,15 @@ async function weighLoadedTrees(owner, report) {
   const each = kilobytes((resident(reader) - before) / WEIGHED);
   const [{ value }] = await samples(reader, 'replica_bytes');
   const [, records] = reader.log.match(/is in memory: (\d+) records/);
-  report.addHosting(`A tree of ${records} records, by the replica's own count`, kilobytes(value));
-  report.addHosting('Resident memory for each such tree in use', { ...each, note: `n=${WEIGHED}` });
+  report.addTo(
+    SECTION,
+    `A tree of ${records} records, by the replica's own count`,
+    kilobytes(value),
+  );
+  report.addTo(SECTION, 'Resident memory for each such tree in use', {
+    ...each,
+    note: `n=${WEIGHED}`,
+  });
   await deployment.stop();
 }
 
@@ -176,7 +194,7 @@ async function weighConfiguredTrees(owner, report) {
     const { start, services, gateway, read, stop } = await deploy(owner, entries);
     await read(entries.at(-1).id);
     const startUp = seconds((performance.now() - start) / 1000);
-    report.addHosting(`From start to the first answer, ${number(count)} configured`, startUp);
+    report.addTo(SECTION, `From start to the first answer, ${number(count)} configured`, startUp);
     const parts = Object.entries({ gateway: [gateway], ...services });
     const bytes = Object.fromEntries(parts.map(([name, [child]]) => [name, resident(child)]));
     await stop();
@@ -185,11 +203,11 @@ async function weighConfiguredTrees(owner, report) {
   const few = await step('Starting with 1 tree', () => weigh(1));
   const many = await step(`Starting with ${number(CONFIGURED)} trees`, () => weigh(CONFIGURED));
   for (const name of Object.keys(few)) {
-    report.addHosting(`Resident memory of ${name}, 1 configured`, megabytes(few[name]));
+    report.addTo(SECTION, `Resident memory of ${name}, 1 configured`, megabytes(few[name]));
     // The gateway knows of no trees, nor does auth-service where nobody signs in.
     if (['gateway', 'auth-service'].includes(name)) continue;
     const each = kilobytes((many[name] - few[name]) / (CONFIGURED - 1));
-    report.addHosting(`More in ${name} for each unused tree`, each);
+    report.addTo(SECTION, `More in ${name} for each unused tree`, each);
   }
 }
 

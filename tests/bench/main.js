@@ -1,12 +1,16 @@
 // The benchmark, as `./run bench [PART...]` starts it. Progress goes to stderr, tables to stdout.
 import { writeFileSync } from 'node:fs';
+import { duplicates } from './duplicates.js';
 import { edits } from './edits.js';
 import { forwarding } from './forwarding.js';
 import { hosting } from './hosting.js';
 import { idle } from './idle.js';
 import { load } from './load.js';
 import { memory } from './memory.js';
+import { names } from './names.js';
 import { reads } from './reads.js';
+import { records } from './records.js';
+import { research } from './research.js';
 import { scale } from './scale.js';
 import { drawChart } from './support/chart.js';
 import { announce } from './support/progress.js';
@@ -16,7 +20,21 @@ import { throughput } from './throughput.js';
 
 // A part takes `{owner, stage, large, report}`, and parts run in this order. `memory` follows those
 // that make the servers work, and `idle` follows `scale` because the time that takes is its wait.
-const PARTS = { load, reads, throughput, forwarding, edits, memory, scale, idle, hosting };
+// `research` comes before `scale`, which stops the large tree's server.
+const STAGED = {
+  load,
+  reads,
+  throughput,
+  forwarding,
+  edits,
+  memory,
+  research,
+  scale,
+  idle,
+  hosting,
+};
+// These need neither `stage` nor `large`.
+const PARTS = { ...STAGED, names, duplicates, records };
 
 const chosen = process.argv.slice(2);
 const unknown = chosen.find((name) => !Object.hasOwn(PARTS, name));
@@ -24,7 +42,7 @@ if (unknown) {
   console.error(`Error: unknown part: ${unknown}. Use ${Object.keys(PARTS).join(', ')}.`);
   process.exit(2);
 }
-const names = Object.keys(PARTS).filter((name) => chosen.length === 0 || chosen.includes(name));
+const parts = Object.keys(PARTS).filter((name) => chosen.length === 0 || chosen.includes(name));
 
 const cleanUps = [];
 const owner = { after: (cleanUp) => cleanUps.push(cleanUp) };
@@ -35,12 +53,12 @@ process.once('SIGINT', () => finish().finally(() => process.exit(130)));
 process.once('SIGTERM', () => finish().finally(() => process.exit(143)));
 
 try {
-  const [tree, largeTree] = process.env.BENCH_TREES.split(',');
-  const stage = await Stage.open(owner, tree);
-  const large = await Stage.open(owner, largeTree);
-  const report = new Report(stage.size);
-  for (const [index, name] of names.entries()) {
-    announce(`${name} (${index + 1} of ${names.length})`);
+  const staged = parts.some((name) => Object.hasOwn(STAGED, name));
+  const trees = staged ? process.env.BENCH_TREES.split(',').slice(0, 2) : [];
+  const [stage, large] = await Promise.all(trees.map((tree) => Stage.open(owner, tree)));
+  const report = new Report(stage?.size);
+  for (const [index, name] of parts.entries()) {
+    announce(`${name} (${index + 1} of ${parts.length})`);
     try {
       await PARTS[name]({ owner, stage, large, report });
     } catch (error) {

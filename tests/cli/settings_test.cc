@@ -32,7 +32,7 @@ TEST(SettingsTest, EachWrongValueIsReportedByName) {
                              {"GRAMPS_MCP_SECRET", "short"},
                              {"GRAMPS_MCP_TIMEOUT", "nan"},
                              {"MCP_CLIENT_STORAGE_URL", "http://h"},
-                             {"GRAMPS_MCP_LIVING", "hide"},
+                             {"GRAMPS_MCP_LIVING", "hidden"},
                              {"GRAMPS_MCP_TREES", "a-b,a_b"},
                              {"GRAMPS_MCP_TREE_A_B_PASSWORD", ""},
                              {"GRAMPS_MCP_KEYS", "some"},

@@ -67,7 +67,7 @@ WriteServer::WriteServer(Store& store, absl::Clock& clock, const std::string& ro
           {TestAccount("empty", role), TestAccount("empty-2", role)},
           [this](const std::string& url) { return std::make_unique<HookedApi>(url, on_gramps); },
           *store_, absl::Clock::GetRealClock()),
-      writer_(trees_, *store_, clock, options),
+      writer_(trees_, *store_, inspector_, clock, options),
       catalog_([this] { return trees_.Ids(); }, {"write"}) {
   AddWriteOffer(writer_, "a secret for tests", catalog_);
   call.caller.set_user("ada");

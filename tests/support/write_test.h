@@ -46,8 +46,20 @@ class WriteServer {
     return set.is_array() ? Json{{"operations", set}} : set;
   }
 
+  // What tree-service adds is tested end to end, with the real one.
+  class NoInspector final : public Inspector {
+    absl::StatusOr<std::map<RecordKey, Sight>> Screen(
+        const gramps_mcp::Call& /*call*/, const std::string& /*tree*/,
+        const std::set<RecordKey>& /*keys*/) override {
+      return absl::UnimplementedError("There is no tree-service.");
+    }
+    void AddCautions(const gramps_mcp::Call& /*call*/, const std::string& /*tree*/,
+                     v1::Plan& /*plan*/) override {}
+  };
+
   std::unique_ptr<Store> store_;
   Trees trees_;
+  NoInspector inspector_;
   Writer writer_;
   Catalog catalog_;
 };

@@ -71,11 +71,11 @@ absl::StatusOr<std::shared_ptr<const Snapshot>> FetchSnapshot(Tree& tree, const 
                                                               const Deadline& deadline) {
   ASSIGN_OR_RETURN(const RecordSource source, RecordSource::Open(tree, deadline));
   ASSIGN_OR_RETURN(const Json about, FetchJson(tree, {.path = "/metadata/"}, deadline));
-  size_t at_least = 0;
-  for (const auto& [plural, count] : Members(At(about, "object_counts"))) {
-    if (earlier == nullptr) at_least += kLeastBytesPerRecord * Integer(count);
-  }
-  RETURN_IF_ERROR(claim(at_least));
+  size_t expected = 0;
+  for (const auto& [plural, count] : Members(At(about, "object_counts")))
+    expected += Integer(count);
+  const size_t at_least = earlier == nullptr ? kLeastBytesPerRecord * expected : 0;
+  RETURN_IF_ERROR(claim(at_least, 0));
 
   std::vector<SharedRecord> records;
   size_t bytes = 0;
@@ -90,7 +90,9 @@ absl::StatusOr<std::shared_ptr<const Snapshot>> FetchSnapshot(Tree& tree, const 
         }
         records.push_back(std::move(record));
       }
-      return claim(std::max(bytes, at_least));
+      return claim(std::max(bytes, at_least),
+                   static_cast<double>(records.size()) /
+                       static_cast<double>(std::max(expected, records.size()) + 1));
     }));
   }
   const std::string& language = Text(At(about, "locale", "lang"));

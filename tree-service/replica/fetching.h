@@ -10,8 +10,8 @@
 
 namespace gramps_mcp {
 
-// Gets the memory that a load has taken or surely will, and fails to end it.
-using ClaimMemory = std::function<absl::Status(size_t bytes)>;
+// Gets the memory that a load has taken or surely will, and how far it is, and fails to end it.
+using ClaimMemory = std::function<absl::Status(size_t bytes, double share_done)>;
 
 // The whole tree, one request at a time. Pages share no moment, so it may hold a part of an edit
 // that was made meanwhile. Records that `earlier`, which may be null, holds too are shared with it.

@@ -68,6 +68,11 @@ absl::Status Follower::Adopt(std::shared_ptr<const Snapshot> snapshot, int64_t c
   return absl::AbortedError("It changed wholesale while it was being loaded.");
 }
 
+void Follower::Reobserve() {
+  const MutexLock lock(mutex_);
+  observer_(copy_.snapshot.get());
+}
+
 void Follower::DropSnapshot() {
   Copy dropped;  // Freed outside the lock.
   const MutexLock lock(mutex_);

@@ -39,6 +39,9 @@ class Follower {
 
   void DropSnapshot();
 
+  // Tells the observer of the current snapshot again.
+  void Reobserve();
+
  private:
   struct Copy {
     std::shared_ptr<const Snapshot> snapshot;

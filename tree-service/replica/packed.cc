@@ -182,6 +182,12 @@ Packed::Iterator& Packed::Iterator::operator++() {
   return *this = {std::to_address((**this).payload().end()), named_};
 }
 
+Json Packed::Unpacked() const {
+  std::string json;
+  AppendJson(json, /*strip=*/false);
+  return ParseOrNull(json);
+}
+
 void Packed::AppendJson(std::string& out, bool strip) const {
   constexpr std::array<std::string_view, kInteger> kConstants = {"null", "\"\"",  "[]",
                                                                  "{}",   "false", "true"};

@@ -42,6 +42,8 @@ class Packed {
   // With `strip`, objects leave out their stripped members.
   void AppendJson(std::string& out, bool strip) const;
 
+  Json Unpacked() const;
+
  private:
   std::string_view payload() const;
 

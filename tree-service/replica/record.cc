@@ -32,13 +32,14 @@ bool ToGetForm(std::string_view name, Json& value, const TypeNames& types) {
   return known;
 }
 
-void CollectLinks(const Shape& shape, Packed object, std::vector<std::string_view>& handles) {
+void VisitReferences(const Shape& shape, Packed object, Record::ReferenceVisitor visit) {
   for (const Packed member : object) {
     const Field* field = member.IsBlank() ? nullptr : shape.Find(member.name());
     if (field == nullptr) continue;
     const auto collect = [&](Packed value) {
-      if (field->kind == Field::Kind::kReference) handles.push_back(value.text());
-      if (field->kind == Field::Kind::kObject) CollectLinks(*field->shape, value, handles);
+      if (field->kind == Field::Kind::kReference && !value.text().empty())
+        visit(field->target, value.text());
+      if (field->kind == Field::Kind::kObject) VisitReferences(*field->shape, value, visit);
     };
     if (!field->list) {
       collect(member);
@@ -65,14 +66,25 @@ void CollectTextLinks(Packed text, std::vector<std::string_view>& handles) {
 Record::Record(RecordType type, Json queried, const TypeNames& types) : type_(type) {
   if (At(queried, "private").is_number()) queried["private"] = queried["private"] != 0;
   exact_ = ToGetForm("", queried, types);
-  packed_ = Pack(queried);
-  handle_ = fields()["handle"].text();
-  id_ = fields()[IdField(type)].text();
+  Keep(queried);
+}
+
+Record::Record(RecordType type, const Json& fields) : type_(type) { Keep(fields); }
+
+void Record::Keep(const Json& fields) {
+  packed_ = Pack(fields);
+  handle_ = (*this)["handle"].text();
+  id_ = (*this)[IdField(type_)].text();
+}
+
+void Record::ForEachReference(ReferenceVisitor visit) const {
+  VisitReferences(ShapeOf(type_), fields(), visit);
 }
 
 std::vector<std::string_view> Record::Links() const {
   std::vector<std::string_view> handles;
-  CollectLinks(ShapeOf(type_), fields(), handles);
+  ForEachReference(
+      [&](RecordType /*target*/, std::string_view handle) { handles.push_back(handle); });
   if (type_ == RecordType::kNote) CollectTextLinks(fields()["text"], handles);
   std::erase(handles, "");
   std::ranges::sort(handles);

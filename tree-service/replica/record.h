@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "common/gramps/record_type.h"
 #include "common/gramps/type_names.h"
 #include "tree-service/replica/packed.h"
@@ -15,6 +16,8 @@ class Record {
  public:
   // `queried` is the record as the query routes give it.
   Record(RecordType type, Json queried, const TypeNames& types);
+  // `fields` are in the form of a GET already.
+  Record(RecordType type, const Json& fields);
   Record(const Record&) = delete;
   Record& operator=(const Record&) = delete;
 
@@ -28,7 +31,12 @@ class Record {
   // False if it holds something so unusual that only Gramps knows how it would show it.
   bool exact() const { return exact_; }
 
-  // The handles that it refers to, each once. They are views into this record.
+  // Visits each reference in a field, at any depth.
+  using ReferenceVisitor = absl::FunctionRef<void(RecordType target, std::string_view handle)>;
+  void ForEachReference(ReferenceVisitor visit) const;
+
+  // The handles that it refers to, or links to in a note's text, each once. They are views into
+  // this record.
   std::vector<std::string_view> Links() const;
 
   // The memory that it takes, with its entries in a snapshot's indexes.
@@ -39,6 +47,8 @@ class Record {
   }
 
  private:
+  void Keep(const Json& fields);
+
   RecordType type_;
   bool exact_ = true;
   std::string packed_;

@@ -7,6 +7,7 @@
 #include "common/base/log.h"
 #include "common/base/text.h"
 #include "common/metrics/metrics.h"
+#include "common/tools/progress.h"
 #include "tree-service/replica/fetching.h"
 #include "tree-service/replica/history.h"
 #include "tree-service/replica/self_check.h"
@@ -70,6 +71,33 @@ absl::StatusOr<Replica::Footing> Replica::Use(const Deadline& deadline) {
   return Footing{std::move(state), off_};
 }
 
+absl::StatusOr<std::shared_ptr<const Snapshot>> Replica::AwaitSnapshot(absl::Duration patience,
+                                                                       const Deadline& deadline) {
+  constexpr std::string_view kNeed = "This needs the tree in the server's memory. ";
+  if (!context_.options.enabled) {
+    return absl::FailedPreconditionError(
+        absl::StrCat(kNeed, "Its operator has set GRAMPS_MCP_REPLICA=off."));
+  }
+  const Deadline waiting = deadline.Within(patience);
+  do {
+    absl::StatusOr<Footing> footing = Use(deadline);
+    if (absl::IsPermissionDenied(footing.status())) {
+      return absl::FailedPreconditionError(absl::StrCat(kNeed, "For that the account in ",
+                                                        tree_.config().origin,
+                                                        " must be at least a Member in Gramps."));
+    }
+    RETURN_IF_ERROR(footing.status());
+    if (footing->state.snapshot) return std::move(footing->state.snapshot);
+    if (const MutexLock lock(mutex_); !loading_) RETURN_IF_ERROR(Prefixed(why_absent_, kNeed));
+  } while (waiting.Sleep(Deadline::kPollInterval).ok());
+  return NotYet("The tree is being loaded into memory", share_loaded_);
+}
+
+void Replica::NoteGrowth() {
+  follower_.Reobserve();
+  context_.make_room(*this, /*may_drop_others=*/true);
+}
+
 void Replica::ProbeWhileInUse() {
   const ReplicaOptions& options = context_.options;
   const absl::Duration pause = std::min(options.max_staleness * kProbeAhead, options.idle_after);
@@ -110,6 +138,9 @@ absl::Status Replica::LoadAndCheck(bool wanted, const Deadline& deadline) {
     return loaded && context_.clock.TimeNow() < load_time_ + context_.options.rescan_after;
   }();
   absl::Status status = only_check ? absl::OkStatus() : Load(wanted, deadline);
+  if (const MutexLock lock(mutex_); wanted) {
+    why_absent_ = absl::IsAborted(status) ? absl::OkStatus() : status;
+  }
   malloc_trim(0);  // Parsing the pages took several times what is kept of them.
   if (status.ok()) status = Check(deadline);
 
@@ -131,8 +162,12 @@ absl::Status Replica::LoadAndCheck(bool wanted, const Deadline& deadline) {
 
 absl::Status Replica::Load(bool wanted, const Deadline& deadline) {
   ASSIGN_OR_RETURN(const Slots::Slot turn, context_.loading.Take(deadline));
-  const absl::Cleanup release = [this] { loading_bytes_ = 0; };
-  const auto claim = [&](size_t bytes) {
+  const absl::Cleanup release = [this] {
+    loading_bytes_ = 0;
+    share_loaded_ = 0;
+  };
+  const auto claim = [&](size_t bytes, double share_done) {
+    share_loaded_ = share_done;
     loading_bytes_ = std::max(bytes, known_need_);
     if (context_.make_room(*this, wanted)) return absl::OkStatus();
     if (resident_bytes_ == 0) known_need_ = loading_bytes_;
@@ -186,6 +221,9 @@ void Replica::Drop() {
   Log(Level::kInfo, "Tree ", Quote(tree_.id()), " was dropped from memory to make room");
   const MutexLock lock(mutex_);
   next_load_ = context_.clock.TimeNow() + kLoadTimesOutAfterDrop * load_duration_;
+  why_absent_ = absl::ResourceExhaustedError(absl::StrCat(
+      "It had to make room for another within GRAMPS_MCP_REPLICA_MEMORY_MB. Try again after ",
+      UtcTime(next_load_ + absl::Seconds(1)), "."));
 }
 
 }  // namespace gramps_mcp

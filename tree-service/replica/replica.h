@@ -45,6 +45,14 @@ class Replica {
   // Counts as a use, which starts probing and loading. Fails if freshness cannot be established.
   absl::StatusOr<Footing> Use(const Deadline& deadline);
 
+  // For what only a snapshot can answer. Waits for at most `patience`, and then fails with `NotYet`
+  // or with the setting that keeps the tree out of memory.
+  absl::StatusOr<std::shared_ptr<const Snapshot>> AwaitSnapshot(absl::Duration patience,
+                                                                const Deadline& deadline);
+
+  // Counts against the budget what its snapshot has gained, such as a view.
+  void NoteGrowth();
+
   // Loads the tree, on this thread, if it is not loaded and there is room to spare.
   absl::Status Preload(const Deadline& deadline);
 
@@ -72,6 +80,7 @@ class Replica {
   const Context context_;
   std::atomic<size_t> resident_bytes_ = 0;
   std::atomic<size_t> loading_bytes_ = 0;
+  std::atomic<double> share_loaded_ = 0;
   std::atomic<int64_t> last_use_ns_ = 0;
   std::atomic<bool> stopping_ = false;
   // What the last load had reached when it ran out of room. Claiming that first keeps a tree that
@@ -84,6 +93,7 @@ class Replica {
   bool probing_ ABSL_GUARDED_BY(mutex_) = false;
   bool loading_ ABSL_GUARDED_BY(mutex_) = false;
   bool checked_ ABSL_GUARDED_BY(mutex_) = false;
+  absl::Status why_absent_ ABSL_GUARDED_BY(mutex_);  // OK while it is only a matter of time.
   int failed_loads_ ABSL_GUARDED_BY(mutex_) = 0;
   absl::Time load_time_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
   absl::Duration load_duration_ ABSL_GUARDED_BY(mutex_);

@@ -29,6 +29,12 @@ class SharedList {
     return (*chunk.items)[position - chunk.start()];
   }
 
+  auto items() const {
+    return chunks_ |
+           std::views::transform([](const Chunk& chunk) -> const Items& { return *chunk.items; }) |
+           std::views::join;
+  }
+
   // The position of the first item that is not `before`, which must hold for a prefix of the list.
   template <typename Predicate>
   size_t PartitionPoint(const Predicate& before) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <map>
 #include <memory>
 #include <vector>
@@ -20,6 +21,8 @@ struct Dialect {
   bool orders_all_kinships = false;
 };
 
+class View;
+
 // A whole tree at one moment. What it holds never changes, so it is safe for concurrent use, and
 // what it returns lives as long as it does.
 class Snapshot {
@@ -36,10 +39,20 @@ class Snapshot {
 
   const Dialect& dialect() const { return dialect_; }
   const Collation& collation() const { return dialect_.collation; }
-  size_t bytes() const { return bytes_; }
+  size_t bytes() const { return bytes_ + views_.bytes; }
+
+  // Its views, one for each way of hiding, which are made when first needed and end with it.
+  struct Views {
+    std::array<std::once_flag, 4> made;
+    std::array<std::shared_ptr<const View>, 4> by_hiding;
+    std::atomic<size_t> bytes = 0;
+  };
+  Views& views() const { return views_; }
 
   // By handle.
   const SharedList<SharedRecord>& All(RecordType type) const { return TableOf(type).by_handle; }
+
+  const Order& ById(RecordType type) const { return TableOf(type).by_id; }
 
   // Null if there is none.
   const SharedRecord& Find(RecordType type, std::string_view handle) const;
@@ -81,6 +94,7 @@ class Snapshot {
   std::array<Table, kRecordTypes.size()> tables_;
   SharedList<Link> links_;
   size_t bytes_ = 0;
+  mutable Views views_;
   mutable Mutex mutex_;
   mutable std::vector<KeptOrder> orders_ ABSL_GUARDED_BY(mutex_);  // The last used last.
 };

@@ -93,7 +93,12 @@ absl::StatusOr<std::optional<std::string>> Driver::Obstacle(const v1::Step& step
       if (change.before.is_null()) coming.insert(key);
     }
   }
-  ASSIGN_OR_RETURN(Draft draft, Draft::Open(tree_, Deadline::Never()));
+  // An obstacle goes into the result, and recovery has no caller for whom to ask what is hidden.
+  const Screen hide_all = [](const std::set<RecordKey>& /*keys*/) {
+    return std::map<RecordKey, Sight>();
+  };
+  ASSIGN_OR_RETURN(Draft draft, Draft::Open(tree_, Deadline::Never(),
+                                            journal_.plan().hide_living() ? hide_all : nullptr));
   std::optional<std::string> obstacle = TryChanges(draft, FromStored(step.changes()), coming);
   if (absl::IsInvalidArgument(draft.status())) return std::string(draft.status().message());
   RETURN_IF_ERROR(draft.status());

@@ -4,11 +4,7 @@
 
 namespace gramps_mcp {
 
-std::string NewChangeId(absl::Time now) {
-  return absl::FormatTime("%Y%m%d-%H%M%S-", now, absl::UTCTimeZone()) + RandomHex(4);
-}
-
-Collection Journals(std::string_view tree) { return Collection::OfTree(tree, "journals"); }
+std::string NewChangeId(absl::Time now) { return ChangeIdPrefix(now) + RandomHex(4); }
 
 Collection OpenJournals() { return Collection::Shared("open-journals"); }
 

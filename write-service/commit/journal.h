@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "common/store/store.h"
+#include "common/gramps/last_write.h"
 #include "write-service/plan/changes.h"
 
 namespace gramps_mcp {
@@ -13,10 +13,8 @@ namespace gramps_mcp {
 inline constexpr absl::Duration kUndoPeriod = absl::Hours(24 * 90);
 inline constexpr absl::Duration kAuditPeriod = absl::Hours(24 * 366);
 
-// Change ids begin with the time, so journals list in order.
 std::string NewChangeId(absl::Time now);
 
-Collection Journals(std::string_view tree);
 Collection OpenJournals();  // By Gramps' own id for the tree.
 
 // Holds the change id of a set that an unasked caller sent lately.

@@ -5,6 +5,7 @@
 #include "absl/strings/strip.h"
 #include "common/base/text.h"
 #include "write-service/commit/journal.h"
+#include "write-service/plan/previews.h"
 
 namespace gramps_mcp {
 namespace {
@@ -25,8 +26,9 @@ v1::Outcome::Change ChangeOf(const v1::Preview& preview, const Changes& written)
 }
 
 void AddWarnings(const Previews& previews, v1::Outcome& outcome) {
-  for (const v1::Preview& preview : previews)
-    outcome.mutable_warnings()->MergeFrom(preview.warnings());
+  for (const v1::Preview& preview : previews) {
+    for (std::string& warning : WarningsOf(preview)) outcome.add_warnings(std::move(warning));
+  }
 }
 
 // Sorts the operations by what became of their requests.

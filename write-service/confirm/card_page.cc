@@ -5,6 +5,7 @@
 #include "absl/strings/str_split.h"
 #include "common/base/crypto.h"
 #include "write-service/confirm/selection.h"
+#include "write-service/plan/previews.h"
 
 namespace gramps_mcp {
 namespace {
@@ -52,14 +53,15 @@ Json CardChanges(const Previews& previews, const Previews& marked, const std::st
   const std::map<int, int> parents = Parents(previews);
   Json changes = Json::array();
   for (int index = 0; index < previews.size(); ++index) {
-    const v1::Preview& words = marked[index];
+    v1::Preview words = marked[index];
+    *words.mutable_cautions() = previews[index].cautions();
     changes.push_back({{"index", index},
                        {"op", words.op()},
                        {"type", words.type()},
                        {"title", CardLine(words.title(), mark)},
                        {"details", lines(words.details())},
                        {"side_effects", lines(words.side_effects())},
-                       {"warnings", lines(words.warnings())},
+                       {"warnings", lines(WarningsOf(words))},
                        {"parent", parents.contains(index) ? Json(parents.at(index)) : Json()},
                        {"needs", Prerequisites(previews, index)},
                        {"fields", Json::array()}});

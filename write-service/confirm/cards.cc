@@ -94,7 +94,7 @@ absl::StatusOr<ToolResult> Cards::Draw(const WriteRequest& request, const Json& 
   const std::string summary = Summary(plan, request.tree.name());
   Json warnings = Json::array();
   for (const v1::Preview& preview : plan.previews())
-    std::ranges::copy(preview.warnings(), std::back_inserter(warnings));
+    std::ranges::copy(WarningsOf(preview), std::back_inserter(warnings));
   ToolResult result = StructuredResult({{"card_id", card_id},
                                         {"message", kNoteToModel},
                                         {"summary", summary},

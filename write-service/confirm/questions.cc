@@ -53,16 +53,17 @@ class Conversation {
       : writer_(writer), call_(call), request_(request), client_(call.call.client) {}
 
   absl::StatusOr<ToolResult> Continue() {
-    if (call_.answer.action() != v1::Answer::ACTION_UNSPECIFIED) {
-      const absl::StatusOr<StoredProposal> stored =
-          writer_.proposals().Find(call_.tree, call_.call.caller.user(), call_.answer.state());
+    if (call_.request.answer().action() != v1::Answer::ACTION_UNSPECIFIED) {
+      const absl::StatusOr<StoredProposal> stored = writer_.proposals().Find(
+          call_.tree, call_.call.caller.user(), call_.request.answer().state());
       if (!stored.ok() && !absl::IsNotFound(stored.status())) return stored.status();
       if (stored.ok() && stored->proposal.card().empty() &&
           stored->proposal.arguments() == Dump(call_.arguments)) {
         return TakeAnswer(*stored);
       }
       // A yes to no question of ours confirms nothing, but a no is always respected.
-      if (!Decide(call_.answer).refusal.empty()) return Ended(Refused(call_.answer, {}));
+      if (!Decide(call_.request.answer()).refusal.empty())
+        return Ended(Refused(call_.request.answer(), {}));
     } else if (!client_.can_ask() && !request_.set.dry_run &&
                writer_.options().confirmation == Confirmation::kWhenSupported) {
       return Ended(writer_.CommitUnasked(request_, call_.arguments));
@@ -107,18 +108,20 @@ class Conversation {
         Summary(plan, request_.tree.name())));
     RETURN_IF_ERROR(
         writer_.proposals().Add(call_.tree, question.state(), proposal, std::move(also)));
-    if (!call_.call_key.empty())
-      RETURN_IF_ERROR(writer_.mailbox().Open(proposal.user(), question.state(), call_.call_key));
+    if (!call_.request.call_key().empty())
+      RETURN_IF_ERROR(
+          writer_.mailbox().Open(proposal.user(), question.state(), call_.request.call_key()));
     return result;
   }
 
   absl::StatusOr<ToolResult> TakeAnswer(const StoredProposal& stored) {
     const v1::Proposal& proposal = stored.proposal;
     if (stored.spent()) return Ended(writer_.ResultOf(request_.tree, proposal));
-    const Decision decision = Decide(call_.answer);
+    const Decision decision = Decide(call_.request.answer());
     LogDecision(client_, decision.name);
     if (!decision.refusal.empty())
-      return Ended(writer_.Spend(stored, proposal, Refused(call_.answer, proposal.previews())));
+      return Ended(
+          writer_.Spend(stored, proposal, Refused(call_.request.answer(), proposal.previews())));
 
     absl::StatusOr<ToolResult> result = CommitIfUnchanged(stored);
     if (result.ok() || absl::IsAborted(result.status())) return result;

@@ -20,15 +20,42 @@ absl::Status ReadFailure(const absl::Status& status) {
 
 }  // namespace
 
-absl::StatusOr<Draft> Draft::Open(Tree& tree, const Deadline& deadline) {
+absl::StatusOr<Draft> Draft::Open(Tree& tree, const Deadline& deadline, Screen screen) {
   const absl::StatusOr<const TypeNames*> types = tree.BuiltInTypes(deadline);
   RETURN_IF_ERROR(ReadFailure(types.status()));
   ASSIGN_OR_RETURN(const ApiDocument* document, tree.backend().Document(deadline));
-  return Draft(tree, **types, document->fields, deadline);
+  Draft draft(tree, **types, document->fields, deadline);
+  draft.screen_ = std::move(screen);
+  if (draft.is_veiled()) RETURN_IF_ERROR(draft.screen_({}).status());  // No answer, no plan.
+  return draft;
+}
+
+void Draft::AskScreen(std::set<RecordKey> keys) {
+  std::erase_if(keys, [&](const RecordKey& key) { return sights_.contains(key); });
+  if (keys.empty()) return;
+  absl::StatusOr<std::map<RecordKey, Sight>> sights = status_.ok() ? screen_(keys) : status_;
+  status_.Update(sights.status());
+  if (sights.ok()) sights_.merge(*sights);
+  for (const RecordKey& key : keys) sights_.emplace(key, Sight::kHidden);
+}
+
+Sight Draft::SightOf(const RecordKey& key) {
+  if (!is_veiled() || key.handle.empty()) return Sight::kShown;
+  AskScreen({key});
+  // What is not in the tree is the caller's own, or a dangling link.
+  return sights_.at(key) == Sight::kHidden && Original(key).is_null() ? Sight::kShown
+                                                                      : sights_.at(key);
+}
+
+Json Draft::Seen(RecordType type, const Json& record) {
+  if (!is_veiled()) return record;
+  AskScreen(ReferencesOf(type, record));
+  return Veiled(type, record, {std::bind_front(&Draft::SightOf, this)});
 }
 
 const std::vector<std::string>& Draft::CustomTypes(std::string_view type_class) {
-  if (!custom_types_.contains(type_class) && status_.ok()) {
+  // A custom type may be used by the living alone.
+  if (!custom_types_.contains(type_class) && status_.ok() && !is_veiled()) {
     auto names = TypeNames::FetchCustom(*tree_, type_class, deadline_);
     status_.Update(ReadFailure(names.status()));
     if (names.ok()) custom_types_[type_class] = *std::move(names);
@@ -89,7 +116,9 @@ std::vector<RecordKey> Draft::WithId(RecordType type, const std::string& id) {
 std::vector<RecordKey> Draft::Named(RecordType type, const std::string& name) {
   const RecordKey key{type, name};
   if (!originals_.contains(key)) Read(type, {"handle", std::string(IdField(type))}, {name});
-  return Current(key).is_null() ? WithId(type, name) : std::vector{key};
+  std::vector<RecordKey> named = Current(key).is_null() ? WithId(type, name) : std::vector{key};
+  std::erase_if(named, [&](const RecordKey& found) { return SightOf(found) == Sight::kHidden; });
+  return named;
 }
 
 // Gramps caches a GET by its URL and can answer from a stale cache, so each of ours is new to it.

@@ -7,9 +7,14 @@
 #include <vector>
 
 #include "common/gramps/tree.h"
+#include "common/gramps/veil.h"
 #include "write-service/plan/changes.h"
 
 namespace gramps_mcp {
+
+// Says how much a caller sees of some records. Those that it leaves out are hidden.
+using Screen =
+    std::function<absl::StatusOr<std::map<RecordKey, Sight>>(const std::set<RecordKey>&)>;
 
 // A tree as it would be after some changes: records are read from Gramps when first needed, and
 // changed only here. Not thread-safe.
@@ -22,7 +27,13 @@ class Draft {
   static constexpr size_t kMaxChangedRecords = 500;
 
   // Reads nothing but what every draft of this tree needs. `tree` must outlive the draft.
-  static absl::StatusOr<Draft> Open(Tree& tree, const Deadline& deadline);
+  // Without a `screen` the caller sees everything.
+  static absl::StatusOr<Draft> Open(Tree& tree, const Deadline& deadline, Screen screen = nullptr);
+
+  // What the caller sees decides how records are named and worded, never what is read or written.
+  bool is_veiled() const { return screen_ != nullptr; }
+  Sight SightOf(const RecordKey& key);
+  Json Seen(RecordType type, const Json& record);  // Null if it is hidden.
 
   const absl::Status& status() const { return status_; }
   const TypeNames& types() const { return *types_; }
@@ -38,7 +49,8 @@ class Draft {
   // Reads several records with few requests.
   void Prefetch(const std::set<RecordKey>& keys);
 
-  // The records that now have this handle or, failing that, this Gramps id or tag name.
+  // The records, not hidden, that now have this handle or, failing that, this Gramps id or tag
+  // name.
   std::vector<RecordKey> Named(RecordType type, const std::string& name);
   std::vector<RecordKey> WithId(RecordType type, const std::string& id);
 
@@ -66,6 +78,7 @@ class Draft {
 
   void Read(RecordType type, const std::vector<std::string>& columns,
             const std::vector<std::string>& values);
+  void AskScreen(std::set<RecordKey> keys);
   void ReadBacklinks(RecordType type, std::span<const std::string> handles);
   Json GetUncached(GrampsRequest request);
   std::vector<RecordKey> KnownWithId(RecordType type, const std::string& id);
@@ -75,6 +88,8 @@ class Draft {
   Deadline deadline_;
   // A PUT resets whatever it leaves out, so every field must be read, also one we do not know.
   const RecordFields* fields_;
+  Screen screen_;
+  std::map<RecordKey, Sight> sights_;
   absl::Status status_;
   std::map<std::string_view, std::vector<std::string>> custom_types_;
   std::map<RecordKey, Json> originals_;

@@ -5,6 +5,7 @@
 #include "common/base/text.h"
 #include "common/gramps/references.h"
 #include "write-service/plan/choices.h"
+#include "write-service/plan/hidden.h"
 #include "write-service/plan/integrity.h"
 #include "write-service/plan/mentions.h"
 #include "write-service/plan/order.h"
@@ -33,6 +34,7 @@ class Planner {
       planned_[index].effects = requests_.EffectsOf(index);
       planned_[index].merges = requests_.MergesOf(index);
     }
+    RETURN_IF_ERROR(CheckNothingHiddenChanges(draft_, draft_.changes()));
     RETURN_IF_ERROR(CheckIntegrity(draft_));
     if (!set_.cite.is_null() && citations_ == 0) {
       planned_.front().warnings.emplace_back(
@@ -77,9 +79,11 @@ class Planner {
                      ". Name the new record with `as` instead.");
     }
     ASSIGN_OR_RETURN(planned.target, names_.ResolveExisting(operation.type, operation.handle));
+    RETURN_IF_ERROR(CheckOperationIsSeen(draft_, names_, operation, planned.target));
     if (operation.kind == Operation::Kind::kMerge) {
       ASSIGN_OR_RETURN(planned.duplicate,
                        names_.ResolveExisting(operation.type, operation.duplicate));
+      RETURN_IF_ERROR(CheckOperationIsSeen(draft_, names_, operation, planned.duplicate));
     } else if (!taken.insert(planned.target).second) {
       return Invalid("another operation is about ", Wording(draft_).Mention(planned.target),
                      " too. Join the two.");
@@ -106,8 +110,9 @@ class Planner {
   absl::StatusOr<Json> Edit(const RecordKey& key, Json record, const Operation& operation,
                             std::vector<std::string>& warnings) {
     const Json& original = draft_.Original(key);
-    ASSIGN_OR_RETURN(
-        record, RecordEditor(draft_, names_, key.type, original, warnings).Edit(record, operation));
+    ASSIGN_OR_RETURN(Json edited, RecordEditor(draft_, names_, key.type, original, warnings)
+                                      .Edit(draft_.Seen(key.type, record), operation));
+    ASSIGN_OR_RETURN(record, WithHiddenParts(draft_, key.type, record, std::move(edited)));
     record["handle"] = key.handle;
     // The model wrote its lists before the set's own deletes happened.
     for (const RecordKey& target : ReferencesOf(key.type, record)) {
@@ -257,7 +262,9 @@ class Planner {
 
 absl::StatusOr<v1::Plan> Sealed(const Draft& draft, absl::StatusOr<v1::Plan> plan) {
   RETURN_IF_ERROR(draft.status());
-  if (plan.ok()) plan->set_fingerprint(draft.Fingerprint());
+  RETURN_IF_ERROR(plan.status());
+  plan->set_fingerprint(draft.Fingerprint());
+  plan->set_hide_living(draft.is_veiled());
   return plan;
 }
 
@@ -268,6 +275,10 @@ absl::StatusOr<v1::Plan> PlanUndo(Draft& draft, const ChangeSet& set, const v1::
   *plan.add_steps() = ReversalOf(written, absl::StrCat("Undo of change set ", undone.change_id()));
   plan.mutable_steps(0)->add_operations(0);
   const Changes reversal = Reversed(written);
+  // What another set deleted or overwrote may tell of the living.
+  if (draft.is_veiled() && !undone.plan().hide_living())
+    return Invalid("That set was made with living people shown, and can be undone only so.");
+  RETURN_IF_ERROR(CheckNothingHiddenChanges(draft, reversal));
   if (const std::optional<std::string> obstacle = TryChanges(draft, reversal)) {
     return Invalid("this set cannot be undone, because since then ", *obstacle,
                    ". Undo that first, or change the records back with updates.");
@@ -281,14 +292,15 @@ absl::StatusOr<v1::Plan> PlanUndo(Draft& draft, const ChangeSet& set, const v1::
 }  // namespace
 
 absl::StatusOr<v1::Plan> MakePlan(Tree& tree, const ChangeSet& set, const std::string& seed,
-                                  const Deadline& deadline) {
-  ASSIGN_OR_RETURN(Draft draft, Draft::Open(tree, deadline));
+                                  const Screen& screen, const Deadline& deadline) {
+  ASSIGN_OR_RETURN(Draft draft, Draft::Open(tree, deadline, screen));
   return Sealed(draft, Planner(draft, set, seed).Run());
 }
 
 absl::StatusOr<v1::Plan> MakeUndoPlan(Tree& tree, const ChangeSet& set, const v1::Journal& undone,
-                                      const Changes& written, const Deadline& deadline) {
-  ASSIGN_OR_RETURN(Draft draft, Draft::Open(tree, deadline));
+                                      const Changes& written, const Screen& screen,
+                                      const Deadline& deadline) {
+  ASSIGN_OR_RETURN(Draft draft, Draft::Open(tree, deadline, screen));
   return Sealed(draft, PlanUndo(draft, set, undone, written));
 }
 
@@ -296,6 +308,7 @@ std::string DigestOf(const v1::Plan& plan) {
   v1::Plan content = plan;
   // They follow from the rest, and hold the times of changes that changed nothing.
   for (v1::Step& step : *content.mutable_steps()) step.clear_changes();
+  for (v1::Preview& preview : *content.mutable_previews()) preview.clear_cautions();
   return Sha256Hex(content.SerializeAsString());
 }
 

@@ -121,8 +121,8 @@ class Previewer {
                                        wording_.Label(survivor)));
       }
       said_.insert(absl::StrCat("delete ", wording_.Mention(duplicate)));
-      const Json& lost = planned.effects.at(duplicate).before;
-      const Json& remaining = planned.effects.at(survivor).after;
+      const Json lost = draft_.Seen(duplicate.type, planned.effects.at(duplicate).before);
+      const Json remaining = draft_.Seen(survivor.type, planned.effects.at(survivor).after);
       for (const std::string& value : LostValues(duplicate.type, lost, remaining)) {
         details.push_back(absl::StrCat("lost with ", label, ": ", value));
       }
@@ -154,7 +154,7 @@ class Previewer {
       const bool related_otherwise =
           std::ranges::any_of(Items(At(remaining, "child_ref_list")), [&](const Json& kept) {
             return kept["ref"] == child["ref"] &&
-                   (kept["frel"] != child["frel"] || kept["mrel"] != child["mrel"]);
+                   (At(kept, "frel") != At(child, "frel") || At(kept, "mrel") != At(child, "mrel"));
           });
       if (related_otherwise)
         lost.push_back("the relations of " +
@@ -223,6 +223,12 @@ v1::Preview MakeUndoPreview(Draft& draft, const v1::Journal& undone) {
   return preview;
 }
 
+std::vector<std::string> WarningsOf(const v1::Preview& preview) {
+  Lines warnings(preview.warnings().begin(), preview.warnings().end());
+  warnings.insert(warnings.end(), preview.cautions().begin(), preview.cautions().end());
+  return warnings;
+}
+
 std::string Summary(const v1::Plan& plan, std::string_view tree_name) {
   std::string summary = absl::StrCat("Apply these ", plan.previews_size(),
                                      " change(s) to the tree ", Escaped(tree_name), "?\n");
@@ -234,7 +240,7 @@ std::string Summary(const v1::Plan& plan, std::string_view tree_name) {
     };
     list("", preview.details());
     list("Also: ", preview.side_effects());
-    list("Warning: ", preview.warnings());
+    list("Warning: ", WarningsOf(preview));
   }
   return summary;
 }

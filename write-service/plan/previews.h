@@ -19,6 +19,9 @@ std::vector<v1::Preview> MakePreviews(Draft& draft, const ChangeSet& set,
 // For a draft that holds nothing but the reversal.
 v1::Preview MakeUndoPreview(Draft& draft, const v1::Journal& undone);
 
+// The planner's warnings, and then tree-service's.
+std::vector<std::string> WarningsOf(const v1::Preview& preview);
+
 // The question for the user, readable as plain text and as Markdown. No text from the tree or from
 // the model can start a line or become markup in it.
 std::string Summary(const v1::Plan& plan, std::string_view tree_name);

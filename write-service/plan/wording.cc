@@ -12,11 +12,6 @@ namespace {
 
 constexpr size_t kNoteTitleBytes = 60;
 
-std::string JoinPresent(std::vector<std::string> parts, std::string_view separator) {
-  std::erase(parts, "");
-  return absl::StrJoin(parts, separator);
-}
-
 std::string OrElse(std::string text, std::string_view otherwise) {
   return text.empty() ? std::string(otherwise) : std::move(text);
 }
@@ -90,6 +85,11 @@ std::string Wording::FamilyTitle(const Json& family) {
 }
 
 std::string Wording::Title(RecordType type, const Json& record) {
+  const Json seen = draft_.Seen(type, record);
+  return seen.is_null() && !record.is_null() ? "(hidden)" : TitleOfSeen(type, seen);
+}
+
+std::string Wording::TitleOfSeen(RecordType type, const Json& record) {
   const auto text = [&](auto... path) { return Text(At(record, path...)); };
   switch (type) {
     case RecordType::kPerson:
@@ -163,7 +163,8 @@ std::string Wording::ObjectValue(const Shape& shape, const Json& object) {
   return absl::StrCat(words, " (", absl::StrJoin(rest, "; "), ")");
 }
 
-std::vector<std::string> Wording::Contents(RecordType type, const Json& record) {
+std::vector<std::string> Wording::Contents(RecordType type, const Json& whole) {
+  const Json record = draft_.Seen(type, whole);
   const std::string title = Title(type, record);
   std::vector<std::string> lines;
   for (const Field& field : ShapeOf(type).fields) {
@@ -184,7 +185,7 @@ std::vector<std::string> Wording::Contents(RecordType type, const Json& record) 
 std::vector<std::string> Wording::Differences(RecordType type, const Json& before,
                                               const Json& after) {
   std::vector<std::string> lines;
-  DiffObject(ShapeOf(type), before, after, "", lines);
+  DiffObject(ShapeOf(type), draft_.Seen(type, before), draft_.Seen(type, after), "", lines);
   if (type == RecordType::kPerson) DiffVitalEvents(before, after, lines);
   return lines;
 }

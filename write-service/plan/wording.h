@@ -36,6 +36,7 @@ class Wording {
 
  private:
   const Json& LastKnown(const RecordKey& key);
+  std::string TitleOfSeen(RecordType type, const Json& record);
   std::string FamilyTitle(const Json& family);
   std::string ObjectValue(const Shape& shape, const Json& object);
   void DiffObject(const Shape& shape, const Json& before, const Json& after,

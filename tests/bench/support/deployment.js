@@ -30,7 +30,7 @@ export const MODES = {
 };
 
 /** Like `logged` of a child, with the patience that a large tree needs. */
-async function logged(child, pattern) {
+export async function logged(child, pattern) {
   for (const end = Date.now() + LOAD_PATIENCE_MS; !pattern.test(child.log); await sleep(20)) {
     assert.ok(child.status === undefined && Date.now() < end, `No ${pattern} in:\n${child.log}`);
   }

@@ -3,6 +3,7 @@ const ENOUGH_FOR_P99 = 100;
 
 export const milliseconds = (value) => ({ value, unit: ' ms' });
 export const seconds = (value) => ({ value, unit: ' s' });
+export const kilobytes = (bytes) => ({ value: bytes / 1e3, unit: ' KB' });
 export const megabytes = (bytes) => ({ value: bytes / 1e6, unit: ' MB' });
 export const perSecond = (value) => ({ value, unit: '/s' });
 export const percent = (value) => ({ value, unit: '%' });
@@ -41,4 +42,10 @@ export const number = (value) =>
 export function describe({ value, unit, p99, note }) {
   const values = p99 === undefined ? number(value) : `${number(value)} / ${number(p99)}`;
   return `${values}${unit}${note ? ` (${note})` : ''}`;
+}
+
+/** The share of `outcomes` that are true. */
+export function share(outcomes) {
+  const count = outcomes.filter(Boolean).length;
+  return { ...percent((100 * count) / outcomes.length), note: `${count} of ${outcomes.length}` };
 }

@@ -24,3 +24,8 @@ export async function step(title, work, detail = () => '') {
     stderr.write('\n');
   }
 }
+
+/** Says what a score counts against us, if BENCH_MISSES is set. */
+export function detail(text) {
+  if (process.env.BENCH_MISSES) stderr.write(`    ${text}\n`);
+}

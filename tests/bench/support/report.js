@@ -25,10 +25,11 @@ export class Report {
   /** The names of the parts that did not finish. */
   failures = [];
   #verdicts = [];
-  #hosting = [];
+  #sections = new Map();
 
   constructor(people) {
-    this.setting = `A tree of ${number(people)} people, on ${availableParallelism()} cores`;
+    const tree = people ? `A tree of ${number(people)} people, on` : 'On';
+    this.setting = `${tree} ${availableParallelism()} cores`;
   }
 
   /** Adds a row of `figures`, by their keys in COLUMNS. */
@@ -44,10 +45,11 @@ export class Report {
     this.#verdicts.push([title, goal.text, cell(one), verdict, cell(four)]);
   }
 
-  /** Adds a row to the table on many trees, whose figures fit none of COLUMNS. */
-  addHosting(title, figure, goal) {
+  /** Adds a row to the table `section`, for a figure that fits none of COLUMNS. */
+  addTo(section, title, figure, goal) {
     const verdict = goal ? [goal.text, verdictOn(goal, figure.value)] : ['', ''];
-    this.#hosting.push([title, describe(figure), ...verdict]);
+    if (!this.#sections.has(section)) this.#sections.set(section, []);
+    this.#sections.get(section).push([title, describe(figure), ...verdict]);
   }
 
   markdown() {
@@ -60,8 +62,9 @@ export class Report {
       rows.length > 0 && table(['Work', ...Object.values(COLUMNS)], rows),
       this.#verdicts.length > 0 &&
         table(['Target', 'Goal', COLUMNS.one, 'Verdict', COLUMNS.four], this.#verdicts),
-      this.#hosting.length > 0 &&
-        table(['Many trees', 'Measured', 'Goal', 'Verdict'], this.#hosting),
+      ...[...this.#sections].map(([section, lines]) =>
+        table([section, 'Measured', 'Goal', 'Verdict'], lines),
+      ),
       this.failures.length > 0 && `**These parts failed: ${this.failures.join(', ')}.**`,
     ]
       .filter(Boolean)

@@ -5,15 +5,18 @@ const SERIES = 1000;
 const PROFILES = 200;
 const SPARE = 100;
 
+/** Another BENCH_SEED draws other misspellings and copies, on which no matcher was tuned. */
+export const SEED = Number(process.env.BENCH_SEED ?? 1);
+
 /** A seeded source of whole numbers below a limit (Park and Miller's). */
-function seeded(state) {
+export function seeded(state) {
   return (limit) => {
     state = (state * 48271) % 2147483647;
     return state % limit;
   };
 }
 
-function shuffled(items, random) {
+export function shuffled(items, random) {
   const result = [...items];
   for (let last = result.length - 1; last > 0; last--) {
     const other = random(last + 1);

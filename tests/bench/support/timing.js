@@ -46,6 +46,12 @@ export class Caller {
     return (await this.ask(read)).ms;
   }
 
+  /** Calls a tool of ours, and returns its structured result. */
+  async call(name, args) {
+    const { body } = await this.ask({ name, args, marks: [] });
+    return JSON.parse(body).result.structuredContent;
+  }
+
   close() {
     this.#connection.close();
   }

@@ -1,7 +1,8 @@
-// The gateway's calls to the services.
+// Calls to the services.
 #pragma once
 
 #include "absl/time/clock.h"
+#include "common/base/text.h"
 #include "common/rpc/rpc.h"
 #include "common/rpc/transport.h"
 
@@ -17,6 +18,11 @@ struct Delivery {
 
 inline const Delivery kOnce;
 inline const Delivery kRepeatable{.repeatable = true};
+
+// One tree's calls meet one tree-service, so that only that one holds its replica.
+inline Delivery ToHolderOf(std::string_view tree) {
+  return {.repeatable = true, .affinity = "tree-" + UrlEncode(LowerCase(tree.substr(0, 400)))};
+}
 
 template <typename Stub, typename Request, typename Response>
 using AsyncMethod = std::unique_ptr<grpc::ClientAsyncResponseReader<Response>> (Stub::*)(

@@ -1,0 +1,41 @@
+// Research pages and bookmarks as one caller sees them, in the form of the tools' results.
+#pragma once
+
+#include "common/notebook/pages.h"
+#include "common/tools/paging.h"
+#include "tree-service/notebook/desk.h"
+
+namespace gramps_mcp {
+
+class ResearchPages {
+ public:
+  // `desk` must outlive this object.
+  explicit ResearchPages(Desk& desk) : desk_(desk), pages_(desk.notebook(), desk.user()) {}
+
+  // [{"project", "pages", "last_written", "archived"}], the latest first.
+  absl::StatusOr<Json> Projects();
+  // The titles that `word` may mean: the one that it is, or else all that hold it.
+  absl::StatusOr<std::vector<std::string>> ProjectsLike(std::string_view word);
+  absl::StatusOr<Json> Outline(const std::string& project, const Paging& paging);
+
+  // `name` is a page's id or its title.
+  absl::StatusOr<Json> Read(const std::string& name);
+  absl::StatusOr<Json> Search(const std::string& query, const Paging& paging);
+  absl::StatusOr<Json> LinkingTo(const Record& record);
+  absl::StatusOr<Json> Create(const std::string& project, const std::string& title,
+                              const std::string& text);
+
+  absl::StatusOr<Json> Bookmarks();
+  absl::StatusOr<Json> AddBookmark(const std::string& id, int page, const std::string& note);
+
+ private:
+  absl::StatusOr<std::vector<v1::ResearchPage>> Shown(
+      absl::StatusOr<std::vector<NotebookItem>> items);
+  Json Heading(const v1::ResearchPage& page) const;
+  Json Linked(const v1::TreeLink& link);
+
+  Desk& desk_;
+  const Pages pages_;
+};
+
+}  // namespace gramps_mcp

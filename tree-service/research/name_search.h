@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tree-service/view/genealogy.h"
+
+namespace gramps_mcp {
+
+// A name as somebody typed it, held against the names of one tree, which must outlive it.
+class NameSearch {
+ public:
+  static constexpr size_t kMaxWords = 12;
+
+  NameSearch(const Genealogy& tree, std::string_view name);
+
+  bool empty() const { return sought_.empty(); }
+
+  // About 1 for exactly their name. 0 unless all words match, or of three or more all but one.
+  double Score(int person) const;
+
+  // "Luella for louella (spelling); Martel".
+  std::string Why(int person) const;
+
+ private:
+  struct Sought {
+    Spelling spelling;
+    bool surname;                 // By its position.
+    std::vector<float> likeness;  // To each of the tree's words.
+  };
+  struct Pairing {
+    const Genealogy::NameWord* word = nullptr;
+    double worth = 0;
+  };
+  using Pairings = absl::InlinedVector<Pairing, 4>;
+
+  Pairings Pair(int person) const;
+
+  const Genealogy& tree_;
+  std::vector<Sought> sought_;
+};
+
+// The people whom `name` may mean, the likeliest first.
+std::vector<int> PeopleNamed(const Genealogy& tree, std::string_view name);
+
+}  // namespace gramps_mcp

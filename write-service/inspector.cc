@@ -1,0 +1,116 @@
+#include "write-service/inspector.h"
+
+#include "common/rpc/invoke.h"
+#include "common/tools/caller.h"
+#include "gramps_mcp/v1/tree_service.grpc.pb.h"
+#include "write-service/plan/changes.h"
+
+namespace gramps_mcp {
+namespace {
+
+constexpr absl::Duration kPatienceForCautions = absl::Seconds(3);
+constexpr absl::Duration kPatienceForScreen = absl::Seconds(25);
+
+bool IsWorthInspecting(const Changes::value_type& entry) {
+  const auto& [key, change] = entry;
+  const auto differs = [&](const char* field) {
+    return !SameContent(At(change.after, field), At(change.before, field));
+  };
+  if (change.after.is_null()) return false;
+  switch (key.type) {
+    case RecordType::kPerson:
+      return change.before.is_null() || differs("event_ref_list");
+    case RecordType::kFamily:
+      return differs("event_ref_list") || differs("child_ref_list") || differs("father_handle") ||
+             differs("mother_handle");
+    case RecordType::kEvent:
+      return !change.before.is_null() && (differs("date") || differs("type"));
+    default:
+      return change.before.is_null() &&
+             (key.type == RecordType::kPlace || key.type == RecordType::kSource);
+  }
+}
+
+v1::Preview& PreviewAbout(const v1::InspectResponse::Caution& caution, v1::Plan& plan) {
+  for (const v1::RecordName& record : caution.records()) {
+    for (v1::Preview& preview : *plan.mutable_previews()) {
+      if (preview.handle() == record.handle()) return preview;
+    }
+  }
+  return *plan.mutable_previews(0);
+}
+
+class RpcInspector final : public Inspector {
+ public:
+  explicit RpcInspector(const std::shared_ptr<grpc::Channel>& channel)
+      : stub_(channel ? v1::TreeService::NewStub(channel) : nullptr) {}
+
+  absl::StatusOr<std::map<RecordKey, Sight>> Screen(const Call& call, const std::string& tree,
+                                                    const std::set<RecordKey>& keys) override {
+    v1::ScreenRequest request;
+    for (const RecordKey& key : keys) {
+      v1::RecordName& name = *request.add_records();
+      name.set_class_name(NamesOf(key.type).class_name);
+      name.set_handle(key.handle);
+    }
+    const absl::StatusOr<v1::ScreenResponse> response =
+        Ask(&Stub::AsyncScreen, request, call, tree, ToHolderOf(tree), kPatienceForScreen);
+    if (!response.ok()) {
+      return absl::UnavailableError(absl::StrCat(
+          "Living people are hidden from you, and it cannot be told just now who they are. ",
+          response.status().message()));
+    }
+    std::map<RecordKey, Sight> sights;
+    for (const auto& [names, sight] : {std::pair(&response->shown(), Sight::kShown),
+                                       std::pair(&response->stubs(), Sight::kStub)}) {
+      for (const v1::RecordName& name : *names) {
+        if (const auto type = RecordTypeNamed(name.class_name()))
+          sights[{*type, name.handle()}] = sight;
+      }
+    }
+    return sights;
+  }
+
+  void AddCautions(const Call& call, const std::string& tree, v1::Plan& plan) override {
+    Changes changes;
+    for (const v1::Step& step : plan.steps()) Append(changes, FromStored(step.changes()));
+    if (std::ranges::none_of(changes, IsWorthInspecting)) return;
+    v1::InspectRequest request;
+    *request.mutable_changes() = ToStored(changes);
+    for (v1::RecordChange& change : *request.mutable_changes()) change.clear_before();
+    const absl::StatusOr<v1::InspectResponse> response =
+        Ask(&Stub::AsyncInspect, request, call, tree, {.affinity = ToHolderOf(tree).affinity},
+            kPatienceForCautions);
+    if (!response.ok()) {
+      return plan.mutable_previews(0)->add_cautions(
+          "The check for look-alikes and implausible dates was skipped, since the tree is not in "
+          "the server's memory just now.");
+    }
+    for (const v1::InspectResponse::Caution& caution : response->cautions())
+      PreviewAbout(caution, plan).add_cautions(caution.text());
+  }
+
+ private:
+  using Stub = v1::TreeService::Stub;
+
+  template <typename Request, typename Response>
+  absl::StatusOr<Response> Ask(AsyncMethod<Stub, Request, Response> method, Request& request,
+                               const Call& call, const std::string& tree, const Delivery& delivery,
+                               absl::Duration patience) {
+    if (!stub_) return absl::FailedPreconditionError("write-service has no GRAMPS_MCP_RPC_TREE.");
+    *request.mutable_info()->mutable_caller() = call.signed_caller;
+    request.set_tree(tree);
+    request.set_hide_living(RightsOn(call.caller, tree).hide_living());
+    return Invoke(*stub_, method, request, delivery, call.deadline.Within(patience));
+  }
+
+  const std::unique_ptr<Stub> stub_;
+};
+
+}  // namespace
+
+std::unique_ptr<Inspector> MakeInspector(const std::shared_ptr<grpc::Channel>& channel) {
+  return std::make_unique<RpcInspector>(channel);
+}
+
+}  // namespace gramps_mcp

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+
+#include "common/gramps/veil.h"
+#include "common/tools/tool.h"
+#include "gramps_mcp/v1/changes.pb.h"
+
+namespace grpc {
+class Channel;
+}
+
+namespace gramps_mcp {
+
+// What only tree-service, which holds the whole tree, can tell about a plan. Safe for concurrent
+// use.
+class Inspector {
+ public:
+  virtual ~Inspector() = default;
+
+  // How much of each record is seen where the living are hidden. Those left out are hidden.
+  virtual absl::StatusOr<std::map<RecordKey, Sight>> Screen(const Call& call,
+                                                            const std::string& tree,
+                                                            const std::set<RecordKey>& keys) = 0;
+
+  // Adds the cautions about look-alikes and dates to the previews, or one that they were not
+  // sought.
+  virtual void AddCautions(const Call& call, const std::string& tree, v1::Plan& plan) = 0;
+};
+
+// `channel` is null if no tree-service is configured.
+std::unique_ptr<Inspector> MakeInspector(const std::shared_ptr<grpc::Channel>& channel);
+
+}  // namespace gramps_mcp

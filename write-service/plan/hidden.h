@@ -1,0 +1,19 @@
+// Planning for a caller from whom the living are hidden. For any other, these change nothing.
+#pragma once
+
+#include "write-service/plan/draft.h"
+#include "write-service/plan/names.h"
+
+namespace gramps_mcp {
+
+// INVALID_ARGUMENT if an operation on `target` is about something that the caller cannot see.
+absl::Status CheckOperationIsSeen(Draft& draft, Names& names, const Operation& operation,
+                                  const RecordKey& target);
+
+// INVALID_ARGUMENT if one of these changes, or of their consequences, is to a hidden record.
+absl::Status CheckNothingHiddenChanges(Draft& draft, const Changes& changes);
+
+// `edited` was made from what the caller sees of `whole`. Puts back what they could not see.
+absl::StatusOr<Json> WithHiddenParts(Draft& draft, RecordType type, const Json& whole, Json edited);
+
+}  // namespace gramps_mcp
