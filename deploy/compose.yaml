@@ -14,6 +14,7 @@ services:
     ports: ["127.0.0.1:8000:8000"]
     volumes: ["gramps_mcp_data:/data"]
     read_only: true
+    # For the library's search indexes.
     tmpfs: [/tmp]
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]

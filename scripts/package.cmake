@@ -76,6 +76,18 @@ foreach(path IN LISTS paths)
 endforeach()
 write_credits("${libraries}")
 
+file(WRITE "${top}/README.md" [[
+# gramps-mcp
+
+Run `bin/gramps-mcp --help`. This folder can be moved. It needs from the system:
+
+- glibc 2.34 or later.
+- To read PDFs, Poppler's `pdfinfo`, `pdftohtml`, `pdftoppm` and `pdftotext` on `PATH`: the package
+  `poppler-utils` of Debian, Ubuntu and RHEL.
+
+`THIRD-PARTY.md` names the bundled libraries and their licences.
+]])
+
 set(tarball "${output}/gramps-mcp-${version}-linux-${processor}.tar.gz")
 execute_process(
   COMMAND tar --create --use-compress-program "gzip -3" --file "${tarball}" --sort=name

@@ -8,10 +8,11 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { Child } from './support/child.js';
+import { SERVICES } from './support/fleet.js';
 import { defer, temporaryDirectory, wholeFile } from './support/lifetime.js';
 
 const CHART = join(import.meta.dirname, '../../deploy/helm/gramps-mcp');
-const EVERYTHING = `baseUrl=https://mcp.test,ingress.enabled=true,auth.mode=sign-in,auth.clientId=us,auth.existingSecret=client,mutualTls.enabled=true,mutualTls.existingSecret=tls,monitoring.dashboard=true`;
+const EVERYTHING = `baseUrl=https://mcp.test,ingress.enabled=true,auth.mode=sign-in,auth.clientId=us,auth.existingSecret=client,mutualTls.enabled=true,mutualTls.existingSecret=tls,monitoring.dashboard=true,living=hide,trees.backendUrl=http://gramps,trees.webUrl=https://gramps.test,treeService.model.existingClaim=model`;
 const cwd = temporaryDirectory(wholeFile);
 const env = { PATH: process.env.PATH, HOME: cwd, KUBECONFIG: join(cwd, 'kubeconfig') };
 
@@ -103,10 +104,34 @@ test('an API server accepts it under restricted, and an upgrade keeps the secret
   assert.equal(secrets(), before);
 });
 
+const objects = succeed(`helm template x CHART --set ${EVERYTHING}`).split('\n---');
+const podOf = (part) => objects.find((object) => object.includes(`args: [${part}]`));
+const settingOf = (part, name) => podOf(part).match(`name: ${name}, value: "(.*)"`)?.[1];
+
+test('every service hides the living', () => {
+  for (const part of SERVICES) assert.equal(settingOf(part, 'GRAMPS_MCP_LIVING'), 'hide', part);
+});
+
+test('the gateway may call each service, and write-service may call tree-service', () => {
+  const callersOf = (part) =>
+    objects
+      .find((object) =>
+        object.includes(`kind: NetworkPolicy\nmetadata:\n  name: x-gramps-mcp-${part}`),
+      )
+      .split('ingress:')[1]
+      .match(/(?<=component: )[\w-]+/g);
+  assert.deepEqual(SERVICES.map(callersOf), [
+    ['gateway', 'write-service'],
+    ['gateway'],
+    ['gateway'],
+  ]);
+  for (const part of ['gateway', 'write-service']) {
+    assert.match(settingOf(part, 'GRAMPS_MCP_RPC_TREE'), /^dns:\/\/\/x-gramps-mcp-tree-service\./);
+  }
+});
+
 test('each part gets only its secrets', () => {
-  const pods = succeed(`helm template x CHART --set ${EVERYTHING}`).split('\n---');
-  const secretsOf = (part) =>
-    pods.find((pod) => pod.includes(`args: [${part}]`)).match(/\w+(?=, (valueFrom|secret):)/g);
+  const secretsOf = (part) => podOf(part).match(/\w+(?=, valueFrom:|","secret":)/g);
   const shared = ['GRAMPS_MCP_SECRET', 'GRAMPS_MCP_STORAGE_PASSWORD', 'tls', 'trees'];
   assert.deepEqual(secretsOf('gateway'), ['tls']);
   assert.deepEqual(secretsOf('tree-service'), shared);
@@ -121,6 +146,9 @@ for (const [values, reason] of Object.entries({
   'writeService.terminationGracePeriodSeconds=30': /at least 115/,
   'redis.bundled.enabled=false': /exactly one Redis/,
   'redis.external.url=redis://redis.test': /exactly one Redis/,
+  'trees.webUrl=https://gramps.test': /needs trees.backendUrl/,
+  'toolsets={raed}': /toolsets/,
+  'living=hidden': /living/,
   'gateway.maxUnavailable=0': /block every drain/,
   'gateway.replicsa=1': /replicsa/,
 })) {

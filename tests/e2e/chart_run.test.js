@@ -9,7 +9,7 @@ import { bearer, emailOf, statusOf } from './support/access.js';
 import { create, undo } from './support/changes.js';
 import { Child } from './support/child.js';
 import { applyChanges, call, confirm, connect } from './support/clients.js';
-import { callByHand, entry, SERVICES, total } from './support/fleet.js';
+import { callByHand, entry, total } from './support/fleet.js';
 import { Gramps, NEWEST_URL, personNamed, unique } from './support/gramps.js';
 import { startFront } from './support/http.js';
 import { defer, temporaryDirectory, until } from './support/lifetime.js';
@@ -103,7 +103,8 @@ class Cluster {
     ]);
     const translate = (text) =>
       mounts
-        .reduce((path, [from, to]) => (path.startsWith(from) ? path.replace(from, to) : path), text)
+        .filter(([from]) => text.startsWith(from))
+        .reduce((path, [from, to]) => path.replace(from, to), text)
         .replace(/(?<=^|^0\.0\.0\.0:)\d+$/, (port) => ports[port] ?? port)
         .replace(/^dns:\/\/\/(.+):(\d+)$/, (_, ...at) => `ipv4:${this.resolve(...at)}`)
         .replace(/^redis:\/\/(.+):(\d+)$/, (_, ...at) => `redis://${this.resolve(...at)}`);
@@ -124,7 +125,7 @@ class Cluster {
       defer(this.owner, () => pod.stop());
       await pod.until(`${name} is ready`, () => pod.output.includes('Ready to accept connections'));
     } else {
-      // The image names a data directory, which a pod cannot write to.
+      // The image names a data directory, which a pod can write to only if it mounts one.
       const data = join(temporaryDirectory(this.owner), 'data');
       pod = Object.assign(launch(this.owner, { GRAMPS_MCP_DATA_DIR: data, ...env }, args), {
         data,
@@ -184,6 +185,7 @@ test('the containers of the chart, with sign-in and mutual TLS', async (t) => {
       existingSecret: 'client',
     },
     mutualTls: { enabled: true, existingSecret: 'tls' },
+    trees: { backendUrl: NEWEST_URL, webUrl: 'https://gramps.test' },
     monitoring: { rules: true, dashboard: true },
   });
   const trees = [entry('sample', NEWEST_URL, 'sample', 'owner')];
@@ -194,7 +196,9 @@ test('the containers of the chart, with sign-in and mutual TLS', async (t) => {
   });
   const startTwo = (names) => Promise.all([...names, ...names].map((name) => cluster.start(name)));
   await cluster.start('redis');
-  const services = await startTwo(SERVICES);
+  // Names are resolved once, so whoever is called starts first.
+  const called = await startTwo(['tree-service', 'auth-service']);
+  const services = [...called, ...(await startTwo(['write-service']))];
   const gateways = await startTwo(['gateway']);
   const parts = [...services, ...gateways];
   const front = Object.assign(await startFront(t), { servers: gateways });
@@ -230,6 +234,16 @@ test('the containers of the chart, with sign-in and mutual TLS', async (t) => {
     await applyChanges(client, undo(outcome));
     assert.deepEqual(await gramps.where('people', 'surname', surname), []);
     for (const gateway of gateways) assert.ok((await total(gateway, 'http_requests_total')) > 3);
+  });
+
+  await t.test('link to Gramps Web, and let write-service ask for look-alikes', async (t) => {
+    const client = await connect(t, front, bearer(token));
+    const described = await call(client, 'describe', { id: handle });
+    assert.match(JSON.stringify(described), /https:\/\/gramps\.test\/person\//);
+    const { gramps_id } = await gramps.get(`/people/${handle}`);
+    const operations = [create('people', personNamed('Joan', known))];
+    const { warnings } = await call(client, 'apply_changes', { operations, dry_run: true });
+    assert.match(warnings.join(), new RegExp(gramps_id));
   });
 
   await t.test('log a request under one id, at the gateway and at the service', async () => {

@@ -78,6 +78,9 @@ test('it names each library with its licence', () => {
     assert.ok(credits.includes(` ${library}`), library);
   }
   assert.match(credits, /\| libgrpc \| [\d.]+ \| Apache-2.0 \|/);
+  for (const name of ['onnxruntime-cpp', 'libjpeg-turbo', 'libpng', 'libtiff', 'libwebp-base']) {
+    assert.ok(credits.includes(`| ${name} |`), name);
+  }
   assert.match(credits, /\| cpp-httplib \| [\d.]+ \| MIT \|/);
 });
 
@@ -85,6 +88,14 @@ test('the Dockerfile runs a file of the package', () => {
   const dockerfile = readFileSync(join(CHECKOUT, 'Dockerfile'), 'utf8');
   const [, path] = dockerfile.match(/^ENTRYPOINT \["\/opt\/gramps-mcp\/(.*)"\]$/m);
   assert.ok(existsSync(join(home, path)), path);
+});
+
+test('it names Poppler as a need, and the image installs it', () => {
+  assert.match(readFileSync(join(home, 'README.md'), 'utf8'), /`poppler-utils`/);
+  assert.match(
+    readFileSync(join(CHECKOUT, 'Dockerfile'), 'utf8'),
+    /apt-get install .* poppler-utils/,
+  );
 });
 
 test('a backend on HTTPS', async (t) => {

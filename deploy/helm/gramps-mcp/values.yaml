@@ -6,10 +6,14 @@ image:
 baseUrl: "" # The public address. Sign-in and the Ingress need it.
 timeoutSeconds: 50 # For a read, and for each write request to Gramps.
 stopDelaySeconds: 5 # A stopping pod serves on until its Service has dropped it.
+toolsets: [read, write, research, library, notebook] # There is also records.
+living: show # hide: living people are stubs, for every caller.
 settings: {} # Further variables of docs/settings.md, for every part. No secrets.
 
 trees:
   existingSecret: gramps-mcp-trees # Holds trees.json and its password files. Edits need no roll.
+  backendUrl: "" # The Gramps Web of the trees that name no `url`, as the pods reach it.
+  webUrl: "" # Its public address, for links to records.
 
 auth:
   mode: keys # sign-in (which includes keys), keys, or "off".
@@ -31,12 +35,16 @@ gateway: # Holds no state and no secret.
   nodeSelector: {}
   tolerations: []
 treeService: # Read path. A pod that leaves takes its replicas along, so it shrinks slowly.
-  replicaMemoryMb: 1024 # The process needs 200 MB on top.
+  replicaMemoryMb: 1024 # The process needs 200 MB on top, and more at times for PDFs and the model.
+  scratchSize: 5Gi # For each of two emptyDirs: extracted text (up to 4 GB) and the model; search indexes.
+  model: # For similarity in records. Each pod downloads its 90 MB on first use, unless it has a claim.
+    hub: "" # A mirror of https://huggingface.co.
+    existingClaim: "" # Holds the model's folder at its top. All pods mount it, read-only.
   replicas: 2 # Without autoscaling.
   autoscaling: {enabled: true, minReplicas: 2, maxReplicas: 12, cpuPercent: 70, scaleDownSeconds: 900}
   maxUnavailable: 1 # The disruption budget.
   terminationGracePeriodSeconds: 30
-  resources: {requests: {cpu: 100m, memory: 1280Mi}, limits: {memory: 1280Mi}}
+  resources: {requests: {cpu: 100m, memory: 1280Mi}, limits: {memory: 2Gi}}
   nodeSelector: {}
   tolerations: []
 writeService: # Write path: few pods, with time to finish a commit or roll it back.

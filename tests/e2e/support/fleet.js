@@ -2,7 +2,7 @@
 import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { temporaryDirectory } from './lifetime.js';
-import { launch, settings, startServer } from './server.js';
+import { settings, startServer, startService } from './server.js';
 import { sendModern } from './wire.js';
 
 export const SERVICES = ['tree-service', 'write-service', 'auth-service'];
@@ -44,29 +44,28 @@ export class TreesFile {
   }
 }
 
-/** Starts a service, at its `address`. */
-export async function startService(owner, env, name, address = '127.0.0.1:0') {
-  const service = launch(owner, { ...env, GRAMPS_MCP_RPC_LISTEN: address }, [name]);
-  [, service.address] = await service.logged(/Serving gRPC at (\S+)\n/);
-  return service;
-}
+/** The gRPC target that stands for all of `processes`. */
+export const targetOf = (processes) => `ipv4:${processes.map(({ address }) => address).join(',')}`;
 
 /** Starts as many of each service as `counts` says, or one, and returns them by name. */
 export async function startServices(owner, env, counts = {}) {
-  const start = (name) =>
-    Promise.all(Array.from({ length: counts[name] ?? 1 }, () => startService(owner, env, name)));
-  return Object.fromEntries(
-    await Promise.all(SERVICES.map(async (name) => [name, await start(name)])),
-  );
+  const start = (name, more) =>
+    Promise.all(
+      Array.from({ length: counts[name] ?? 1 }, () =>
+        startService(owner, { ...env, ...more }, name),
+      ),
+    );
+  const [readers, auth] = await Promise.all([start('tree-service'), start('auth-service')]);
+  const writers = await start('write-service', { GRAMPS_MCP_RPC_TREE: targetOf(readers) });
+  return { 'tree-service': readers, 'write-service': writers, 'auth-service': auth };
 }
 
 export function startGateway(owner, services, overrides = {}) {
-  const target = (name) => `ipv4:${services[name].map(({ address }) => address).join(',')}`;
   const env = {
     MCP_PORT: '0',
-    GRAMPS_MCP_RPC_TREE: target('tree-service'),
-    GRAMPS_MCP_RPC_WRITE: target('write-service'),
-    GRAMPS_MCP_RPC_AUTH: target('auth-service'),
+    GRAMPS_MCP_RPC_TREE: targetOf(services['tree-service']),
+    GRAMPS_MCP_RPC_WRITE: targetOf(services['write-service']),
+    GRAMPS_MCP_RPC_AUTH: targetOf(services['auth-service']),
     ...overrides,
   };
   return startServer(owner, env, ['gateway']);

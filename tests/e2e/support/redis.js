@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { text } from 'node:stream/consumers';
@@ -6,13 +7,19 @@ import { defer, temporaryDirectory } from './lifetime.js';
 
 const DURABLE = { appendonly: 'yes', appendfsync: 'always' };
 
-// To Redis, port 0 means no TCP at all.
+// To Redis, port 0 means no TCP at all. These ports lie below those that the kernel hands out, so
+// that no connection takes one before its server listens.
 export async function freePort() {
-  const listener = createServer().listen(0, '127.0.0.1');
-  await once(listener, 'listening');
-  const { port } = listener.address();
-  await once(listener.close(), 'close');
-  return port;
+  for (;;) {
+    const port = randomInt(20_000, 32_000);
+    const listener = createServer().listen(port, '127.0.0.1');
+    const isFree = await once(listener, 'listening').then(
+      () => true,
+      () => false,
+    );
+    await once(listener.close(), 'close');
+    if (isFree) return port;
+  }
 }
 
 /** Starts a real Redis as `redis`. `again` starts it anew, with the same port and data. */

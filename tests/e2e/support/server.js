@@ -71,14 +71,22 @@ export async function startServer(owner, env, args = []) {
   return server;
 }
 
+/** Starts a service, at its `address`. */
+export async function startService(owner, env, name, address = '127.0.0.1:0') {
+  const service = launch(owner, { ...env, GRAMPS_MCP_RPC_LISTEN: address }, [name]);
+  [, service.address] = await service.logged(/Serving gRPC at (\S+)\n/);
+  return service;
+}
+
 /** Starts the three services and a gateway at `url`. `addGateway` starts another. */
 export async function startFour(owner, env, forGateways = {}) {
-  const [tree, write, auth] = await Promise.all(
-    ['tree-service', 'write-service', 'auth-service'].map(async (name) => {
-      const service = launch(owner, { ...env, GRAMPS_MCP_RPC_LISTEN: '127.0.0.1:0' }, [name]);
-      [, service.address] = await service.logged(/Serving gRPC at (\S+)\n/);
-      return service;
-    }),
+  const [tree, auth] = await Promise.all(
+    ['tree-service', 'auth-service'].map((name) => startService(owner, env, name)),
+  );
+  const write = await startService(
+    owner,
+    { ...env, GRAMPS_MCP_RPC_TREE: tree.address },
+    'write-service',
   );
   // A gateway must get by without accounts and without the data directory.
   const gatewayEnv = {

@@ -1,7 +1,8 @@
 // Two of each part and one Redis, each of which comes back at its old address when it is ended.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SERVICES, startGateway, startService, startServices } from '../../e2e/support/fleet.js';
+import { SERVICES, startGateway, startServices, targetOf } from '../../e2e/support/fleet.js';
 import { launchRedis } from '../../e2e/support/redis.js';
+import { startService } from '../../e2e/support/server.js';
 
 const DOWN_MS = 500;
 
@@ -45,11 +46,13 @@ export async function startCluster(owner, settings) {
   const addGateway = (MCP_PORT) =>
     startGateway(owner, services, { GRAMPS_MCP_AUTH, GRAMPS_MCP_TIMEOUT, MCP_PORT, ...DRAINING });
   const gateways = await Promise.all(['0', '0'].map(addGateway));
+  const forWriters = { ...env, GRAMPS_MCP_RPC_TREE: targetOf(services['tree-service']) };
+  const envOf = (name) => (name === 'write-service' ? forWriters : env);
   const pods = [
     ...gateways.map((old) => new Pod('gateway', old, () => addGateway(new URL(old.url).port))),
     ...SERVICES.flatMap((name) =>
       services[name].map(
-        (old) => new Pod(name, old, () => startService(owner, env, name, old.address)),
+        (old) => new Pod(name, old, () => startService(owner, envOf(name), name, old.address)),
       ),
     ),
     new Pod('Redis', store.redis, store.again),

@@ -33,6 +33,11 @@ securityContext: {runAsNonRoot: true, runAsUser: 65532, runAsGroup: 65532, fsGro
 securityContext: {allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}
 {{- end }}
 
+{{/* The gRPC target of (list ROOT SERVICE). */}}
+{{- define "gramps-mcp.target" -}}
+dns:///{{ include "gramps-mcp.name" (first .) }}-{{ last . }}-service.{{ (first .).Release.Namespace }}.svc:9000
+{{- end }}
+
 {{/* The variables of (list ROOT PART). A map stands for a key of a Secret. */}}
 {{- define "gramps-mcp.env" -}}
 {{- $root := first . }}{{ $part := last . }}{{ $v := $root.Values }}
@@ -63,14 +68,19 @@ MCP_PORT: 8000
 MCP_ALLOWED_HOSTS: {{ $name }}-gateway,{{ $name }}-gateway.{{ $root.Release.Namespace }}.svc
 GRAMPS_MCP_TRUSTED_PROXIES: {{ ternary $v.ingress.trustedProxies 0 $v.ingress.enabled }}
 {{- range list "tree" "write" "auth" }}
-GRAMPS_MCP_RPC_{{ upper . }}: dns:///{{ $name }}-{{ . }}-service.{{ $root.Release.Namespace }}.svc:9000
+GRAMPS_MCP_RPC_{{ upper . }}: {{ include "gramps-mcp.target" (list $root .) }}
 {{- end }}
 {{- else }}
 GRAMPS_MCP_RPC_LISTEN: 0.0.0.0:9000
 GRAMPS_MCP_SECRET: {name: {{ quote $secret }}, key: secret}
+GRAMPS_MCP_LIVING: {{ $v.living }}
+GRAMPS_MCP_TOOLSETS: {{ join "," $v.toolsets }}
 GRAMPS_MCP_ADMIN_EMAILS: {{ join "," $v.auth.adminEmails | quote }}
 {{- if not (and (eq $part "auth-service") (eq $v.auth.mode "off")) }}
 GRAMPS_MCP_TREES_FILE: /etc/gramps-mcp/trees/trees.json
+{{- with $v.trees.backendUrl }}
+GRAMPS_BACKEND_URL: {{ quote . }}
+{{- end }}
 MCP_CLIENT_STORAGE_URL: {{ $v.redis.external.url | default (printf "redis://%s-redis:6379" $name) | quote }}
 {{- with ternary $secret $v.redis.external.existingSecret $v.redis.bundled.enabled }}
 GRAMPS_MCP_STORAGE_PASSWORD: {name: {{ quote . }}, key: redis-password}
@@ -80,5 +90,43 @@ GRAMPS_MCP_STORAGE_PASSWORD: {name: {{ quote . }}, key: redis-password}
 {{- if eq $part "tree-service" }}
 GRAMPS_MCP_REPLICA_MEMORY_MB: {{ $v.treeService.replicaMemoryMb }}
 GRAMPS_MCP_REPLICA_PRELOAD: "off"
+GRAMPS_MCP_WEB_URL: {{ quote $v.trees.webUrl }}
+GRAMPS_MCP_DATA_DIR: /data
+TMPDIR: /tmp
+{{- with $v.treeService.model.hub }}
+HF_ENDPOINT: {{ quote . }}
+{{- end }}
+{{- if $v.treeService.model.existingClaim }}
+GRAMPS_MCP_MODEL_DIR: /model
+{{- end }}
+{{- else if eq $part "write-service" }}
+GRAMPS_MCP_RPC_TREE: {{ include "gramps-mcp.target" (list $root "tree") }}
+{{- end }}
+{{- end }}
+
+{{/* The volumes of (list ROOT PART ENV) by name, each with its `source` and its `mount`. */}}
+{{- define "gramps-mcp.volumes" -}}
+{{- $v := (first .).Values }}{{ $part := index . 1 }}{{ $env := last . }}
+{{- if $env.GRAMPS_MCP_TREES_FILE }}
+trees:
+  source: {secret: {secretName: {{ quote $v.trees.existingSecret }}}}
+  mount: {mountPath: /etc/gramps-mcp/trees, readOnly: true}
+{{- end }}
+{{- if $v.mutualTls.enabled }}
+tls:
+  source: {secret: {secretName: {{ quote $v.mutualTls.existingSecret }}}}
+  mount: {mountPath: /etc/gramps-mcp/tls, readOnly: true}
+{{- end }}
+{{- if eq $part "tree-service" }}
+{{- range list "data" "tmp" }}
+{{ . }}:
+  source: {emptyDir: {sizeLimit: {{ $v.treeService.scratchSize }}}}
+  mount: {mountPath: /{{ . }}}
+{{- end }}
+{{- with $v.treeService.model.existingClaim }}
+model:
+  source: {persistentVolumeClaim: {claimName: {{ quote . }}, readOnly: true}}
+  mount: {mountPath: /model, readOnly: true}
+{{- end }}
 {{- end }}
 {{- end }}

@@ -8,9 +8,7 @@
 {{- if hasKey $env $name }}{{ fail (print "settings." $name " is set by the chart. Use its own value.") }}{{ end }}
 {{- $_ := set $env $name $value }}
 {{- end }}
-{{- $mounts := dict }}
-{{- if $env.GRAMPS_MCP_TREES_FILE }}{{ $_ := set $mounts "trees" $.Values.trees.existingSecret }}{{ end }}
-{{- if $.Values.mutualTls.enabled }}{{ $_ := set $mounts "tls" $.Values.mutualTls.existingSecret }}{{ end }}
+{{- $volumes := include "gramps-mcp.volumes" (list $ $part $env) | fromYaml }}
 {{- $port := ternary 8000 9000 $gateway }}
 ---
 apiVersion: apps/v1
@@ -50,14 +48,14 @@ spec:
             - {name: {{ $name }}, value: {{ quote $value }}}
             {{- end }}
             {{- end }}
-      {{- with $mounts }}
+      {{- with $volumes }}
           volumeMounts: # Whole directories, since the kubelet does not refresh a subPath.
-            {{- range $name, $_ := . }}
-            - {name: {{ $name }}, mountPath: /etc/gramps-mcp/{{ $name }}, readOnly: true}
+            {{- range $name, $volume := . }}
+            - {{ set $volume.mount "name" $name | toJson }}
             {{- end }}
       volumes:
-        {{- range $name, $secret := . }}
-        - {name: {{ $name }}, secret: {secretName: {{ quote $secret }}}}
+        {{- range $name, $volume := . }}
+        - {{ set $volume.source "name" $name | toJson }}
         {{- end }}
       {{- end }}
 ---
@@ -66,7 +64,7 @@ kind: Service
 {{ $metadata }}
 spec:
   {{- if not $gateway }}
-  clusterIP: None # The gateway chooses the pod.
+  clusterIP: None # The caller chooses the pod.
   {{- end }}
   selector: {{ $selector }}
   ports: [{name: main, port: {{ $port }}}, {name: metrics, port: 9090}]
@@ -104,7 +102,12 @@ spec:
       {{- if $gateway }}
       from: {{ toJson $.Values.networkPolicy.gatewayFrom }}
       {{- else }}
-      from: [{podSelector: {matchLabels: {{ include "gramps-mcp.selector" (list $ "gateway") }}}}]
+      from:
+        - podSelector: {matchLabels: {{ include "gramps-mcp.selector" (list $ "gateway") }}}
+        {{- if eq $part "tree-service" }}
+        # It asks for look-alikes, and for what is hidden from a caller.
+        - podSelector: {matchLabels: {{ include "gramps-mcp.selector" (list $ "write-service") }}}
+        {{- end }}
       {{- end }}
     {{- with $.Values.networkPolicy.metricsFrom }}
     - {ports: [{port: 9090}], from: {{ toJson . }}}

@@ -7,6 +7,8 @@
 {{- if ne $v.redis.bundled.enabled (empty $v.redis.external.url) }}{{ fail "The pods need exactly one Redis: redis.bundled.enabled or redis.external.url." }}{{ end }}
 {{- if regexMatch "//[^/]*:.*@" $v.redis.external.url }}{{ fail "A password in redis.external.url would show in the pods. Use redis.external.existingSecret." }}{{ end }}
 {{- if and $v.mutualTls.enabled (not $v.mutualTls.existingSecret) }}{{ fail "Mutual TLS needs certificates in mutualTls.existingSecret." }}{{ end }}
+{{- if and $v.trees.webUrl (not $v.trees.backendUrl) }}{{ fail "trees.webUrl needs trees.backendUrl, which says whose public address it is." }}{{ end }}
+{{- if and $v.treeService.model.hub $v.treeService.model.existingClaim }}{{ fail "treeService.model.hub has no effect with existingClaim, which is read-only." }}{{ end }}
 {{- range $name, $_ := $v.settings }}
 {{- if regexMatch "_(SECRET|PASSWORD|TOKEN|API_KEY)$" $name }}{{ fail (print "settings." $name " would show a secret to every part.") }}{{ end }}
 {{- end }}
