@@ -6,6 +6,7 @@ import { describe, test } from 'node:test';
 import { newcomer } from './support/changes.js';
 import { Child } from './support/child.js';
 import { applyChanges, call, callError, confirm, connect } from './support/clients.js';
+import { DEFAULT_TOOLS } from './support/default_tools.js';
 import { BACKENDS, Gramps, NEWEST_URL, unique } from './support/gramps.js';
 import { defer, temporaryDirectory, until } from './support/lifetime.js';
 import { startProxy } from './support/proxy.js';
@@ -145,7 +146,7 @@ describe('waiting for Gramps', { concurrency: true }, () => {
     await until('several more tries', () => proxy.requests.length > earlier + 2);
 
     booted();
-    assert.equal((await listing).tools.length, 10);
+    assert.equal((await listing).tools.length, DEFAULT_TOOLS.length);
   });
 
   test('calls keep working across the expiry of tokens, under rate limits', async (t) => {

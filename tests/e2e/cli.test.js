@@ -101,6 +101,8 @@ describe('start-up stops, naming the variable,', () => {
     ['GRAMPS_MCP_CONFIRMATION', 'never', 'required, when-supported'],
     ['GRAMPS_MCP_READ_TOOLS', 'some', 'core, all'],
     ['GRAMPS_MCP_TOOLSETS', 'read,right', 'read, write'],
+    ['GRAMPS_MCP_LIVING', 'hidden', 'show, hide'],
+    ['GRAMPS_MCP_WEB_URL', 'my tree', 'expected an address'],
     ['GRAMPS_MCP_TIMEOUT', '-1', 'expected seconds'],
     ['GRAMPS_MCP_SECRET', 'short', 'at least 32'],
     ['MCP_CLIENT_STORAGE_URL', 'in memory', 'redis://'],
@@ -109,9 +111,6 @@ describe('start-up stops, naming the variable,', () => {
   ]) {
     test(`for ${name}=${value}`, (t) => assertStops(t, name, value, expectation, ...args));
   }
-
-  test('for GRAMPS_MCP_LIVING, whose protection does not exist yet', (t) =>
-    assertStops(t, 'GRAMPS_MCP_LIVING', 'hide', 'must be unset'));
 
   test('for an address that others can reach', (t) =>
     assertStops(t, 'MCP_HOST', '0.0.0.0', 'GRAMPS_MCP_AUTH=off'));

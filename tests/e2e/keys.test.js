@@ -168,7 +168,7 @@ test('bad arguments make no key', async (t) => {
     [/--owner is required/, 'create'],
     [/not an e-mail address/, 'create', '--owner', 'ada'],
     [/no tree.*Did you mean.*sample/, 'create', '--owner', EDITOR, '--tree', 'sampel'],
-    [/read, add and write/, 'create', '--owner', EDITOR, '--scopes', 'read,delete'],
+    [/read, add, write and notebook/, 'create', '--owner', EDITOR, '--scopes', 'read,delete'],
     [/needs a scope/, 'create', '--owner', EDITOR, '--scopes', ','],
     [/such as 90d/, 'create', '--owner', EDITOR, '--expires', '90'],
     [/such as 90d/, 'create', '--owner', EDITOR, '--expires', '0d'],

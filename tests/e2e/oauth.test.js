@@ -308,7 +308,10 @@ describe('coming back from the provider', () => {
   test('those who may not come in are told why', async () => {
     assertNotice(await visit().comeBack('<b>@example.org'), 403, /&lt;b&gt;@.* is not a member/);
     assertNotice(await visit().comeBack(emailOf('disabled')), 403, /not a member/);
-    assertNotice(await visit().comeBack(emailOf('guest')), 403, /is a Guest.*role Member/);
+  });
+
+  test('a Guest comes in', async () => {
+    assert.ok((await visit().signIn(emailOf('guest'))).access_token);
   });
 });
 

@@ -3,23 +3,11 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { newcomer, undo, update } from './support/changes.js';
 import { applyChanges, call, callError, confirm, connect } from './support/clients.js';
+import { DEFAULT_TOOLS } from './support/default_tools.js';
 import { BACKENDS, Gramps, NEWEST_URL, TYPES } from './support/gramps.js';
 import { checked } from './support/metrics.js';
 import { startProxy } from './support/proxy.js';
 import { settings, startServer, WITH_REPLICA } from './support/server.js';
-
-const CORE_TOOLS = [
-  'list_trees',
-  'list_objects',
-  'get_object',
-  'query_objects',
-  'get_search',
-  'get_relation',
-  'get_relations',
-  'get_person_timeline',
-  'get_family_timeline',
-  'apply_changes',
-];
 
 const BAD_ARGUMENTS = [
   ['list_objects', {}, /`object_type` is required/],
@@ -40,6 +28,7 @@ const BAD_ARGUMENTS = [
 
 const toolsOf = async (client) => (await client.listTools()).tools;
 const namesOf = (tools) => tools.map(({ name }) => name);
+const sizeOf = (tools) => Buffer.byteLength(JSON.stringify(tools));
 const textOf = async (client, uri) => (await client.readResource({ uri })).contents[0].text;
 
 /** A client of a server that reaches the example tree through a proxy. */
@@ -76,12 +65,19 @@ for (const [backend, url] of Object.entries(BACKENDS)) {
       return expected;
     }
 
-    await t.test('they are ten, fit in 48 KB, and only one is marked as writing', async () => {
+    await t.test('they fit in 48 KB, and only three are marked as writing', async () => {
       const tools = await toolsOf(client);
-      assert.deepEqual(namesOf(tools), CORE_TOOLS);
-      assert.ok(Buffer.byteLength(JSON.stringify(tools)) < 48_000);
+      assert.deepEqual(namesOf(tools), DEFAULT_TOOLS);
+      assert.ok(sizeOf(tools) < 48_000, `${sizeOf(tools)} bytes`);
       const writing = tools.filter(({ annotations }) => !annotations.readOnlyHint);
-      assert.deepEqual(namesOf(writing), ['apply_changes']);
+      assert.deepEqual(namesOf(writing), ['create_research_page', 'add_bookmark', 'apply_changes']);
+    });
+
+    await t.test('those of research and write fit in 20 KB', async (t) => {
+      const headers = { 'X-MCP-Toolsets': 'research,write' };
+      const tools = await toolsOf(await connect(t, server, { headers }));
+      assert.ok(['find_people', 'apply_changes'].every((name) => namesOf(tools).includes(name)));
+      assert.ok(sizeOf(tools) < 20_000, `${sizeOf(tools)} bytes`);
     });
 
     await t.test('list_objects and get_object equal Gramps for every type', async () => {
@@ -307,7 +303,7 @@ test('a type whose routes differ from the others keeps tools of its own', async 
   const argumentsOf = (tool) => tools.find(({ name }) => name === tool).inputSchema.properties;
 
   assert.deepEqual(
-    namesOf(tools).filter((name) => !CORE_TOOLS.includes(name)),
+    namesOf(tools).filter((name) => !DEFAULT_TOOLS.includes(name)),
     ['get_notes', 'get_note', 'post_notes_query'],
   );
   assert.deepEqual(

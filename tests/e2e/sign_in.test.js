@@ -187,11 +187,13 @@ test('the pages', async (t) => {
 
   await t.test('a key is made once, shown once, works, and can be revoked', async () => {
     await page.getByLabel('Name').fill(HOSTILE);
-    await page.getByLabel('Tree').selectOption('sample');
-    await page.getByLabel('It may').selectOption('add');
+    await page.getByLabel('Tree', { exact: true }).selectOption('sample');
+    await page.getByLabel('It may', { exact: true }).selectOption('add');
+    await page.getByLabel('research notebook').check();
+    await page.getByLabel('Hide living people').check();
     await press(page, 'Create key');
     const key = await page.locator('#new-key').innerText();
-    await assertShows('#keys', HOSTILE, 'read, add · sample');
+    await assertShows('#keys', HOSTILE, 'read, add, notebook, without the living · sample');
     assert.deepEqual(await treesOf(server, key), ['sample']);
 
     await page.reload();
