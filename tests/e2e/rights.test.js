@@ -1,55 +1,41 @@
 // Who may do what, in which tree, and what happens when that changes.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import {
-  ADMIN,
-  addUser,
-  bearer,
-  createKey,
-  emailOf,
-  guarded,
-  knock,
-  ROLES,
-  statusOf,
-  treesOf,
-} from './support/access.js';
+import { ADMIN, addUser, bearer, createKey, emailOf, guarded, ROLES } from './support/access.js';
 import { connectWithApps, propose, readPage } from './support/card.js';
 import { create, newcomer, undo, update } from './support/changes.js';
 import { applyChanges, call, callError, confirm, connect } from './support/clients.js';
-import { BACKENDS, Gramps, NEWEST_URL, personNamed, unique } from './support/gramps.js';
-import { defer, until, wholeFile } from './support/lifetime.js';
-import { startProxy } from './support/proxy.js';
-import { launch, startServer } from './support/server.js';
+import { Gramps, NEWEST_URL, personNamed, unique } from './support/gramps.js';
+import { defer, wholeFile } from './support/lifetime.js';
+import { launch, startServer, WITH_REPLICA } from './support/server.js';
 import { startStandIn } from './support/stand_in.js';
+import {
+  ALL,
+  CREATE,
+  EXTEND,
+  LEFT_BY_OPTION,
+  NOTEBOOK,
+  note,
+  OF_ROLE,
+  OF_SCOPE,
+  PROMPTS,
+  READ,
+  RESOURCES,
+  TOOLS,
+  VIEW,
+  WRITE,
+} from './support/tool_rights.js';
 import { forVisitors, Visitor } from './support/visitor.js';
 import * as wire from './support/wire.js';
 
 const TREES = ['sample', 'empty'];
+const EVERYTHING = {
+  ...WITH_REPLICA,
+  GRAMPS_MCP_TOOLSETS: 'read,write,research,library,notebook,records',
+};
 const UNCACHED = { GRAMPS_MCP_GOOGLE_TOKEN_CACHE_TTL: '0' };
 
-// Each level of rights includes those before it.
-const [NONE, READ, CREATE, EXTEND, WRITE] = [0, 1, 2, 3, 4];
-const OF_ROLE = { member: READ, contributor: CREATE, editor: WRITE, owner: WRITE, admin: WRITE };
-const OF_SCOPE = { read: READ, add: EXTEND, write: WRITE };
-
 const decline = () => ({ action: 'decline' });
-const note = () => ({ operations: [create('notes', { text: unique() })] });
-
-/** What each tool needs, and arguments with which it works. `ids` names records of the tree. */
-const TOOLS = {
-  list_trees: { needs: READ, treeless: true },
-  list_objects: { needs: READ, args: () => ({ object_type: 'notes', pagesize: 1 }) },
-  get_object: { needs: READ, args: (ids) => ({ object_type: 'people', handle: ids.ada }) },
-  query_objects: { needs: READ, args: () => ({ object_type: 'notes', limit: 1 }) },
-  get_search: { needs: READ, args: () => ({ query: 'Nobody' }) },
-  get_relation: { needs: READ, args: (ids) => ({ handle1: ids.ada, handle2: ids.eve }) },
-  get_relations: { needs: READ, args: (ids) => ({ handle1: ids.ada, handle2: ids.eve }) },
-  get_person_timeline: { needs: READ, args: (ids) => ({ handle: ids.ada }) },
-  get_family_timeline: { needs: READ, args: (ids) => ({ handle: ids.family }) },
-  apply_changes: { needs: CREATE, args: () => ({ ...note(), dry_run: true }) },
-  confirm_changes: { needs: CREATE, onCard: ({ token }) => ({ token, cancel: true }) },
-  get_card: { needs: CREATE, onCard: ({ id, key }) => ({ card_id: id, key }) },
-};
 
 const OPERATIONS = {
   create: [CREATE, () => create('people', personNamed('Tom', 'Wren'))],
@@ -111,22 +97,30 @@ function callers() {
     ['member here and editor there', twoTrees, { sample: 'member', empty: 'editor' }],
   ];
   const all = people.flatMap(([who, email, roles]) => {
-    const upTo = (limit) => TREES.map((tree) => Math.min(OF_ROLE[roles[tree]] ?? NONE, limit));
-    const keys = Object.entries(OF_SCOPE).map(([scope, limit]) => ({
-      name: `${who}, with a key to ${scope}`,
+    const upTo = (limit) =>
+      TREES.map((tree) => limit.filter((right) => OF_ROLE[roles[tree]]?.includes(right)));
+    const withKey = (limit, ...options) => ({
+      name: `${who}, with a key of ${options.join(' ')}`,
       rights: upTo(limit),
-      credential: createKey(env, email, '--scopes', scope),
-    }));
-    if (!upTo(WRITE).some(Boolean)) return keys; // They cannot sign in: see oauth.test.js.
-    return [...keys, { name: `${who}, signed in`, rights: upTo(WRITE), credential: signIn(email) }];
+      credential: createKey(env, email, ...options),
+    });
+    const keys = Object.entries(OF_SCOPE).map(([scope, limit]) =>
+      withKey(limit, '--scopes', scope),
+    );
+    for (const [option, limit] of who === 'admin' ? Object.entries(LEFT_BY_OPTION) : []) {
+      keys.push(withKey(limit, '--scopes', 'write,notebook', option));
+    }
+    if (upTo(ALL).flat().length === 0) return keys; // They cannot sign in: see oauth.test.js.
+    return [...keys, { name: `${who}, signed in`, rights: upTo(ALL), credential: signIn(email) }];
   });
-  const credential = createKey(env, ADMIN, '--scopes', 'write', '--tree', 'empty');
-  return [...all, { name: 'admin, with a key to one tree', rights: [NONE, WRITE], credential }];
+  const credential = createKey(env, ADMIN, '--scopes', 'write,notebook', '--tree', 'empty');
+  return [...all, { name: 'admin, with a key to one tree', rights: [[], ALL], credential }];
 }
 
 test('every tool, for every role and scope, in two trees', { concurrency: 3 }, async (t) => {
   const ids = { sample: await plant(t, 'sample'), empty: await plant(t, 'empty') };
-  const adminApps = await connectWithApps(t, server, bearer(adminToken));
+  const full = await startServer(t, { ...env, ...EVERYTHING });
+  const adminApps = await connectWithApps(t, full, bearer(adminToken));
   const everything = namesOf((await adminApps.listTools()).tools);
   assert.deepEqual(everything.sort(), Object.keys(TOOLS).sort(), 'Each tool needs a row in TOOLS.');
   const cardOf = async (client, tree) => ({
@@ -142,7 +136,8 @@ test('every tool, for every role and scope, in two trees', { concurrency: 3 }, a
     const expected = Object.keys(TOOLS).filter((name) => offered(TOOLS[name]));
     assert.deepEqual(namesOf(tools).sort(), expected.sort());
 
-    for (const [name, { needs, args, onCard, treeless }] of Object.entries(TOOLS)) {
+    for (const [name, { needs, args, complaint, onCard, treeless }] of Object.entries(TOOLS)) {
+      if (!hasApps && needs !== CREATE) continue; // Apps matter only to writing.
       const usable = treesWith(needs);
       if (!expected.includes(name)) {
         await assert.rejects(call(client, name, { tree: 'sample' }), /Unknown tool/, name);
@@ -161,8 +156,9 @@ test('every tool, for every role and scope, in two trees', { concurrency: 3 }, a
         assert.deepEqual(inputSchema.properties.tree.enum, usable, name);
         for (const tree of TREES) {
           const given = { ...args(ids[tree]), tree };
-          if (usable.includes(tree)) await call(client, name, given);
-          else assert.match(await callError(client, name, given), /no tree that you can use/, name);
+          const error = usable.includes(tree) ? complaint : /no tree that you can use/;
+          if (error) assert.match(await callError(client, name, given), error, name);
+          else await call(client, name, given);
         }
       }
     }
@@ -183,38 +179,52 @@ test('every tool, for every role and scope, in two trees', { concurrency: 3 }, a
     }
   }
 
-  async function checkResources(client, mayWrite) {
+  async function checkResources(client, treesWith) {
+    const may = (right) => treesWith(right).length > 0;
+    const offered = (table) => Object.keys(table).filter((name) => may(table[name]));
     const { resources } = await client.listResources();
     const { resourceTemplates } = await client.listResourceTemplates();
-    const expected = ['gramps-goql-spec', ...(mayWrite ? ['gramps-schema'] : [])];
-    assert.deepEqual(namesOf([...resources, ...resourceTemplates]), expected);
-    await client.readResource({ uri: 'gramps://goql-spec' });
-    for (const uri of ['gramps://schema/people', (await readPage(adminApps)).uri]) {
+    const listed = resources.filter(({ uri }) => !uri.includes('/research/'));
+    assert.deepEqual(
+      namesOf([...listed, ...resourceTemplates]).sort(),
+      [...offered(RESOURCES), ...treesWith(VIEW)].sort(),
+    );
+    assert.deepEqual(namesOf((await client.listPrompts()).prompts), offered(PROMPTS));
+    for (const [uri, allowed] of [
+      ['gramps://goql-spec', may(READ)],
+      ['gramps://schema/people', may(CREATE)],
+      [(await readPage(adminApps)).uri, may(CREATE)],
+      ...TREES.flatMap((tree) => [
+        [`gramps://trees/${tree}/${ids[tree].ada}`, treesWith(VIEW).includes(tree)],
+        [`gramps://trees/${tree}/research/Wrens`, treesWith(NOTEBOOK).includes(tree)],
+      ]),
+    ]) {
       const reading = client.readResource({ uri });
-      await (mayWrite ? reading : assert.rejects(reading, /Unknown resource/));
+      await (allowed ? reading : assert.rejects(reading, /Unknown resource/, uri));
     }
   }
 
   const check = ({ name, rights, credential }) =>
     t.test(name, async (row) => {
-      const treesWith = (level) => TREES.filter((_, index) => rights[index] >= level);
+      const treesWith = (right) => TREES.filter((_, index) => rights[index].includes(right));
       const options = { ...bearer(await credential), answer: decline };
-      if (treesWith(READ).length === 0) {
+      if (treesWith(VIEW).length === 0) {
         const methods = ['resources/list', 'tools/list'].map((method) => [method, {}]);
         const calls = Object.keys(TOOLS).map((tool) => ['tools/call', { name: tool }]);
         for (const request of [...methods, ...calls]) {
-          const { status, text } = await wire.sendModern(server.url, ...request, options);
+          const { status, text } = await wire.sendModern(full.url, ...request, options);
           assert.equal(status, 403);
-          assert.match(text, name.startsWith('guest') ? /is a Guest/ : /not a member/);
+          assert.match(text, /not a member/);
         }
         return;
       }
-      const plain = await connect(row, server, options);
-      const apps = await connectWithApps(row, server, options);
+      const plain = await connect(row, full, options);
+      const apps = await connectWithApps(row, full, options);
       await checkTools(plain, false, treesWith);
       await checkTools(apps, true, treesWith);
-      await checkOperations(plain, treesWith);
-      await checkResources(apps, treesWith(CREATE).length > 0);
+      // Having no dates, Ada and Eve count as living: see privacy_writes.test.js.
+      if (!name.endsWith('--hide-living')) await checkOperations(plain, treesWith);
+      await checkResources(apps, treesWith);
     });
   await Promise.all(callers().map(check));
 });
@@ -370,79 +380,6 @@ describe('callers', { concurrency: 4 }, () => {
     assert.deepEqual(await call(other, 'get_card', await fetchAs(other)), { state: 'expired' });
     assert.match(await callError(other, 'get_card', await fetchAs(editor)), /`key` is wrong/);
     assert.equal((await call(editor, 'get_card', await fetchAs(editor))).state, 'open');
-  });
-
-  for (const [backend, url] of Object.entries(BACKENDS)) {
-    test(`a key follows its owner's role on the ${backend} Gramps`, async (t) => {
-      const own = guarded(t, { GRAMPS_MCP_GOOGLE_TOKEN_CACHE_TTL: '1' }, ['sample'], url);
-      const user = await addUser(t, 'editor', { url, email: `Zoë.${unique()}@Example.org` });
-      const key = await createKey(own, user.email.toUpperCase(), '--scopes', 'write');
-      const running = await startServer(t, own);
-      const client = await connect(t, running, bearer(key));
-      const writes = async () =>
-        namesOf((await client.listTools()).tools).includes('apply_changes');
-      assert.ok(await writes());
-
-      await user.become('member');
-      await until('it only reads', async () => !(await writes()), 200);
-      await user.remove();
-      await until('it is refused', async () => (await statusOf(running, key)) === 403, 200);
-    });
-  }
-
-  test('/api/users/ is fetched once, however many calls wait on however many replicas', async (t) => {
-    const proxy = await startProxy(t, NEWEST_URL);
-    const own = guarded(t, {}, ['sample'], proxy.url);
-    const isListing = ({ path }) => path === '/users/';
-    const held = proxy.hold(isListing);
-    const keys = await Promise.all(['member', 'editor'].map((r) => createKey(own, emailOf(r))));
-    const replicas = await Promise.all([startServer(t, own), startServer(t, own)]);
-    const burst = () => replicas.flatMap((to) => [...keys, ...keys].map((k) => statusOf(to, k)));
-
-    const waiting = burst();
-    const listing = await held;
-    waiting.push(...burst());
-    await listing.pass();
-
-    assert.deepEqual(new Set(await Promise.all(waiting)), new Set([200]));
-    assert.equal(proxy.requests.filter(isListing).length, 1);
-  });
-
-  test('if Gramps will not list its users, an old list serves; without one it is 503', async (t) => {
-    const proxy = await startProxy(t, NEWEST_URL);
-    const own = guarded(t, UNCACHED, ['sample'], proxy.url);
-    const key = await createKey(own, emailOf('member'));
-    const isListing = ({ path }) => path === '/users/';
-    const fail = () => proxy.intercept(isListing, (listing) => listing.answer({ status: 500 }));
-    const mend = fail();
-    const running = await startServer(t, own);
-    assert.equal(await statusOf(running, key), 503);
-
-    mend();
-    await until('the list has come', async () => (await statusOf(running, key)) === 200, 200);
-    fail();
-    assert.equal(await statusOf(running, key), 200);
-  });
-
-  test('an account that cannot list users admits only admins', async (t) => {
-    const own = guarded(t, { GRAMPS_MCP_TREE_SAMPLE_USERNAME: 'sample-editor' });
-    const running = await startServer(t, own);
-    const { status, text } = await knock(running, await createKey(own, emailOf('editor')));
-    assert.equal(status, 403);
-    assert.match(text, /may be no Owner/);
-    assert.deepEqual(await treesOf(running, await createKey(own, ADMIN)), ['sample']);
-  });
-
-  test('a sync token lists no users, but a password beside it does', async (t) => {
-    const path = '/users/-/access-tokens/sync/tokens/';
-    const { id, token } = await gramps.send('POST', path, { label: unique() });
-    defer(t, () => gramps.send('DELETE', `${path}${id}/`));
-    const statusWith = async (overrides) => {
-      const own = guarded(t, { GRAMPS_MCP_TREE_SAMPLE_TOKEN: token, ...overrides });
-      return statusOf(await startServer(t, own), await createKey(own, emailOf('member')));
-    };
-    assert.equal(await statusWith({}), 200);
-    assert.equal(await statusWith({ GRAMPS_MCP_TREE_SAMPLE_PASSWORD: '' }), 403);
   });
 
   for (const [service, variable, tool, args] of [

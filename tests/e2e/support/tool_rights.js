@@ -1,0 +1,123 @@
+// Which rights each role, scope and option of a key gives, and which each tool needs.
+import { create } from './changes.js';
+import { unique } from './gramps.js';
+import { between, objectOf, property, relationOf } from './notebook.js';
+
+/** To use what goes through the privacy view. */
+export const VIEW = 'view';
+/** To use the tools that pass on Gramps' own answers. */
+export const READ = 'read';
+export const [CREATE, EXTEND, WRITE] = ['create', 'extend', 'write'];
+export const [HISTORY, NOTEBOOK, KEEP_RECORDS] = ['history', 'notebook', 'keep records'];
+
+const READING = [VIEW, HISTORY, READ];
+export const ALL = [...READING, CREATE, EXTEND, WRITE, NOTEBOOK, KEEP_RECORDS];
+
+export const OF_ROLE = {
+  guest: [VIEW],
+  member: [...READING, NOTEBOOK],
+  contributor: [...READING, NOTEBOOK, CREATE, KEEP_RECORDS],
+  editor: ALL,
+  owner: ALL,
+  admin: ALL,
+};
+
+export const OF_SCOPE = {
+  read: READING,
+  add: [...READING, CREATE, EXTEND],
+  write: [...READING, CREATE, EXTEND, WRITE],
+  notebook: [...READING, NOTEBOOK, KEEP_RECORDS],
+};
+
+export const LEFT_BY_OPTION = {
+  '--hide-private': [VIEW, NOTEBOOK, KEEP_RECORDS],
+  '--hide-living': ALL.filter((right) => right !== READ),
+};
+
+export const note = () => ({ operations: [create('notes', { text: unique() })] });
+
+const NO_FILE = /is a person, and a media/;
+const READ_ONLY = /read-only/;
+const ada = (ids) => ({ type_name: 'Person', object_id: ids.ada });
+const adaAndEve = (ids) => between('ASSOCIATED_WITH', ids.ada, ids.eve);
+const newType = (more) => ({ name: unique('T'), properties: [property('text')], ...more });
+const ENDS = { source_object_type_names: ['Person'], target_object_type_names: ['Person'] };
+
+/**
+ * What each tool `needs`, and `args` with which it works, or else gives its own `complaint`.
+ * `ids` names records of the tree.
+ */
+export const TOOLS = {
+  list_trees: { needs: VIEW, treeless: true },
+  list_objects: { needs: READ, args: () => ({ object_type: 'notes', pagesize: 1 }) },
+  get_object: { needs: READ, args: (ids) => ({ object_type: 'people', handle: ids.ada }) },
+  query_objects: { needs: READ, args: () => ({ object_type: 'notes', limit: 1 }) },
+  get_search: { needs: READ, args: () => ({ query: 'Nobody' }) },
+  get_relation: { needs: READ, args: (ids) => ({ handle1: ids.ada, handle2: ids.eve }) },
+  get_relations: { needs: READ, args: (ids) => ({ handle1: ids.ada, handle2: ids.eve }) },
+  get_person_timeline: { needs: READ, args: (ids) => ({ handle: ids.ada }) },
+  get_family_timeline: { needs: READ, args: (ids) => ({ handle: ids.family }) },
+
+  apply_changes: { needs: CREATE, args: () => ({ ...note(), dry_run: true }) },
+  confirm_changes: { needs: CREATE, onCard: ({ token }) => ({ token, cancel: true }) },
+  get_card: { needs: CREATE, onCard: ({ id, key }) => ({ card_id: id, key }) },
+
+  find_people: { needs: VIEW, args: () => ({ name: 'Ada', limit: 1 }) },
+  describe: { needs: VIEW, args: (ids) => ({ id: ids.ada }) },
+  get_lineage: { needs: VIEW, args: (ids) => ({ person: ids.ada }) },
+  trace_kinship: { needs: VIEW, args: (ids) => ({ person1: ids.ada, person2: ids.eve }) },
+  check_tree: { needs: VIEW, args: (ids) => ({ person: ids.ada }) },
+  get_history: { needs: HISTORY, args: (ids) => ({ id: ids.ada, limit: 1 }) },
+
+  search_library: { needs: VIEW, args: () => ({ query: 'Nobody' }) },
+  read_document: { needs: VIEW, args: (ids) => ({ media: ids.ada }), complaint: NO_FILE },
+  view_media: { needs: VIEW, args: (ids) => ({ media: ids.ada }), complaint: NO_FILE },
+
+  list_research: { needs: NOTEBOOK, args: () => ({}) },
+  search_research: { needs: NOTEBOOK, args: () => ({ query: 'Nobody' }) },
+  read_research_page: { needs: NOTEBOOK, args: () => ({ page: 'Lost' }), complaint: /"Lost"/ },
+  add_bookmark: { needs: NOTEBOOK, args: (ids) => ({ id: ids.ada }) },
+  create_research_page: {
+    needs: NOTEBOOK,
+    args: () => ({ project: 'Wrens', title: 'Ada', text: 'A lead.' }),
+  },
+
+  records_get_object_type: { needs: NOTEBOOK, args: () => ({ type_name: 'Person' }) },
+  records_get_relation_type: { needs: NOTEBOOK, args: () => ({ type_name: 'CHILD_OF' }) },
+  records_get_object_by_id: { needs: NOTEBOOK, args: ada },
+  records_find_objects: { needs: NOTEBOOK, args: () => ({ type_name: 'Source', limit: 1 }) },
+  records_get_relation: { needs: NOTEBOOK, args: adaAndEve },
+  records_get_outgoing_relations: { needs: NOTEBOOK, args: ada },
+  records_get_incoming_relations: { needs: NOTEBOOK, args: ada },
+  records_search_similar_objects: { needs: NOTEBOOK, args: ada },
+  records_execute_complex_query: {
+    needs: NOTEBOOK,
+    args: () => ({ query: { components: [{ object_type_name: 'Source' }] } }),
+  },
+  records_create_object_type: { needs: KEEP_RECORDS, args: () => ({ object_type_def: newType() }) },
+  records_create_relation_type: {
+    needs: KEEP_RECORDS,
+    args: () => ({ relation_type_def: newType(ENDS) }),
+  },
+  ...Object.fromEntries(
+    Object.entries({
+      records_delete_object_type: () => ({ type_name: 'Person' }),
+      records_delete_relation_type: () => ({ type_name: 'CHILD_OF' }),
+      records_upsert_object: () => objectOf('Person', {}),
+      records_delete_object: ada,
+      records_add_relation: (ids) => relationOf('CHILD_OF', ids.ada, ids.eve),
+      records_delete_relation: adaAndEve,
+    }).map(([name, args]) => [name, { needs: KEEP_RECORDS, args, complaint: READ_ONLY }]),
+  ),
+};
+
+/** What each resource and prompt needs, by its name. */
+export const RESOURCES = {
+  'gramps-goql-spec': READ,
+  'gramps-schema': CREATE,
+  tree: VIEW,
+  record: VIEW,
+  'research-project': NOTEBOOK,
+  'research-page': NOTEBOOK,
+};
+export const PROMPTS = { plan_research: VIEW, answer_from_my_tree: VIEW, enter_record: CREATE };
