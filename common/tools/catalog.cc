@@ -33,7 +33,7 @@ Json Definition(const Tool& tool, const std::vector<std::string>& trees) {
   Json schema = InputSchema(tool);
   if (tool.takes_tree) {
     Json& tree = schema["properties"]["tree"];
-    tree = {{"type", "string"}, {"description", "The tree's id, as list_trees gives it."}};
+    tree = {{"type", "string"}, {"description", "An id from list_trees."}};
     if (trees.size() <= kMaxTreesInSchema) tree["enum"] = trees;
     if (trees.size() > 1) schema["required"].push_back("tree");
   }

@@ -13,7 +13,7 @@ class Paging {
   static Json LimitSchema(int usual, int most) {
     return schema::Between(1, most, absl::StrCat("Default ", usual, "."));
   }
-  static Json CursorSchema() { return schema::String("The last result's `next`."); }
+  static Json CursorSchema() { return schema::String("A result's `next`."); }
 
   // The schema of a result that has a page of a list among its `properties`.
   static Json ResultSchema(Json properties) {

@@ -90,8 +90,9 @@ TEST_F(ReplicaTest, RandomEditsThroughUsAndBehindOurBackLeaveItEqualToAFreshLoad
     if (!ours) clock_.Sleep(absl::Hours(1));
     const std::shared_ptr<const Snapshot> followed = Now();
     ASSERT_NE(followed, nullptr);
-    const auto fresh = Must(
-        FetchSnapshot(tree_, nullptr, [](size_t) { return absl::OkStatus(); }, Deadline::Never()));
+    const auto fresh = Must(FetchSnapshot(
+        tree_, nullptr, [](size_t /*bytes*/, double /*share_done*/) { return absl::OkStatus(); },
+        Deadline::Never()));
     ASSERT_EQ(Json::diff(Answers(*fresh), Answers(*followed)), Json::array()) << "round " << round;
   }
   EXPECT_GE(applied, 6);

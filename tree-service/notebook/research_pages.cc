@@ -19,9 +19,10 @@ std::string OnOneLine(std::string text) {
   return OneLine(text);
 }
 
-// The targets of [[target]] and [[target|label]], each once.
+// The targets of [[target]] and [[target|label]] outside of code, each once.
 std::vector<std::string> LinksIn(std::string_view text) {
-  static const LazyRE2 kLink = {R"(\[\[([^\[\]|\n]+)(?:\|[^\[\]\n]*)?\]\])"};
+  static const LazyRE2 kLink = {
+      R"((?s:```.*?```)|`[^`\n]*`|\[\[([^\[\]|\n]+)(?:\|[^\[\]\n]*)?\]\])"};
   std::vector<std::string> targets;
   std::set<std::string> keys = {""};
   for (std::string target; RE2::FindAndConsume(&text, *kLink, &target);) {
@@ -232,6 +233,20 @@ absl::StatusOr<Json> ResearchPages::LinkingTo(const Record& record) {
   return headings;
 }
 
+// Null if the link is a page's title.
+absl::StatusOr<const Record*> ResearchPages::RecordLinkedAs(const std::string& target) {
+  if (absl::StrContains(target, ' ')) return nullptr;
+  const absl::StatusOr<const View*> view = desk_.view();
+  // Without a replica pages can still link to each other.
+  if (absl::IsFailedPrecondition(view.status()) && absl::c_none_of(target, absl::ascii_isdigit))
+    return nullptr;
+  RETURN_IF_ERROR(view.status());
+  absl::StatusOr<const Record*> record = (*view)->Find(target);
+  if (absl::IsNotFound(record.status()) || (record.ok() && (*record)->type() == RecordType::kTag))
+    return nullptr;
+  return record;
+}
+
 absl::StatusOr<Json> ResearchPages::Create(const std::string& project, const std::string& title,
                                            const std::string& text) {
   Pages::Draft draft{OnOneLine(project), OnOneLine(title), text};
@@ -246,14 +261,9 @@ absl::StatusOr<Json> ResearchPages::Create(const std::string& project, const std
       return Invalid("The link ", Quote(target),
                      " is longer than a title may be: ", kLongestLinkedTitle, " characters.");
     }
-    absl::StatusOr<const Record*> record = absl::NotFoundError("");
-    if (RE2::FullMatch(target, R"(\S*\d\S*)")) {  // Ids and handles are one word with a digit.
-      ASSIGN_OR_RETURN(const View* view, desk_.view());
-      record = view->Find(target);
-      if (absl::IsInvalidArgument(record.status())) return record.status();
-    }
-    if (record.ok()) {
-      draft.linked_records.push_back(LinkTo(**record));
+    ASSIGN_OR_RETURN(const Record* record, RecordLinkedAs(target));
+    if (record != nullptr) {
+      draft.linked_records.push_back(LinkTo(*record));
     } else if (RE2::FullMatch(target, R"([IFEPSCROMN]\d{3,})")) {
       unknown.push_back(
           absl::StrCat("The tree has no record ", target, ", so that link leads nowhere."));

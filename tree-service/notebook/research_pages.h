@@ -31,6 +31,7 @@ class ResearchPages {
  private:
   absl::StatusOr<std::vector<v1::ResearchPage>> Shown(
       absl::StatusOr<std::vector<NotebookItem>> items);
+  absl::StatusOr<const Record*> RecordLinkedAs(const std::string& target);
   Json Heading(const v1::ResearchPage& page) const;
   Json Linked(const v1::TreeLink& link);
 

@@ -10,7 +10,8 @@ namespace gramps_mcp {
 namespace {
 
 absl::Status CheckIdentifier(const std::string& name) {
-  if (RE2::FullMatch(name, R"(\pL[\pL\pN_]{0,63})")) return absl::OkStatus();
+  static const LazyRE2 kIdentifier = {R"(\pL[\pL\pN_]*)"};
+  if (Characters(name) <= 64 && RE2::FullMatch(name, *kIdentifier)) return absl::OkStatus();
   return Invalid("The name ", Quote(name),
                  " must start with a letter, and have at most 64 letters, digits and underscores.");
 }
@@ -31,7 +32,8 @@ std::optional<std::string> AsUuid(std::string_view text) {
 
 std::optional<absl::Time> AsTime(const std::string& text) {
   absl::Time time;
-  if (text.size() < 10 || !absl::ascii_isdigit(text[0]) || text[4] != '-') return std::nullopt;
+  static const LazyRE2 kDay = {R"(\d{4}-\d\d-\d\d(T\S+)?)"};  // Abseil takes more than ISO does.
+  if (!RE2::FullMatch(text, *kDay)) return std::nullopt;
   for (const char* format : {"%E4Y-%m-%dT%H:%M:%E*S%Ez", "%E4Y-%m-%dT%H:%M:%E*S", "%E4Y-%m-%d",
                              "%E4Y-%m-%dT%H:%M%Ez", "%E4Y-%m-%dT%H:%M"}) {
     if (absl::ParseTime(format, text, &time, nullptr)) return time;
@@ -62,9 +64,12 @@ absl::StatusOr<Json> Property::Read(const Json& value) const {
 }
 
 Json Property::Comparable(const Json& value) const {
-  if (value.is_null()) return value;
-  if (data_type == "FLOAT") return value.get<double>() + 0.0;  // Makes -0 into 0.
-  return data_type == "DATETIME" ? Json(absl::ToUnixMicros(*AsTime(Text(value)))) : value;
+  // A value that does not fit, as from an edited export, counts as missing.
+  if (data_type == "FLOAT")
+    return value.is_number() ? Json(value.get<double>() + 0.0) : Json();  // Not -0.
+  if (data_type != "DATETIME") return value;
+  const std::optional<absl::Time> time = AsTime(Text(value));
+  return time ? Json(absl::ToUnixMicros(*time)) : Json();
 }
 
 absl::StatusOr<RecordsType> RecordsType::Define(InstanceKind kind, const Json& given) {

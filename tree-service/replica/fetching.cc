@@ -96,11 +96,13 @@ absl::StatusOr<std::shared_ptr<const Snapshot>> FetchSnapshot(Tree& tree, const 
     }));
   }
   const std::string& language = Text(At(about, "locale", "lang"));
-  return std::make_shared<const Snapshot>(
+  auto snapshot = std::make_shared<const Snapshot>(
       std::move(records),
       Dialect{.collation = Collation(language, At(about, "database", "type") == "sqlite"),
               .english = At(about, "locale", "language") == "en",
               .orders_all_kinships = source.document.version >= ApiVersion{3, 24}});
+  snapshot->MakeUsualOrders();
+  return snapshot;
 }
 
 absl::StatusOr<Snapshot::Edits> FetchEdits(Tree& tree, const std::set<RecordKey>& keys,

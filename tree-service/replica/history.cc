@@ -14,11 +14,14 @@ struct HistoryPage {
 
 absl::StatusOr<HistoryPage> FetchHistory(GrampsApi& api, int64_t page, int64_t size,
                                          const Deadline& deadline) {
-  ASSIGN_OR_RETURN(const GrampsReply reply, api.Send({.path = "/transactions/history/",
-                                                      .query = {{"sort", "-id"},
-                                                                {"page", absl::StrCat(page)},
-                                                                {"pagesize", absl::StrCat(size)}}},
-                                                     deadline));
+  const GrampsRequest request{
+      .path = "/transactions/history/",
+      .query = {{"sort", "-id"}, {"page", absl::StrCat(page)}, {"pagesize", absl::StrCat(size)}}};
+  ASSIGN_OR_RETURN(GrampsReply reply, api.Send(request, deadline));
+  // Gramps makes a tree's history tables at the first request, and of two at once one fails.
+  if (reply.status == 500) {
+    ASSIGN_OR_RETURN(reply, api.Send(request, deadline));
+  }
   ASSIGN_OR_RETURN(Json entries, JsonOf(reply));
   if (!entries.is_array() || !reply.total) {
     return absl::UnavailableError("Gramps' history came without its X-Total-Count.");

@@ -149,8 +149,16 @@ bool Packed::IsStripped() const {
 }
 
 Packed Packed::operator[](std::string_view key) const {
-  for (const Packed member : *this) {
-    if (member.name() == key) return member;
+  if (ByteAt(start_) != kObject) return {};
+  const auto known = KnownKeys().numbers.find(key);
+  const std::string_view members = payload();
+  // Comparing numbers is several times faster than comparing names.
+  for (const char* at = members.data(); at != members.data() + members.size();) {
+    const Packed member = ByteAt(at) == kSpeltKey ? *Iterator(at, /*named=*/true) : Packed(at + 1);
+    if (known == KnownKeys().numbers.end() ? ByteAt(at) == kSpeltKey && member.name() == key
+                                           : ByteAt(at) == known->second)
+      return *Iterator(at, /*named=*/true);
+    at = std::to_address(member.payload().end());
   }
   return {};
 }

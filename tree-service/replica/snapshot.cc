@@ -35,6 +35,9 @@ Snapshot::Snapshot(std::vector<SharedRecord> records, Dialect dialect)
     std::ranges::sort(by_type[type], {}, &Record::handle);
     tables_[type] = {SharedList(std::move(by_type[type])), Order(std::move(by_id))};
   }
+}
+
+void Snapshot::MakeUsualOrders() const {
   for (const RecordTypeNames& names : kRecordTypes) {
     if (const auto usual = Sorting::Parse(names.type, {}, collation())) InOrder(*usual);
   }

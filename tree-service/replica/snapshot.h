@@ -67,6 +67,9 @@ class Snapshot {
   // Ties go by handle. An order is made when first asked for, and then kept up through edits.
   std::shared_ptr<const Order> InOrder(const Sorting& sorting) const;
 
+  // So that the first list of each type need not wait for its order.
+  void MakeUsualOrders() const;
+
  private:
   struct Table {
     SharedList<SharedRecord> by_handle;  // Keeps alive what the other lists point to.

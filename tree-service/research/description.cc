@@ -253,13 +253,9 @@ Tool DescribeTool(Sources& sources, std::map<std::string, std::string> web_urls,
                   std::vector<Annotator> annotators) {
   using namespace schema;  // NOLINT(google-build-using-namespace)
   Json fields = {{"details", Of("object")}};
-  for (const char* name : {"id", "type", "link", "name", "life", "sex", "title", "text"})
-    fields[name] = String();
-  for (const char* name : {"names", "sources", "notes", "media"}) fields[name] = List(String());
-  for (const char* name : {"events", "parents", "siblings", "partners", "children", "associations",
-                           "documents", "referred_by"}) {
+  for (const char* name : {"id", "type", "link", "name", "life", "title"}) fields[name] = String();
+  for (const char* name : {"events", "parents", "partners", "children", "referred_by"})
     fields[name] = List(Of("object"));
-  }
   const auto answer = [&sources, web_urls = std::move(web_urls),
                        annotators = std::move(annotators)](
                           const View& view, const ToolCall& call) -> absl::StatusOr<Json> {

@@ -106,7 +106,7 @@ class PeopleSearch {
                                     " by spelling, sound, nicknames, other and married names"));
     }
     if (Has("place")) ReadPlace(Text(Given("place")));
-    if (Has("event")) RETURN_IF_ERROR(ReadEventType(Text(Given("event"))));
+    if (Has("event")) ReadEventType(Text(Given("event")));
     if (Has("from")) from_ = FirstDayOf(static_cast<int>(Integer(Given("from"))));
     if (Has("to")) to_ = FirstDayOf(static_cast<int>(Integer(Given("to"))) + 1) - 1;
     if (from_ > to_) return Invalid("`from` is later than `to`.");
@@ -147,13 +147,12 @@ class PeopleSearch {
     }
   }
 
-  absl::Status ReadEventType(const std::string& name) {
+  void ReadEventType(const std::string& name) {
     static const std::map<std::string, std::string> kVerbs = {
         {"born", "Birth"},    {"died", "Death"},       {"married", "Marriage"},
         {"buried", "Burial"}, {"baptised", "Baptism"}, {"baptized", "Baptism"}};
     const auto verb = kVerbs.find(LowerCase(name));
-    std::set<std::string_view> used;
-    for (const Genealogy::Event& event : tree_.events()) used.insert(event.type);
+    const auto& used = tree_.event_types();
     for (const std::string_view type : used) {
       if (SameIgnoringCase(type, verb == kVerbs.end() ? name : verb->second))
         types_.push_back(type);
@@ -162,7 +161,6 @@ class PeopleSearch {
       unclear_ = {{"note", absl::StrCat("No event in this tree has the type ", Quote(name),
                                         ". Those in use: ", absl::StrJoin(used, ", "), ".")}};
     }
-    return absl::OkStatus();
   }
 
   absl::Status ReadTag(const std::string& name) {
@@ -176,7 +174,7 @@ class PeopleSearch {
   }
 
   bool Fits(const Genealogy::Event& event) const {
-    const bool dated = Has("from") || Has("to");
+    const bool dated = from_ != kDawnOfTime || to_ != kEndOfTime;
     return (within_.empty() || (event.place != kNone && within_[event.place])) &&
            (types_.empty() || absl::c_contains(types_, event.type)) &&
            (!dated || (event.when.known() && event.when.last >= from_ && event.when.first <= to_));

@@ -157,8 +157,8 @@ Tool LineageTool(Sources& sources) {
            Paging::ResultSchema({{"rows", List(PersonSchema({{"number", String()},
                                                              {"generation", Of("integer")},
                                                              {"same_as", String()},
-                                                             {"link", String()},
-                                                             {"end", end}}))},
+
+                                                             {"end", String()}}))},
                                  {"end", end}}),
        // Some hosts read only the older, flat key.
        .meta = {{"ui", {{"resourceUri", ChartUri()}}}, {"ui/resourceUri", ChartUri()}}},

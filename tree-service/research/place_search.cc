@@ -95,10 +95,7 @@ PlaceMatch FindPlaces(const View& view, std::string_view text) {
 }
 
 std::vector<bool> PlacesWithin(const Genealogy& tree, const std::vector<int>& outer) {
-  std::vector<std::vector<int>> inner(tree.places().size());
-  for (int place = 0; place < std::ssize(inner); ++place) {
-    for (const int around : tree.enclosing()[place]) inner[around].push_back(place);
-  }
+  const std::vector<std::vector<int>>& inner = tree.enclosed();
   std::vector<bool> within(inner.size());
   for (std::vector<int> open = outer; !open.empty();) {
     const int place = open.back();

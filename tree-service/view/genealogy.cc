@@ -53,10 +53,12 @@ bool Genealogy::Event::IsEmpty() const {
 
 Genealogy::Genealogy(const Snapshot& records, absl::FunctionRef<bool(const Record&)> is_stub)
     : records_(records), places_(Number(RecordType::kPlace)) {
+  enclosed_.resize(places_.size());
   for (const Record* place : places_) ReadPlace(*place);
   events_.reserve(records.All(RecordType::kEvent).size());
   for (const Record* event : Number(RecordType::kEvent)) {
-    events_.push_back({event, (*event)["type"].text(), When::Of((*event)["date"]),
+    events_.push_back({event, *event_types_.insert(std::string((*event)["type"].text())).first,
+                       When::Of((*event)["date"]),
                        NumberOf(RecordType::kPlace, (*event)["place"].text())});
   }
   WordsByPiece known;
@@ -95,7 +97,9 @@ void Genealogy::ReadPlace(const Record& place) {
   std::vector<int>& enclosing = enclosing_.emplace_back();
   for (const Packed link : place["placeref_list"]) {
     const int outer = NumberOf(RecordType::kPlace, link["ref"].text());
-    if (outer != kNone) enclosing.push_back(outer);
+    if (outer == kNone) continue;
+    enclosing.push_back(outer);
+    enclosed_[outer].push_back(static_cast<int>(enclosing_.size()) - 1);
   }
   std::vector<std::string>& names = place_names_.emplace_back();
   const auto add = [&](Packed name) {

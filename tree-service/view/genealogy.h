@@ -69,7 +69,7 @@ class Genealogy {
     bool IsEmpty() const;  // Whether it says nothing but its type.
 
     const Record* record;
-    std::string_view type;
+    std::string_view type;  // One of `event_types()`.
     When when;
     int place;
   };
@@ -88,6 +88,8 @@ class Genealogy {
   const std::vector<std::vector<int>>& enclosing() const { return enclosing_; }  // By place.
   // By place: each of its names as `PlainWords`, joined by spaces. The main one is first.
   const std::vector<std::vector<std::string>>& place_names() const { return place_names_; }
+  const std::vector<std::vector<int>>& enclosed() const { return enclosed_; }  // By place.
+  const std::set<std::string, std::less<>>& event_types() const { return event_types_; }
   const std::deque<Word>& words() const { return words_; }
   const std::vector<std::vector<int>>& loops() const { return loops_; }
 
@@ -129,6 +131,8 @@ class Genealogy {
   std::vector<const Record*> places_;
   std::vector<std::vector<int>> enclosing_;
   std::vector<std::vector<std::string>> place_names_;
+  std::vector<std::vector<int>> enclosed_;
+  std::set<std::string, std::less<>> event_types_;
   std::deque<Word> words_;
   absl::flat_hash_map<std::string, Word*> words_by_text_;
   std::vector<std::vector<int>> loops_;

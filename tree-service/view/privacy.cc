@@ -13,6 +13,14 @@ bool HasPrivatePart(Packed value) {
   return false;
 }
 
+std::set<RecordKey> TargetsOf(const Record& record) {
+  std::set<RecordKey> targets;
+  record.ForEachReference([&](RecordType type, std::string_view handle) {
+    targets.insert({type, std::string(handle)});
+  });
+  return targets;
+}
+
 bool IsTouched(const Record& record, const Sights& sights) {
   bool touched = sights.Of(record) != Sight::kShown;
   record.ForEachReference([&](RecordType type, std::string_view handle) {
@@ -86,19 +94,18 @@ class Belongings {
 
  private:
   void NoteLostLinks(const Record& record, const Veil& veil) {
-    const Json fields = record.fields().Unpacked();
-    const std::set<RecordKey> kept =
-        ReferencesOf(record.type(), Veiled(record.type(), fields, veil));
-    for (const RecordKey& target : ReferencesOf(record.type(), fields)) {
+    std::set<RecordKey> kept;  // A living person keeps only families, which are never hidden so.
+    if (record.type() == RecordType::kFamily || sights_.Of(record) == Sight::kShown)
+      kept = ReferencesOf(record.type(), Veiled(record.type(), record.fields().Unpacked(), veil));
+    for (const RecordKey& target : TargetsOf(record)) {
       if (!kept.contains(target)) lost_.emplace_back(&record, target);
     }
   }
 
   void HideOne(const Record& record) {
     if (!sights_.Lower(record.type(), record.handle(), Sight::kHidden)) return;
-    const Json fields = record.fields().Unpacked();
-    std::set<RecordKey> targets = ReferencesOf(record.type(), fields);
-    targets.merge(TextLinksOf(fields));
+    std::set<RecordKey> targets = TargetsOf(record);
+    if (record.type() == RecordType::kNote) targets.merge(TextLinksOf(record.fields().Unpacked()));
     for (const RecordKey& target : targets) lost_.emplace_back(&record, target);
   }
 

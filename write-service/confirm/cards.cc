@@ -81,7 +81,7 @@ absl::StatusOr<ToolResult> Cards::Draw(const WriteRequest& request, const Json& 
                    }));
   card["tree"] = request.tree.name();
   card["expires_at_ms"] = absl::ToUnixMillis(writer_->clock().TimeNow() + kProposalLifetime);
-  proposal.set_user(request.call.caller.user());
+  proposal.set_user(ProposerIn(request.tree.id(), request.call.caller));
   proposal.set_arguments(Dump(arguments));
   proposal.set_digest(DigestOf(plan));
   *proposal.mutable_previews() = plan.previews();
@@ -110,7 +110,8 @@ absl::StatusOr<Cards::Card> Cards::Find(const std::string& token, const Call& ca
   const std::string id = TreeOfCard(token);
   const absl::StatusOr<Tree*> tree = writer_->trees().Find(id);
   if (!tree.ok() || !HasAccess(call.caller, id, Access::kWrite)) return unknown;
-  absl::StatusOr<StoredProposal> stored = writer_->proposals().Find(id, call.caller.user(), token);
+  absl::StatusOr<StoredProposal> stored =
+      writer_->proposals().Find(id, ProposerIn(id, call.caller), token);
   if (absl::IsNotFound(stored.status()) || (stored.ok() && stored->proposal.card().empty()))
     return unknown;
   RETURN_IF_ERROR(stored.status());

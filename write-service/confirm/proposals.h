@@ -3,6 +3,7 @@
 #include <string>
 
 #include "common/store/store.h"
+#include "common/tools/caller.h"
 #include "gramps_mcp/v1/changes.pb.h"
 
 namespace gramps_mcp {
@@ -37,5 +38,11 @@ class Proposals {
  private:
   Store& store_;
 };
+
+// Whose a proposal is. With the living hidden a user counts as another, since what was drawn for
+// them with the living shown may name any.
+inline std::string ProposerIn(const std::string& tree, const v1::Caller& caller) {
+  return caller.user() + (RightsOn(caller, tree).hide_living() ? " without the living" : "");
+}
 
 }  // namespace gramps_mcp

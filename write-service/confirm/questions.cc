@@ -55,7 +55,7 @@ class Conversation {
   absl::StatusOr<ToolResult> Continue() {
     if (call_.request.answer().action() != v1::Answer::ACTION_UNSPECIFIED) {
       const absl::StatusOr<StoredProposal> stored = writer_.proposals().Find(
-          call_.tree, call_.call.caller.user(), call_.request.answer().state());
+          call_.tree, ProposerIn(call_.tree, call_.call.caller), call_.request.answer().state());
       if (!stored.ok() && !absl::IsNotFound(stored.status())) return stored.status();
       if (stored.ok() && stored->proposal.card().empty() &&
           stored->proposal.arguments() == Dump(call_.arguments)) {
@@ -89,7 +89,7 @@ class Conversation {
       outcome.set_summary(Summary(plan, request_.tree.name()));
       return Ended(outcome);
     }
-    proposal.set_user(call_.call.caller.user());
+    proposal.set_user(ProposerIn(call_.tree, call_.call.caller));
     proposal.set_arguments(Dump(call_.arguments));
     return Ask(plan, std::move(proposal), {});
   }
@@ -109,8 +109,8 @@ class Conversation {
     RETURN_IF_ERROR(
         writer_.proposals().Add(call_.tree, question.state(), proposal, std::move(also)));
     if (!call_.request.call_key().empty())
-      RETURN_IF_ERROR(
-          writer_.mailbox().Open(proposal.user(), question.state(), call_.request.call_key()));
+      RETURN_IF_ERROR(writer_.mailbox().Open(call_.call.caller.user(), question.state(),
+                                             call_.request.call_key()));
     return result;
   }
 

@@ -123,11 +123,14 @@ void CompareVitals(PersonIn a, int our_event, PersonIn b, int their_event, const
   if (!may_agree) verdict.Add(apart > Years(5) ? kRulesOut : -2, texts.apart);
 }
 
+bool AreOnePerson(PersonIn a, PersonIn b) {
+  return a.tree == b.tree ? a.number == b.number : a->record->handle() == b->record->handle();
+}
+
 bool AreNamedAlike(PersonIn a, PersonIn b) {
-  return a->record->handle() == b->record->handle() ||
-         (WordLikeness(a.given_name(), b.given_name()) >= kAlike &&
-          (a.surname() == nullptr || b.surname() == nullptr ||
-           WordLikeness(a.surname(), b.surname()) >= kAlike));
+  return AreOnePerson(a, b) || (WordLikeness(a.given_name(), b.given_name()) >= kAlike &&
+                                (a.surname() == nullptr || b.surname() == nullptr ||
+                                 WordLikeness(a.surname(), b.surname()) >= kAlike));
 }
 
 struct Relatives {
@@ -152,7 +155,7 @@ struct Relatives {
 void CompareRelatives(PersonIn a, PersonIn b, Resemblance& verdict) {
   const Relatives ours(a), theirs(b);
   const auto is_b = [&](int person) {
-    return person != kNone && a.tree->people()[person].record->handle() == b->record->handle();
+    return person != kNone && AreOnePerson({a.tree, person}, b);
   };
   if (absl::c_any_of(ours.parents, is_b) || absl::c_any_of(ours.partners, is_b) ||
       absl::c_any_of(ours.children, is_b)) {
