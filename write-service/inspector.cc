@@ -76,7 +76,7 @@ class RpcInspector final : public Inspector {
     for (const v1::Step& step : plan.steps()) Append(changes, FromStored(step.changes()));
     if (std::ranges::none_of(changes, IsWorthInspecting)) return;
     v1::InspectRequest request;
-    *request.mutable_changes() = ToStored(changes);
+    *request.mutable_changes() = ToStored(Effective(changes));
     for (v1::RecordChange& change : *request.mutable_changes()) change.clear_before();
     const absl::StatusOr<v1::InspectResponse> response =
         Ask(&Stub::AsyncInspect, request, call, tree, {.affinity = ToHolderOf(tree).affinity},

@@ -65,6 +65,8 @@ void VeilChildLinks(Json& family, const Veil& veil) {
   for (Json& child : family["child_ref_list"]) {
     if (!child.is_object()) continue;
     if (is_living(At(child, "ref"))) child = Only(child, {"ref", "private"});
+    if (std::ranges::any_of(ParentsIn(family), is_living))
+      child = Only(child, {"ref", "private", "frel", "mrel"});
     if (is_living(At(family, "father_handle"))) child.erase("frel");
     if (is_living(At(family, "mother_handle"))) child.erase("mrel");
   }

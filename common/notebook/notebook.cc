@@ -25,8 +25,9 @@ int64_t ItemsIn(const v1::NotebookHead& head) {
 
 void Tally(const NotebookItem& item, int sign, v1::NotebookHead& head) {
   head.set_bytes(head.bytes() + sign * static_cast<int64_t>(item.ByteSizeLong()));
-  if (((*head.mutable_counts())[item.group()] += sign) == 0)
-    head.mutable_counts()->erase(item.group());
+  int64_t& count = (*head.mutable_counts())[item.group()];
+  count += sign;
+  if (count == 0) head.mutable_counts()->erase(item.group());
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Shorthand for the schemas of arguments and results.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,11 @@ inline Json Choice(const std::vector<std::string_view>& values, std::string_view
   Json schema = String(description);
   schema["enum"] = values;
   return schema;
+}
+
+template <size_t N>
+Json Choice(const std::array<std::string_view, N>& values, std::string_view description = "") {
+  return Choice(std::vector(values.begin(), values.end()), description);
 }
 
 inline Json Between(int least, int most, std::string_view description = "") {

@@ -94,6 +94,17 @@ for (const child_ref_list of [[], [{ ref: 'lena', frel: 'Birth' }]]) {
   });
 }
 
+test("a dead child leaves a living parent's family only with nothing hidden on the link", async () => {
+  const children = (how, child) => [
+    update('families', 'lenas', { [how]: { child_ref_list: [child] } }),
+  ];
+  const before = await stored('families', 'lenas');
+  await apply(children('add', 'foundling'));
+  await apply(children('remove', 'foundling'));
+  await apply(children('remove', 'mia'), 'invalid');
+  assert.deepEqual(await stored('families', 'lenas'), before);
+});
+
 test('an edit of the dead leaves their living partner and their family alone', async () => {
   const others = () => Promise.all([stored('people', 'lena'), stored('families', 'lenas')]);
   const before = await others();
@@ -134,6 +145,12 @@ test('a set that edits, deletes or merges what is hidden is invalid', async (t) 
     ['their family', update('families', 'lenas', { changes: { type: 'Unmarried' } })],
     ['their family, by deleting', remove('families', 'lenas')],
     ['their part in it', update('families', 'lenas', { changes: { mother_handle: 'ilse' } })],
+    [
+      'their role in it',
+      update('families', 'lenas', { changes: { father_handle: 'lena', mother_handle: 'karl' } }),
+    ],
+    ['a tag that their family has too', remove('tags', 'Checked')],
+    ['somebody who has a link to them', remove('people', 'otto')],
     ['their link', update('families', 'ottos', { remove: { child_ref_list: ['lena'] } })],
     ["their parents' family", remove('families', 'ottos')],
     ['a person, by deleting', remove('people', 'lena')],

@@ -4,6 +4,8 @@
 #include <unicode/unistr.h>
 #include <unicode/ustring.h>
 
+#include <span>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
@@ -15,7 +17,7 @@ namespace {
 
 constexpr size_t kTextPageBytes = 4000;
 
-const char* EncodingOf(std::string_view file) {
+const char* EncodingOf(std::span<const char> file) {
   const auto size = static_cast<int32_t>(file.size());
   UErrorCode error = U_ZERO_ERROR;
   if (const char* marked = ucnv_detectUnicodeSignature(file.data(), size, nullptr, &error))

@@ -203,7 +203,12 @@ absl::StatusOr<bool> DeleteObject(Desk& desk, const std::string& type_name, cons
     for (const bool source : {true, false}) {
       ASSIGN_OR_RETURN(const std::vector<NotebookItem> relations,
                        desk.notebook().Indexed(shelf::EndIndex(node->end, source)));
-      for (const NotebookItem& relation : relations) edit.Delete(relation.name());
+      for (const NotebookItem& relation : relations) {
+        ASSIGN_OR_RETURN(const bool hidden, graph.IsHidden(relation));
+        if (hidden)
+          return Invalid("It has a relation that is hidden from you, which would be lost with it.");
+        edit.Delete(relation.name());
+      }
     }
     return absl::OkStatus();
   }));

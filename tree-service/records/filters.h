@@ -8,7 +8,7 @@
 
 namespace gramps_mcp {
 
-inline const std::vector<std::string_view> kOperators = {
+inline constexpr std::array<std::string_view, 11> kOperators = {
     "==", "!=", "<", "<=", ">", ">=", "IN", "LIKE", "CONTAINS", "STARTSWITH", "ENDSWITH"};
 
 // A condition on one property. A missing value is null, which only == and != can match.

@@ -130,8 +130,12 @@ absl::StatusOr<const std::set<std::string>*> Graph::HiddenObjects() {
     for (const auto& [record, object] :
          {std::pair(&source, &target), std::pair(&target, &source)}) {
       if (record->handle().empty() || !object->handle().empty()) continue;
-      ASSIGN_OR_RETURN(const bool hides,
-                       desk_.HidesLink(relation, record->type(), record->handle()));
+      // The object may have been filled in later, by somebody who sees more.
+      ASSIGN_OR_RETURN(const std::optional<NotebookItem> item,
+                       desk_.notebook().Get(shelf::Object(*object)));
+      const bool object_decides = item && WrittenWithMoreSight(*item, desk_.rights());
+      ASSIGN_OR_RETURN(const bool hides, desk_.HidesLink(object_decides ? *item : relation,
+                                                         record->type(), record->handle()));
       if (hides) hidden.insert(object->id());
     }
   }

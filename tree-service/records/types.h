@@ -8,8 +8,8 @@
 
 namespace gramps_mcp {
 
-inline const std::vector<std::string_view> kDataTypes = {"TEXT",     "INTEGER", "FLOAT", "BOOLEAN",
-                                                         "DATETIME", "BLOB",    "JSON",  "UUID"};
+inline constexpr std::array<std::string_view, 8> kDataTypes = {
+    "TEXT", "INTEGER", "FLOAT", "BOOLEAN", "DATETIME", "BLOB", "JSON", "UUID"};
 inline constexpr int kMaxProperties = 100;
 
 enum class InstanceKind { kObject, kRelation };

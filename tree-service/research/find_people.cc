@@ -191,7 +191,8 @@ class PeopleSearch {
     const Genealogy::Person& person = tree_.people()[number];
     Hit hit{number};
     if (person.stub || (!sex_.empty() && sex_ != SexName(person.sex))) return std::nullopt;
-    if (name_ && (hit.score = name_->Score(number)) <= 0) return std::nullopt;
+    hit.score = name_ ? name_->Score(number) : 1;
+    if (hit.score <= 0) return std::nullopt;
     if (!tag_.empty() && !IsTagged(*person.record)) return std::nullopt;
     if (asks_for_event_) {
       const auto events = tree_.LifeEvents(number);
@@ -200,8 +201,8 @@ class PeopleSearch {
       hit.event = *event;
       hit.day = std::abs(tree_.events()[*event].when.first);  // The undated last.
     }
-    if (year_ && (hit.alive = AliveIn(tree_, number, *year_)) == Alive::kNo) return std::nullopt;
-    return hit;
+    hit.alive = year_ ? AliveIn(tree_, number, *year_) : Alive::kPossible;
+    return hit.alive == Alive::kNo ? std::nullopt : std::optional(hit);
   }
 
   Json Render(const Hit& hit) const {

@@ -135,11 +135,18 @@ v1::ScreenResponse ScreenRecords(const View& view, const v1::ScreenRequest& requ
 
 v1::InspectResponse InspectChanges(const View& view, const TypeNames& types,
                                    const v1::InspectRequest& request) {
+  std::set<std::string_view> changed;
+  for (const v1::RecordChange& change : request.changes()) changed.insert(change.handle());
+  // No plan changes a hidden record, so one that changes and is not in the view is new.
+  const Veil veil{[&](const RecordKey& key) {
+    const Sight sight = view.SightOf(key.type, key.handle);
+    return sight == Sight::kHidden && changed.contains(key.handle) ? Sight::kShown : sight;
+  }};
   Snapshot::Edits edits;
   for (const v1::RecordChange& change : request.changes()) {
     const std::optional<RecordType> type = RecordTypeNamed(change.class_name());
     if (!type) continue;
-    Json after = ParseOrNull(change.after());
+    Json after = Veiled(*type, ParseOrNull(change.after()), veil);
     if (after.is_object() && Text(At(after, "gramps_id")).empty()) after["gramps_id"] = "new";
     edits[{*type, change.handle()}] =
         after.is_object() ? std::make_shared<const Record>(*type, std::move(after), types)

@@ -70,7 +70,7 @@ void StubTheLiving(const Genealogy& tree, Sights& sights) {
 // hidden only if nothing else uses them.
 class Belongings {
  public:
-  Belongings(const Snapshot& whole, Sights& sights) : whole_(whole), sights_(sights) {}
+  Belongings(const Genealogy& tree, Sights& sights) : tree_(tree), sights_(sights) {}
 
   void Hide() {
     const Sights stubs = sights_;
@@ -83,6 +83,11 @@ class Belongings {
       for (const std::string_view target : note->Links()) {
         if (stubs.Of(RecordType::kPerson, target) == Sight::kStub) HideOne(*note);
       }
+    }
+    // A recent event that nobody has may have been taken from somebody who lives.
+    for (const Genealogy::Event& event : tree_.events()) {
+      const bool recent = event.when.known() && event.when.last + kLongestLife >= today_;
+      if (recent && whole_.Referrers(event.record->handle()).empty()) HideOne(*event.record);
     }
     while (!lost_.empty()) {
       const auto [holder, target] = std::move(lost_.back());
@@ -142,7 +147,9 @@ class Belongings {
     });
   }
 
-  const Snapshot& whole_;
+  const Genealogy& tree_;
+  const Snapshot& whole_ = tree_.records();
+  const int today_ = Today();
   Sights& sights_;
   std::vector<std::pair<const Record*, RecordKey>> lost_;
   absl::flat_hash_map<const Record*, size_t> users_left_;
@@ -177,7 +184,7 @@ Sights DecideSights(const Genealogy& whole, Hiding hiding) {
           whole.records().dialect());
       StubTheLiving(Genealogy(public_part), sights);
     }
-    Belongings(whole.records(), sights).Hide();
+    Belongings(whole, sights).Hide();
   }
   if (hiding.private_records) HidePrivateRecords(whole.records(), sights);
   return sights;

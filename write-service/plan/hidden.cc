@@ -15,13 +15,36 @@ absl::Status HiddenFromCaller(std::string_view what) {
 }
 
 // What tells an item of a list from the others, if anything does.
-const Json& LinkIn(const Json& item) { return item.is_object() ? At(item, "ref") : item; }
+Json LinkIn(const Json& item) { return item.is_object() ? At(item, "ref") : item; }
 
-void RestoreObject(const Shape& shape, const Json& whole, const Json& seen, Json& edited);
+// The links of `record` that the caller cannot see.
+std::set<RecordKey> HiddenLinks(Draft& draft, RecordType type, const Json& record) {
+  std::set<RecordKey> links = ReferencesOf(type, record);
+  for (const RecordKey& shown : ReferencesOf(type, draft.Seen(type, record))) links.erase(shown);
+  return links;
+}
+
+// Whether only dead people join or leave a family that has a living parent.
+bool MovesOnlyTheDead(Draft& draft, Change family) {
+  if (family.after.is_null()) return false;
+  for (const char* parent : {"father_handle", "mother_handle"}) {
+    const std::string &was = Text(At(family.before, parent)), &is = Text(At(family.after, parent));
+    const auto is_dead = [&](const std::string& handle) {
+      return draft.SightOf({RecordType::kPerson, handle}) == Sight::kShown;
+    };
+    if (was != is && !(is_dead(was) && is_dead(is))) return false;
+  }
+  for (const char* members : {"father_handle", "mother_handle", "child_ref_list"})
+    family.after[members] = family.before[members];
+  return SameContent(family.before, family.after);
+}
+
+void RestoreObject(Draft& draft, const Shape& shape, const Json& whole, const Json& seen,
+                   Json& edited);
 
 // `seen` is `whole` with some items left out, and others veiled.
-void RestoreList(const Field& field, const Json::array_t& whole, const Json::array_t& seen,
-                 Json::array_t& edited) {
+void RestoreList(Draft& draft, const Field& field, const Json::array_t& whole,
+                 const Json::array_t& seen, Json::array_t& edited) {
   auto shown = seen.begin();
   for (size_t at = 0; at < whole.size(); ++at) {
     const auto put_back = [&] {
@@ -36,25 +59,29 @@ void RestoreList(const Field& field, const Json::array_t& whole, const Json::arr
     auto twin = absl::c_find_if(edited, std::bind_front(SameContent, veiled));
     if (twin == edited.end() && !LinkIn(veiled).is_null())
       twin = std::ranges::find(edited, LinkIn(veiled), LinkIn);
-    const bool living_child = field.name == "child_ref_list" && !veiled.contains("note_list");
+    const bool living_child =
+        field.name == "child_ref_list" &&
+        draft.SightOf({RecordType::kPerson, Text(LinkIn(veiled))}) == Sight::kStub;
     if (twin != edited.end()) {
-      RestoreObject(*field.shape, whole[at], veiled, *twin);
+      RestoreObject(draft, *field.shape, whole[at], veiled, *twin);
     } else if (living_child) {
       put_back();
     }
   }
 }
 
-void RestoreObject(const Shape& shape, const Json& whole, const Json& seen, Json& edited) {
+void RestoreObject(Draft& draft, const Shape& shape, const Json& whole, const Json& seen,
+                   Json& edited) {
   for (const auto& [name, value] : Members(whole)) {
     const Field* field = shape.Find(name);
     if (seen.contains(name) && seen[name] == value) continue;
     if (field == nullptr || !seen.contains(name) || !value.is_structured()) {
       edited[name] = value;
     } else if (!field->list) {
-      RestoreObject(*field->shape, value, seen[name], edited[name]);
+      RestoreObject(draft, *field->shape, value, seen[name], edited[name]);
     } else if (edited[name].is_array()) {
-      RestoreList(*field, Items(value), Items(seen[name]), edited[name].get_ref<Json::array_t&>());
+      RestoreList(draft, *field, Items(value), Items(seen[name]),
+                  edited[name].get_ref<Json::array_t&>());
     }
   }
 }
@@ -85,26 +112,23 @@ absl::Status CheckOperationIsSeen(Draft& draft, Names& names, const Operation& o
 
 absl::Status CheckNothingHiddenChanges(Draft& draft, const Changes& changes) {
   if (!draft.is_veiled()) return absl::OkStatus();
+  std::set<RecordKey> hidden_links, kept_links;
   for (const auto& [key, change] : Effective(changes)) {
     const Sight sight = draft.SightOf(key);
-    const bool family_stays =
-        sight == Sight::kStub && key.type == RecordType::kFamily && !change.after.is_null();
-    if (sight != Sight::kShown && !family_stays)
+    if (sight != Sight::kShown && !(sight == Sight::kStub && key.type == RecordType::kFamily &&
+                                    MovesOnlyTheDead(draft, change)))
       return HiddenFromCaller("A record that this set would change");
+    hidden_links.merge(HiddenLinks(draft, key.type, change.before));
+    kept_links.merge(ReferencesOf(key.type, change.after));
   }
-  return absl::OkStatus();
+  return std::ranges::includes(kept_links, hidden_links)
+             ? absl::OkStatus()
+             : HiddenFromCaller("Something that this set would drop");
 }
 
-absl::StatusOr<Json> WithHiddenParts(Draft& draft, RecordType type, const Json& whole,
-                                     Json edited) {
-  if (!draft.is_veiled()) return edited;
-  const Json seen = draft.Seen(type, whole);
-  RestoreObject(ShapeOf(type), whole, seen, edited);
-  const std::set<RecordKey> shown = ReferencesOf(type, seen), kept = ReferencesOf(type, edited);
-  for (const RecordKey& link : ReferencesOf(type, whole)) {
-    if (!shown.contains(link) && !kept.contains(link))
-      return HiddenFromCaller("something that this would drop");
-  }
+Json WithHiddenParts(Draft& draft, RecordType type, const Json& whole, Json edited) {
+  if (draft.is_veiled())
+    RestoreObject(draft, ShapeOf(type), whole, draft.Seen(type, whole), edited);
   return edited;
 }
 

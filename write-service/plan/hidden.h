@@ -10,10 +10,11 @@ namespace gramps_mcp {
 absl::Status CheckOperationIsSeen(Draft& draft, Names& names, const Operation& operation,
                                   const RecordKey& target);
 
-// INVALID_ARGUMENT if one of these changes, or of their consequences, is to a hidden record.
+// INVALID_ARGUMENT if one of these changes, or of their consequences, is to a hidden record, or
+// drops a hidden link.
 absl::Status CheckNothingHiddenChanges(Draft& draft, const Changes& changes);
 
 // `edited` was made from what the caller sees of `whole`. Puts back what they could not see.
-absl::StatusOr<Json> WithHiddenParts(Draft& draft, RecordType type, const Json& whole, Json edited);
+Json WithHiddenParts(Draft& draft, RecordType type, const Json& whole, Json edited);
 
 }  // namespace gramps_mcp

@@ -112,7 +112,7 @@ class Planner {
     const Json& original = draft_.Original(key);
     ASSIGN_OR_RETURN(Json edited, RecordEditor(draft_, names_, key.type, original, warnings)
                                       .Edit(draft_.Seen(key.type, record), operation));
-    ASSIGN_OR_RETURN(record, WithHiddenParts(draft_, key.type, record, std::move(edited)));
+    record = WithHiddenParts(draft_, key.type, record, std::move(edited));
     record["handle"] = key.handle;
     // The model wrote its lists before the set's own deletes happened.
     for (const RecordKey& target : ReferencesOf(key.type, record)) {

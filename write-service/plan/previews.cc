@@ -130,7 +130,8 @@ class Previewer {
         warnings.push_back(absl::StrCat(wording_.Label(survivor), " will be their own associate."));
       }
       if (duplicate.type == RecordType::kPerson)
-        WarnOfTwoVitals(planned.effects.at(survivor).before, lost, warnings);
+        WarnOfTwoVitals(draft_.Seen(survivor.type, planned.effects.at(survivor).before), lost,
+                        warnings);
     }
     return details;
   }

@@ -70,7 +70,9 @@ std::string Wording::Mention(const RecordKey& key) {
 
 std::string Wording::TitleWithId(RecordType type, const Json& record) {
   const std::string& id = Text(At(record, "gramps_id"));
-  return id.empty() ? Title(type, record) : absl::StrCat(Title(type, record), " (", id, ")");
+  return id.empty() || draft_.Seen(type, record).is_null()
+             ? Title(type, record)
+             : absl::StrCat(Title(type, record), " (", id, ")");
 }
 
 std::string Wording::FamilyTitle(const Json& family) {

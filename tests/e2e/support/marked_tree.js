@@ -175,7 +175,12 @@ seed.person('otto', `Otto ${control('surname of the dead')}`, {
   media_list: [{ ref: sharedPhoto }],
 });
 seed.person('ilse', 'Ilse Amsel', { gender: FEMALE, born: 1930, died: 1995 });
-seed.person('paul', 'Paul Amsel', { gender: MALE, born: 1955, died: 1980 });
+seed.person('paul', 'Paul Amsel', {
+  gender: MALE,
+  born: 1955,
+  died: 1980,
+  tag_list: [handleOf('Checked')],
+});
 seed.person('karl', 'Karl Reim', { gender: MALE, born: 1958, died: 2010 });
 seed.person('mia', 'Mia Reim', { gender: FEMALE, born: 1988, died: 2000 });
 const lenasName = `${living('given name')} ${living('surname')}`;
@@ -213,7 +218,15 @@ const lenaAsChild = refTo('lena', {
   note_list: [seed.note(living('id of a note on a child'), living('note on a child'))],
 });
 seed.family('ottos', 'otto', 'ilse', ['paul', lenaAsChild]);
-seed.family('lenas', 'karl', 'lena', ['mia'], {
+const miaAsChild = refTo('mia', {
+  mrel: living('relation of a dead child'),
+  note_list: [seed.note(living('id of a note on a dead child'), living('note on a dead child'))],
+});
+seed.event(living('id of an unattached event'), 'Birth', 1999, {
+  description: living('unattached event'),
+});
+seed.family('lenas', 'karl', 'lena', [miaAsChild], {
+  tag_list: [seed.add('Tag', 'Checked')],
   event_ref_list: [
     {
       ref: seed.event('wedding', 'Marriage', 1984, { description: living('marriage') }),

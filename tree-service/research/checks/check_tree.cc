@@ -23,8 +23,8 @@ constexpr std::array<TreeCheck, 5> kTreeChecks = {{{"dates", CheckDates},
                                                    {"gaps", CheckGaps}}};
 
 // By `Finding::Kind`.
-const std::vector<std::string_view> kKindNames = {"impossible", "broken", "duplicate",
-                                                  "unlikely",   "gap",    "uncited"};
+constexpr std::array<std::string_view, 6> kKindNames = {"impossible", "broken", "duplicate",
+                                                        "unlikely",   "gap",    "uncited"};
 constexpr std::array kChecksOfKinds = {"dates", "links", "duplicates", "dates", "gaps", "sources"};
 
 absl::StatusOr<Scope> ReadScope(const View& view, const Json& arguments) {

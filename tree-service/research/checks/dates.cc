@@ -116,10 +116,10 @@ class DateChecks {
     if (event == person.birth || happened.type == "Birth") return;
     if (SurelyAfter(happened.when, person.born) > 0) {
       Report(true, family, {number, event}, {number, person.birth},
-             "has a $type $span before being born");
+             "has the event $type $span before being born");
     } else if (IsOfTheLiving(happened) && SurelyAfter(person.died, happened.when) > 0) {
       Report(true, family, {number, event}, {number, person.death},
-             "has a $type $span after dying");
+             "has the event $type $span after dying");
     } else if (happened.type == "Marriage" &&
                -SurelyAfter(happened.when, person.born) < kYoungestToMarry) {
       Report(false, family, {number, event}, {number, person.birth}, "married at an age of $span");
