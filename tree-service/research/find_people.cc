@@ -188,6 +188,7 @@ class PeopleSearch {
   }
 
   std::optional<Hit> Try(int number) const {
+    if (name_ && !name_->MayMatch(number)) return std::nullopt;
     const Genealogy::Person& person = tree_.people()[number];
     Hit hit{number};
     if (person.stub || (!sex_.empty() && sex_ != SexName(person.sex))) return std::nullopt;

@@ -17,7 +17,8 @@ constexpr double kAgainstFurtherName = 0.015;
 
 }  // namespace
 
-NameSearch::NameSearch(const Genealogy& tree, std::string_view name) : tree_(tree) {
+NameSearch::NameSearch(const Genealogy& tree, std::string_view name)
+    : tree_(tree), words_met_(tree.people().size()) {
   std::vector<std::string> words = PlainWords(name);
   words.resize(std::min(words.size(), kMaxWords));
   const size_t before_comma =
@@ -31,6 +32,8 @@ NameSearch::NameSearch(const Genealogy& tree, std::string_view name) : tree_(tre
       const bool initial_alone = word.spelling.text.size() == 1 && words.size() == 1;
       const double degree = LikenessOf(sought.spelling, word.spelling).degree;
       sought.likeness.push_back(initial_alone && degree < 1 ? 0 : static_cast<float>(degree));
+      if (sought.likeness.back() == 0) continue;
+      for (const int person : word.bearers) words_met_[person] |= 1 << at;
     }
   }
 }
@@ -65,9 +68,10 @@ NameSearch::Pairings NameSearch::Pair(int person) const {
 
 double NameSearch::Score(int person) const {
   using Origin = Genealogy::NameWord::Origin;
+  if (empty() || !MayMatch(person)) return 0;
   const Pairings pairings = Pair(person);
-  const auto missing = std::ranges::count(pairings, nullptr, &Pairing::word);
-  if (empty() || missing > (sought_.size() >= 3 ? 1 : 0)) return 0;
+  if (std::ssize(pairings) - std::ranges::count(pairings, nullptr, &Pairing::word) < needed())
+    return 0;
   double score = 0;
   auto further =
       std::ranges::count(tree_.people()[person].words, Origin::kName, &Genealogy::NameWord::origin);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,9 @@ class NameSearch {
   NameSearch(const Genealogy& tree, std::string_view name);
 
   bool empty() const { return sought_.empty(); }
+
+  // Whether they may have a score. Far quicker than working it out.
+  bool MayMatch(int person) const { return std::popcount(words_met_[person]) >= needed(); }
 
   // About 1 for exactly their name. 0 unless all words match, or of three or more all but one.
   double Score(int person) const;
@@ -34,10 +38,13 @@ class NameSearch {
   };
   using Pairings = absl::InlinedVector<Pairing, 4>;
 
+  int needed() const { return static_cast<int>(sought_.size()) - (sought_.size() >= 3 ? 1 : 0); }
   Pairings Pair(int person) const;
 
   const Genealogy& tree_;
   std::vector<Sought> sought_;
+  std::vector<uint16_t>
+      words_met_;  // By person: a bit for each sought word that is like one of theirs.
 };
 
 // The people whom `name` may mean, the likeliest first.

@@ -73,6 +73,10 @@ Genealogy::Genealogy(const Snapshot& records, absl::FunctionRef<bool(const Recor
   for (const Record* family : Number(RecordType::kFamily)) ReadFamily(*family);
   for (Person& person : people_) OrderFamilies(person);
   AddHusbandsNames();
+  for (int number = 0; number < std::ssize(people_); ++number) {
+    for (const NameWord& name : people_[number].words)
+      words_[name.word->number].bearers.push_back(number);
+  }
   MarkLoops();
 }
 
@@ -209,10 +213,7 @@ void Genealogy::AddWords(Person& person, std::string_view text, Origin origin, b
       }
       entry->second.push_back(word);
     }
-    for (Word* word : entry->second) {
-      if (origin == Origin::kName) ++word->bearers;
-      person.words.push_back({word, piece, origin, surname});
-    }
+    for (const Word* word : entry->second) person.words.push_back({word, piece, origin, surname});
   }
 }
 
@@ -268,8 +269,8 @@ size_t Genealogy::Bytes() const {
   size_t bytes = kPerWord * words_.size() + (kPerNumber + sizeof(Event)) * events_.size() +
                  (kPerNumber + 160) * places_.size();
   for (const Person& person : people_) {
-    bytes += kPerNumber + sizeof(Person) + sizeof(NameWord) * person.words.capacity() +
-             sizeof(ChildLink);
+    bytes += kPerNumber + sizeof(Person) +
+             (sizeof(NameWord) + sizeof(int)) * person.words.capacity() + sizeof(ChildLink);
   }
   return bytes + (kPerNumber + sizeof(Family)) * families_.size();
 }

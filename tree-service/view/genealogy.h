@@ -25,8 +25,8 @@ class Genealogy {
 
   struct Word {
     Spelling spelling;
-    int number;       // In `words()`.
-    int bearers = 0;  // How many primary names hold it.
+    int number;                // In `words()`.
+    std::vector<int> bearers;  // The people who have it in any name.
   };
   struct NameWord {
     enum class Origin : uint8_t { kName, kNickname, kOtherName, kHusband };

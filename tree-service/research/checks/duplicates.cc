@@ -46,18 +46,18 @@ class DuplicateGroups {
   }
 
   void Report(const std::function<bool(int)>& in_scope, Findings& findings) {
-    std::map<int, std::vector<int>> groups;
-    std::map<int, const Match*> closest;
+    std::vector<std::vector<int>> groups(records_.size());  // Both by leader.
+    std::vector<const Match*> closest(records_.size());
     for (const Match& match : matches_) {
       const Match*& best = closest[LeaderOf(match.a)];
       if (best == nullptr || match.resemblance.points > best->resemblance.points) best = &match;
     }
     for (int member = 0; member < std::ssize(records_); ++member) {
-      if (closest.contains(LeaderOf(member))) groups[LeaderOf(member)].push_back(member);
+      if (closest[LeaderOf(member)] != nullptr) groups[LeaderOf(member)].push_back(member);
     }
-    for (const auto& [leader, members] : groups) {
+    for (const std::vector<int>& members : groups) {
       if (absl::c_any_of(members, in_scope))
-        findings.push_back(FindingOf(members, *closest[leader]));
+        findings.push_back(FindingOf(members, *closest[LeaderOf(members.front())]));
     }
   }
 
@@ -108,7 +108,7 @@ class DuplicateGroups {
   std::vector<const Record*> records_;
   Compare compare_;
   std::vector<int> leaders_;
-  std::vector<Match> matches_;
+  std::deque<Match> matches_;
 };
 
 // For each of the tree's words, its place in the order of their sounds.
