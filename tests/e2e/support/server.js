@@ -59,7 +59,7 @@ class Server extends Child {
 
 /** Starts `gramps-mcp ...args` without waiting for it. */
 export function launch(owner, env, args = []) {
-  const server = new Server(BINARY, args, { env });
+  const server = new Server(BINARY, args, { env: { ...SANITIZER_OPTIONS, ...env } });
   defer(owner, () => server.stop());
   return server;
 }
@@ -90,7 +90,6 @@ export async function startFour(owner, env, forGateways = {}) {
   );
   // A gateway must get by without accounts and without the data directory.
   const gatewayEnv = {
-    ...SANITIZER_OPTIONS,
     MCP_PORT: '0',
     GRAMPS_MCP_RPC_TREE: tree.address,
     GRAMPS_MCP_RPC_WRITE: write.address,
