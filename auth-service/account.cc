@@ -4,7 +4,7 @@
 #include "common/base/crypto.h"
 #include "common/base/log.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 namespace {
 
 std::string_view AbilitiesOf(const v1::Rights& rights) {
@@ -119,7 +119,7 @@ absl::Status AccountPages::CheckMayCreateKeys(const Standing& standing) const {
 
 std::vector<v1::AccountPage::Tree> AccountPages::TreesOf(const Standing& standing) const {
   std::vector<v1::AccountPage::Tree> rows;
-  for (const Tree* tree : parts_.trees.All()) {
+  for (const gramps::Tree* tree : parts_.trees.All()) {
     if (!standing.admin && !standing.roles.contains(tree->id())) continue;
     const GrampsRole role = standing.admin ? GrampsRole::kAdmin : standing.roles.at(tree->id());
     v1::AccountPage::Tree& row = rows.emplace_back();
@@ -155,4 +155,4 @@ absl::StatusOr<WebResponse> AccountPages::Draw(const v1::Session& session,
   return response;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

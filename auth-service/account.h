@@ -4,7 +4,7 @@
 #include "auth-service/keys/keys.h"
 #include "auth-service/oauth/sign_in.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 // The page on which a person sees their trees and manages their keys, clients and research. Safe
 // for concurrent use.
@@ -13,13 +13,13 @@ class AccountPages {
   // All must outlive this object.
   struct Parts {
     const AuthOptions& options;
-    const Trees& trees;
+    const gramps::Trees& trees;
     const Tickets& tickets;
     SignIn& sign_in;
     Sessions& sessions;
     Membership& membership;
     Keys& keys;
-    Store& store;
+    store::Store& store;
     absl::Clock& clock;
   };
 
@@ -41,4 +41,4 @@ class AccountPages {
   const Parts parts_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

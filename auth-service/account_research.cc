@@ -3,7 +3,7 @@
 #include "absl/algorithm/container.h"
 #include "common/notebook/pages.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 absl::Status AccountResearch::CheckTree(const std::string& tree) const {
   return absl::c_contains(trees_, tree) ? absl::OkStatus()
@@ -63,4 +63,4 @@ absl::Status AccountResearch::Act(const WebRequest& request) const {
                                  : Invalid("The account page has no action ", Quote(action), ".");
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -7,12 +7,12 @@
 #include "auth-service/web.h"
 #include "common/store/store.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 class AccountResearch {
  public:
   // `trees` are those whose notebooks the person may use. `store` must outlive this object.
-  AccountResearch(Store& store, std::string email, std::vector<std::string> trees)
+  AccountResearch(store::Store& store, std::string email, std::vector<std::string> trees)
       : store_(store), email_(std::move(email)), trees_(std::move(trees)) {}
 
   static bool Handles(std::string_view action) {
@@ -29,9 +29,9 @@ class AccountResearch {
  private:
   absl::Status CheckTree(const std::string& tree) const;
 
-  Store& store_;
+  store::Store& store_;
   const std::string email_;
   const std::vector<std::string> trees_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -3,7 +3,7 @@
 #include "auth-service/oauth/discovery.h"
 #include "auth-service/web.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 namespace {
 
 // Longer than a call waits for its user. The session must still stand.
@@ -75,4 +75,4 @@ std::string Authenticator::Challenge(const v1::AuthenticateRequest& request) con
                       tried ? ", error=\"invalid_token\"" : "");
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -5,7 +5,7 @@
 #include "auth-service/oauth/sessions.h"
 #include "gramps_mcp/v1/auth_service.pb.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 // Finds out whose credentials a request carries, and what they allow just now. Safe for concurrent
 // use. All references must outlive it.
@@ -40,4 +40,4 @@ class Authenticator {
   RateLimit wrong_keys_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

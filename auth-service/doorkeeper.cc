@@ -3,7 +3,7 @@
 #include "absl/strings/str_join.h"
 #include "auth-service/oauth/discovery.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 namespace {
 
 WebResponse FailureResponse(const absl::Status& failure, bool for_people) {
@@ -81,4 +81,4 @@ absl::StatusOr<WebResponse> Doorkeeper::Visit(const v1::VisitRequest& request,
   return response;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -4,17 +4,17 @@
 #include "auth-service/authenticator.h"
 #include "auth-service/oauth/token_endpoint.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 // All of auth-service for a server that is not open, put together. Safe for concurrent use.
 class Doorkeeper {
  public:
   // What it stands on. The references must outlive it.
   struct World {
-    const Trees& trees;  // With accounts that can list users.
-    Store& store;
+    const gramps::Trees& trees;  // With accounts that can list users.
+    store::Store& store;
     absl::Clock& clock;
-    HttpClient& http;
+    http::HttpClient& http;
     Resolver resolve = ResolveByDns;
   };
 
@@ -52,4 +52,4 @@ class Doorkeeper {
   const std::vector<Route> routes_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

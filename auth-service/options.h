@@ -6,7 +6,7 @@
 
 #include "absl/time/time.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 inline constexpr std::string_view kGoogleIssuer = "https://accounts.google.com";
 
@@ -41,4 +41,4 @@ struct AuthOptions {
   SignInOptions sign_in;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -3,7 +3,7 @@
 #include "absl/time/clock.h"
 #include "gramps_mcp/v1/auth_service.grpc.pb.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 namespace {
 
 constexpr absl::Duration kCallerLifetime = absl::Minutes(1);
@@ -21,13 +21,13 @@ std::string OnlyTree(const v1::Caller& caller) {
 
 class AuthRpc final : public v1::AuthService::Service {
  public:
-  AuthRpc(Doorkeeper* doorkeeper, const CallerSigner& signer, const StopSignal& stop)
+  AuthRpc(Doorkeeper* doorkeeper, const catalog::CallerSigner& signer, const rpc::StopSignal& stop)
       : doorkeeper_(doorkeeper), signer_(signer), stop_(stop) {}
 
   grpc::Status Authenticate(grpc::ServerContext* context, const v1::AuthenticateRequest* request,
                             v1::AuthenticateResponse* response) override {
-    const RequestScope scope = ScopeOf(*context);
-    absl::StatusOr<v1::Caller> caller = Identify(*request, DeadlineOf(*context, stop_));
+    const RequestScope scope = rpc::ScopeOf(*context);
+    absl::StatusOr<v1::Caller> caller = Identify(*request, rpc::DeadlineOf(*context, stop_));
     if (caller.ok()) {
       caller->set_expire_time_ms(absl::ToUnixMillis(absl::Now() + kCallerLifetime));
       *response->mutable_caller() = signer_.Sign(*caller);
@@ -45,9 +45,10 @@ class AuthRpc final : public v1::AuthService::Service {
 
   grpc::Status Visit(grpc::ServerContext* context, const v1::VisitRequest* request,
                      v1::VisitResponse* response) override {
-    if (doorkeeper_ == nullptr) return ToGrpcStatus(absl::NotFoundError("There is no sign-in."));
-    const RequestScope scope = ScopeOf(*context);
-    return Reply(doorkeeper_->Visit(*request, DeadlineOf(*context, stop_)), response);
+    if (doorkeeper_ == nullptr)
+      return rpc::ToGrpcStatus(absl::NotFoundError("There is no sign-in."));
+    const RequestScope scope = rpc::ScopeOf(*context);
+    return rpc::Reply(doorkeeper_->Visit(*request, rpc::DeadlineOf(*context, stop_)), response);
   }
 
  private:
@@ -61,7 +62,7 @@ class AuthRpc final : public v1::AuthService::Service {
     v1::Caller caller;
     if (request.probe()) return caller;
     if (doorkeeper_ != nullptr) return doorkeeper_->authenticator().Identify(request, deadline);
-    caller.set_user(kLocalUser);
+    caller.set_user(catalog::kLocalUser);
     *caller.mutable_everywhere() = RightsOf(GrampsRole::kAdmin);
     return caller;
   }
@@ -72,15 +73,16 @@ class AuthRpc final : public v1::AuthService::Service {
   }
 
   Doorkeeper* const doorkeeper_;
-  const CallerSigner& signer_;
-  const StopSignal& stop_;
+  const catalog::CallerSigner& signer_;
+  const rpc::StopSignal& stop_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeAuthService(Doorkeeper* doorkeeper, const CallerSigner& signer,
-                                               const StopSignal& stop) {
+std::unique_ptr<grpc::Service> MakeAuthService(Doorkeeper* doorkeeper,
+                                               const catalog::CallerSigner& signer,
+                                               const rpc::StopSignal& stop) {
   return std::make_unique<AuthRpc>(doorkeeper, signer, stop);
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -9,7 +9,7 @@
 #include "common/base/rate_limit.h"
 #include "common/base/url.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 namespace {
 
 std::string DecodeField(std::string_view encoded) {
@@ -135,4 +135,4 @@ v1::Refusal RefusalFor(const absl::Status& failure) {
   return refusal;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -10,7 +10,7 @@
 #include "common/base/text.h"
 #include "gramps_mcp/v1/auth_service.pb.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 using WebResponse = v1::VisitResponse;
 
@@ -67,4 +67,4 @@ WebResponse Notice(int status, std::string_view title, std::string_view text,
 // A failure as its caller may hear it. The cause of an outage goes to the log instead.
 v1::Refusal RefusalFor(const absl::Status& failure);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -7,7 +7,7 @@
 #include "common/base/url.h"
 #include "re2/re2.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 namespace {
 
 std::string ReadUrl(Variables& variables, const std::string& name, const std::string& otherwise) {
@@ -19,8 +19,8 @@ std::string ReadUrl(Variables& variables, const std::string& name, const std::st
 
 bool IsSecureUrl(const std::string& url) { return IsSecure(ParseUrl(url).value_or(Url())); }
 
-SignInOptions ReadSignIn(Variables& variables) {
-  SignInOptions options;
+auth_service::SignInOptions ReadSignIn(Variables& variables) {
+  auth_service::SignInOptions options;
   options.client_id = variables.Text("GOOGLE_CLIENT_ID");
   options.client_secret = variables.Text("GOOGLE_CLIENT_SECRET");
   options.issuer = ReadUrl(variables, "GRAMPS_MCP_OIDC_ISSUER", options.issuer);
@@ -54,7 +54,7 @@ SignInOptions ReadSignIn(Variables& variables) {
 std::set<std::string> ReadAdmins(Variables& variables) {
   std::set<std::string> admins;
   for (const std::string& text : SplitCommas(variables.Text("GRAMPS_MCP_ADMIN_EMAILS"))) {
-    if (std::string email = CanonicalEmail(text); !email.empty()) {
+    if (std::string email = auth_service::CanonicalEmail(text); !email.empty()) {
       admins.insert(std::move(email));
     } else {
       variables.Fault("GRAMPS_MCP_ADMIN_EMAILS",
@@ -66,12 +66,12 @@ std::set<std::string> ReadAdmins(Variables& variables) {
 
 void ChooseGuard(Variables& variables, Settings& settings) {
   enum { kAuto, kOff, kKeysOnly };
-  AuthOptions& auth = settings.auth;
+  auth_service::AuthOptions& auth = settings.auth;
   const int choice = variables.Choice("GRAMPS_MCP_AUTH", {"auto", "off", "keys"});
   settings.open_on_purpose = choice == kOff;
   const bool has_client = !auth.sign_in.client_id.empty();
-  if (choice == kKeysOnly) auth.guard = Guard::kKeys;
-  if (choice == kAuto && has_client) auth.guard = Guard::kSignIn;
+  if (choice == kKeysOnly) auth.guard = auth_service::Guard::kKeys;
+  if (choice == kAuto && has_client) auth.guard = auth_service::Guard::kSignIn;
   if (choice != kAuto && has_client) {
     settings.warnings.emplace_back("GRAMPS_MCP_AUTH overrides GOOGLE_CLIENT_ID: nobody signs in.");
   }
@@ -79,23 +79,24 @@ void ChooseGuard(Variables& variables, Settings& settings) {
     if (has_client || variables.Text(needs_client).empty()) continue;
     variables.Fault("GOOGLE_CLIENT_ID", "is required, since ", needs_client, " is set.");
   }
-  if (auth.guard == Guard::kKeys && auth.key_holders == KeyHolders::kNobody) {
+  if (auth.guard == auth_service::Guard::kKeys &&
+      auth.key_holders == auth_service::KeyHolders::kNobody) {
     variables.Fault("GRAMPS_MCP_KEYS", "off lets nobody in, since GRAMPS_MCP_AUTH is keys.");
   }
 }
 
 void CheckBaseUrl(Variables& variables, Settings& settings) {
-  const AuthOptions& auth = settings.auth;
+  const auth_service::AuthOptions& auth = settings.auth;
   if (IsLoopback(ParseUrl(auth.base_url).value_or(Url()).authority.host)) return;
   if (settings.open_on_purpose) {
     variables.Fault("GRAMPS_MCP_AUTH",
                     "off is refused with a public MCP_BASE_URL. For a private network, unset that "
                     "and name the host in MCP_ALLOWED_HOSTS.");
-  } else if (auth.guard == Guard::kOpen) {
+  } else if (auth.guard == auth_service::Guard::kOpen) {
     settings.warnings.emplace_back(
         "MCP_BASE_URL is public and there is no sign-in: the proxy in front must keep strangers "
         "out.");
-  } else if (auth.guard == Guard::kSignIn && !IsSecureUrl(auth.base_url)) {
+  } else if (auth.guard == auth_service::Guard::kSignIn && !IsSecureUrl(auth.base_url)) {
     variables.Fault("MCP_BASE_URL", "must use https for sign-in, unless it is on loopback.");
   } else if (!IsSecureUrl(auth.base_url)) {
     settings.warnings.emplace_back("MCP_BASE_URL does not use https, so keys travel in the clear.");
@@ -105,23 +106,24 @@ void CheckBaseUrl(Variables& variables, Settings& settings) {
 }  // namespace
 
 void ReadAuthSettings(Variables& variables, Mode mode, Settings& settings) {
-  AuthOptions& auth = settings.auth;
+  auth_service::AuthOptions& auth = settings.auth;
   const int port = settings.gateway.port == 0 ? 8000 : settings.gateway.port;
   auth.base_url = ReadUrl(variables, "MCP_BASE_URL", absl::StrCat("http://localhost:", port));
   auth.sign_in = ReadSignIn(variables);
   auth.admins = ReadAdmins(variables);
-  auth.key_holders =
-      static_cast<KeyHolders>(variables.Choice("GRAMPS_MCP_KEYS", {"all", "admins", "off"}));
+  auth.key_holders = static_cast<auth_service::KeyHolders>(
+      variables.Choice("GRAMPS_MCP_KEYS", {"all", "admins", "off"}));
   auth.member_list_lifetime =
       absl::Seconds(variables.Integer("GRAMPS_MCP_GOOGLE_TOKEN_CACHE_TTL", 300, 0, 86'400));
   ChooseGuard(variables, settings);
   settings.gateway.api_key = variables.Text("GRAMPS_MCP_API_KEY");
   if (mode == Mode::kStdio) {
     // Whoever starts this process has the trees' passwords, so a key is only ever their own choice.
-    auth.guard = settings.gateway.api_key.empty() ? Guard::kOpen : Guard::kKeys;
+    auth.guard =
+        settings.gateway.api_key.empty() ? auth_service::Guard::kOpen : auth_service::Guard::kKeys;
   } else if (mode != Mode::kTreeService && mode != Mode::kWriteService) {
     CheckBaseUrl(variables, settings);
-    if (auth.guard == Guard::kOpen && !auth.admins.empty()) {
+    if (auth.guard == auth_service::Guard::kOpen && !auth.admins.empty()) {
       settings.warnings.emplace_back(
           "GRAMPS_MCP_ADMIN_EMAILS has no effect without sign-in or GRAMPS_MCP_AUTH=keys.");
     }
@@ -129,16 +131,17 @@ void ReadAuthSettings(Variables& variables, Mode mode, Settings& settings) {
 }
 
 void CheckSignInSettings(Variables& variables, Settings& settings) {
-  const SignInOptions& sign_in = settings.auth.sign_in;
+  const auth_service::SignInOptions& sign_in = settings.auth.sign_in;
   if (!sign_in.client_id.empty() && sign_in.client_secret.empty()) {
     variables.Fault("GOOGLE_CLIENT_SECRET", "is required, since GOOGLE_CLIENT_ID is set.");
   }
   const StorageSettings& storage = settings.storage;
-  if (settings.auth.guard == Guard::kSignIn && storage.redis && storage.secret.empty()) {
+  if (settings.auth.guard == auth_service::Guard::kSignIn && storage.redis &&
+      storage.secret.empty()) {
     settings.warnings.push_back(absl::StrCat(
         "GRAMPS_MCP_SECRET is unset, so sessions work only where ", storage.data_dir.string(),
         "/secret is, and as long as it lasts. Set it for containers and for several hosts."));
   }
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

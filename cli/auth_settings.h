@@ -2,7 +2,7 @@
 
 #include "cli/settings.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 
 // Fills in `auth`, `open_on_purpose` and the gateway's `api_key`. Needs the gateway's port.
 void ReadAuthSettings(Variables& variables, Mode mode, Settings& settings);
@@ -10,4 +10,4 @@ void ReadAuthSettings(Variables& variables, Mode mode, Settings& settings);
 // What only a process that runs auth-service must have. A gateway holds no secret.
 void CheckSignInSettings(Variables& variables, Settings& settings);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

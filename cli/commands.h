@@ -6,7 +6,7 @@
 #include "auth-service/keys/keys.h"
 #include "cli/settings.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 
 // Serves until SIGTERM or SIGINT, or on stdio until the input ends. Call it before any thread
 // starts.
@@ -19,7 +19,7 @@ int ListJournals(const Environment& environment, bool all);
 int ShowJournal(const Environment& environment, const std::string& change_id);
 int ResolveJournal(const Environment& environment, const std::string& change_id);
 
-int CreateKey(const Environment& environment, const KeyRequest& request);
+int CreateKey(const Environment& environment, const auth_service::KeyRequest& request);
 int ListKeys(const Environment& environment);
 int RevokeKey(const Environment& environment, const std::string& id_or_key);
 
@@ -33,4 +33,4 @@ int DeleteNotebookPage(const Environment& environment, const std::string& author
 // Prints a failure to standard error.
 int ExitStatus(const absl::Status& status);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

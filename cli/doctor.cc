@@ -6,10 +6,10 @@
 #include "cli/commands.h"
 #include "cli/storage.h"
 #include "common/base/text.h"
-#include "tree-service/library/pdf.h"
+#include "tree-service/toolsets/library/pdf.h"
 #include "write-service/commit/journal.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 namespace {
 
 constexpr absl::Duration kCheckTimeout = absl::Seconds(20);
@@ -34,7 +34,7 @@ class Report {
 
   int Finish() const {
     std::cout << '\n'
-              << (problems_ == 0 ? "No problems" : Count(problems_, "problem", "problems"))
+              << (problems_ == 0 ? "No problems" : Counted(problems_, "problem", "problems"))
               << " found.\n";
     return problems_ == 0 ? 0 : 1;
   }
@@ -48,10 +48,10 @@ class Report {
   int problems_ = 0;
 };
 
-void CheckStore(const StorageSettings& settings, Store& store, Report& report) {
+void CheckStore(const StorageSettings& settings, store::Store& store, Report& report) {
   const absl::StatusOr<std::vector<std::string>> risks = store.Risks();
-  const absl::StatusOr<std::vector<Store::Entry>> open =
-      risks.ok() ? ListAll(store, OpenJournals()) : risks.status();
+  const absl::StatusOr<std::vector<store::Store::Entry>> open =
+      risks.ok() ? store::ListAll(store, write_service::OpenJournals()) : risks.status();
   if (!open.ok()) {
     return report.Problem("Store: ", open.status().message(), " Check ",
                           settings.redis
@@ -61,26 +61,27 @@ void CheckStore(const StorageSettings& settings, Store& store, Report& report) {
   report.Fine("Store: ", settings.redis ? "Redis" : "SQLite in " + settings.data_dir.string());
   for (const std::string& risk : *risks) report.Warning(risk);
   if (!open->empty()) {
-    report.Warning(Count(open->size(), "change set is", "change sets are"),
+    report.Warning(Counted(open->size(), "change set is", "change sets are"),
                    " unsettled. See `gramps-mcp journal list`.");
   }
 }
 
-bool CheckBackend(Backend& backend, Report& report) {
-  const absl::StatusOr<const ApiDocument*> document = backend.Document(Deadline::In(kCheckTimeout));
+bool CheckBackend(gramps::Backend& backend, Report& report) {
+  const absl::StatusOr<const gramps::ApiDocument*> document =
+      backend.Document(Deadline::In(kCheckTimeout));
   if (!document.ok()) {
     report.Problem(document.status().message(),
                    " GRAMPS_BACKEND_URL, or a tree's own _URL, sets the address.");
     return false;
   }
-  report.Fine("Gramps Web API ", Text(At((*document)->json, "info", "version")), " at ",
+  report.Fine("Gramps Web API ", json::Text(json::At((*document)->json, "info", "version")), " at ",
               backend.url());
   if (!(*document)->caveat.empty()) report.Warning("It ", (*document)->caveat);
   return true;
 }
 
-void CheckAccount(Tree& tree, Report& report) {
-  const absl::StatusOr<Account> account = tree.LogIn(Deadline::In(kCheckTimeout));
+void CheckAccount(gramps::Tree& tree, Report& report) {
+  const absl::StatusOr<gramps::Account> account = tree.LogIn(Deadline::In(kCheckTimeout));
   if (!account.ok()) return report.Problem(account.status().message());
   const auto may = [&](std::string_view permission) {
     return account->permissions.contains(permission);
@@ -100,11 +101,11 @@ void CheckAccount(Tree& tree, Report& report) {
   }
 }
 
-void CheckMembership(Tree& tree, const AuthOptions& options, Report& report) {
-  const absl::StatusOr<Account> account = tree.LogIn(Deadline::In(kCheckTimeout));
+void CheckMembership(gramps::Tree& tree, const auth_service::AuthOptions& options, Report& report) {
+  const absl::StatusOr<gramps::Account> account = tree.LogIn(Deadline::In(kCheckTimeout));
   if (!account.ok()) return report.Problem(account.status().message());
   const std::string start = absl::StrCat("Tree ", Quote(tree.id()), ": ");
-  if (MayListUsers(*account)) return report.Fine(start, "its users can be listed");
+  if (auth_service::MayListUsers(*account)) return report.Fine(start, "its users can be listed");
   constexpr std::string_view kWhy =
       "To see the tree's users, its account must be an Owner and log in with a password.";
   if (options.admins.empty()) return report.Problem(start, "nobody can get in. ", kWhy);
@@ -112,8 +113,9 @@ void CheckMembership(Tree& tree, const AuthOptions& options, Report& report) {
 }
 
 void CheckProvider(const Settings& settings, Report& report) {
-  const std::unique_ptr<HttpClient> internet = MakeHttpClient(settings.backends.http.ca_file);
-  Provider provider(*internet, absl::Clock::GetRealClock(), settings.auth);
+  const std::unique_ptr<http::HttpClient> internet =
+      http::MakeHttpClient(settings.backends.http.ca_file);
+  auth_service::Provider provider(*internet, absl::Clock::GetRealClock(), settings.auth);
   const absl::Status found = provider.Discover(Deadline::In(kCheckTimeout)).status();
   if (!found.ok()) return report.Problem(found.message());
   report.Fine("Sign-in with ", provider.Name(), ", which must know the redirect URI ",
@@ -135,34 +137,34 @@ int RunDoctor(const Environment& environment) {
   for (const std::string& fault : settings->backends.first_read.faults)
     report.Problem("GRAMPS_MCP_TREES_FILE: ", fault);
   for (const std::string& warning : settings->warnings) report.Warning(warning);
-  if (const absl::Status poppler = library::CheckPoppler(); !poppler.ok())
+  if (const absl::Status poppler = tree_service::library::CheckPoppler(); !poppler.ok())
     report.Warning(poppler.message());
   if (const absl::Status secret = LoadSecret(settings->storage).status(); !secret.ok())
     report.Problem(secret.message());
-  const absl::StatusOr<std::unique_ptr<Store>> store = OpenStore(settings->storage);
+  const absl::StatusOr<std::unique_ptr<store::Store>> store = OpenStore(settings->storage);
   if (!store.ok()) {
     report.Problem(store.status().message());
     return report.Finish();
   }
   CheckStore(settings->storage, **store, report);
 
-  const std::unique_ptr<Trees> trees =
+  const std::unique_ptr<gramps::Trees> trees =
       OpenTrees(settings->backends.trees, settings->backends.http, **store);
   std::map<std::string, bool> usable;  // By the backend's URL.
-  for (Tree* tree : trees->All()) {
-    Backend& backend = tree->backend();
+  for (gramps::Tree* tree : trees->All()) {
+    gramps::Backend& backend = tree->backend();
     if (!usable.contains(backend.url())) usable[backend.url()] = CheckBackend(backend, report);
     if (usable[backend.url()]) CheckAccount(*tree, report);
   }
   if (settings->ChecksCredentials()) {
-    const std::unique_ptr<Trees> listing =
-        OpenTrees(ForListingUsers(settings->backends.trees), settings->backends.http, **store);
-    for (Tree* tree : listing->All()) {
+    const std::unique_ptr<gramps::Trees> listing = OpenTrees(
+        auth_service::ForListingUsers(settings->backends.trees), settings->backends.http, **store);
+    for (gramps::Tree* tree : listing->All()) {
       if (usable[tree->backend().url()]) CheckMembership(*tree, settings->auth, report);
     }
   }
-  if (settings->auth.guard == Guard::kSignIn) CheckProvider(*settings, report);
+  if (settings->auth.guard == auth_service::Guard::kSignIn) CheckProvider(*settings, report);
   return report.Finish();
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

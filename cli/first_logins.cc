@@ -5,9 +5,9 @@
 #include "common/base/log.h"
 #include "common/base/parallel.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 
-FirstLogins::FirstLogins(const Trees& trees, int attempts)
+FirstLogins::FirstLogins(const gramps::Trees& trees, int attempts)
     : trees_(trees), list_(trees.List()), hopeful_(list_->by_backend), attempts_(attempts) {}
 
 absl::Status FirstLogins::Try(const Deadline& deadline) {
@@ -15,9 +15,9 @@ absl::Status FirstLogins::Try(const Deadline& deadline) {
   if (list_->all.empty() || trees_.List() != list_) settled_ = true;
   ++rounds_;
   const Deadline until_settled(deadline.time(), [&] { return settled_ || deadline.cancelled(); });
-  InParallel(hopeful_, [&](std::vector<Tree*>& neighbours) {
+  InParallel(hopeful_, [&](std::vector<gramps::Tree*>& neighbours) {
     bool backend_answers = true;
-    std::erase_if(neighbours, [&](Tree* tree) {
+    std::erase_if(neighbours, [&](gramps::Tree* tree) {
       if (!backend_answers || !until_settled.Check().ok()) return false;
       const absl::Status login = tree->LogIn(until_settled).status();
       if (absl::IsFailedPrecondition(login)) return true;  // The tree has logged why.
@@ -32,7 +32,7 @@ absl::Status FirstLogins::Try(const Deadline& deadline) {
       return false;
     });
   });
-  std::erase(hopeful_, std::vector<Tree*>());
+  std::erase(hopeful_, std::vector<gramps::Tree*>());
   if (settled_ || !hopeful_.empty() || trees_.List() != list_) return absl::OkStatus();
   return absl::FailedPreconditionError(
       "No tree can be used. `gramps-mcp doctor` says how to mend each.");
@@ -45,4 +45,4 @@ absl::Duration FirstLogins::NextPause() const {
   return backoff + absl::Milliseconds(std::random_device()() % 500);
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

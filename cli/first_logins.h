@@ -2,13 +2,13 @@
 
 #include "common/gramps/trees.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 
 // Finds out at start-up whether any tree can work, by logging in until one does. All others log in
 // when they are needed. Not thread-safe.
 class FirstLogins {
  public:
-  FirstLogins(const Trees& trees, int attempts);  // `trees` must outlive this object.
+  FirstLogins(const gramps::Trees& trees, int attempts);  // `trees` must outlive this object.
 
   // One try at each tree that might work. Fails only if none can without the operator's help.
   absl::Status Try(const Deadline& deadline);
@@ -17,12 +17,12 @@ class FirstLogins {
   absl::Duration NextPause() const;
 
  private:
-  const Trees& trees_;
-  const std::shared_ptr<const TreeList> list_;
-  std::vector<std::vector<Tree*>> hopeful_;  // By backend.
+  const gramps::Trees& trees_;
+  const std::shared_ptr<const gramps::TreeList> list_;
+  std::vector<std::vector<gramps::Tree*>> hopeful_;  // By backend.
   const int attempts_;
   int rounds_ = 0;
   std::atomic<bool> settled_ = false;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

@@ -6,15 +6,15 @@
 #include "cli/storage.h"
 #include "common/base/text.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 namespace {
 
 using Row = std::vector<std::string>;
 
 int WithKeys(const Environment& environment,
-             const std::function<absl::Status(const Settings&, Keys&)>& command) {
-  return WithStore(environment, [&](const Settings& settings, Store& store) {
-    Keys keys(store, absl::Clock::GetRealClock(), settings.auth);
+             const std::function<absl::Status(const Settings&, auth_service::Keys&)>& command) {
+  return WithStore(environment, [&](const Settings& settings, store::Store& store) {
+    auth_service::Keys keys(store, absl::Clock::GetRealClock(), settings.auth);
     return command(settings, keys);
   });
 }
@@ -52,39 +52,45 @@ Row RowOf(const v1::ApiKey& key) {
 
 }  // namespace
 
-int CreateKey(const Environment& environment, const KeyRequest& request) {
-  return WithKeys(environment, [&](const Settings& settings, Keys& keys) -> absl::Status {
-    std::vector<std::string> trees;
-    std::ranges::transform(settings.backends.trees, std::back_inserter(trees), &TreeConfig::id);
-    ASSIGN_OR_RETURN(const std::string key, keys.Create(request, trees));
-    std::cout << key << '\n' << std::flush;
-    std::cerr << "This key is not shown again. To connect Claude Code with it:\n"
-              << ConnectCommand(settings.auth, key) << '\n';
-    if (settings.auth.guard == Guard::kOpen) {
-      std::cerr << "Warning: with these settings the server checks no keys, and lets everybody do "
-                   "everything. Set GRAMPS_MCP_AUTH=keys.\n";
-    }
-    return absl::OkStatus();
-  });
+int CreateKey(const Environment& environment, const auth_service::KeyRequest& request) {
+  return WithKeys(
+      environment, [&](const Settings& settings, auth_service::Keys& keys) -> absl::Status {
+        std::vector<std::string> trees;
+        std::ranges::transform(settings.backends.trees, std::back_inserter(trees),
+                               &gramps::TreeConfig::id);
+        ASSIGN_OR_RETURN(const std::string key, keys.Create(request, trees));
+        std::cout << key << '\n' << std::flush;
+        std::cerr << "This key is not shown again. To connect Claude Code with it:\n"
+                  << auth_service::ConnectCommand(settings.auth, key) << '\n';
+        if (settings.auth.guard == auth_service::Guard::kOpen) {
+          std::cerr
+              << "Warning: with these settings the server checks no keys, and lets everybody do "
+                 "everything. Set GRAMPS_MCP_AUTH=keys.\n";
+        }
+        return absl::OkStatus();
+      });
 }
 
 int ListKeys(const Environment& environment) {
-  return WithKeys(environment, [](const Settings& /*settings*/, Keys& keys) -> absl::Status {
-    ASSIGN_OR_RETURN(const std::vector<v1::ApiKey> all, keys.List(""));
-    std::vector<Row> rows = {{"ID", "OWNER", "SCOPES", "TREES", "EXPIRES", "LAST USED", "NAME"}};
-    std::ranges::transform(all, std::back_inserter(rows), RowOf);
-    PrintTable(all.empty() ? std::vector<Row>{{"There are no keys."}} : rows);
-    return absl::OkStatus();
-  });
+  return WithKeys(environment,
+                  [](const Settings& /*settings*/, auth_service::Keys& keys) -> absl::Status {
+                    ASSIGN_OR_RETURN(const std::vector<v1::ApiKey> all, keys.List(""));
+                    std::vector<Row> rows = {
+                        {"ID", "OWNER", "SCOPES", "TREES", "EXPIRES", "LAST USED", "NAME"}};
+                    std::ranges::transform(all, std::back_inserter(rows), RowOf);
+                    PrintTable(all.empty() ? std::vector<Row>{{"There are no keys."}} : rows);
+                    return absl::OkStatus();
+                  });
 }
 
 int RevokeKey(const Environment& environment, const std::string& id_or_key) {
-  return WithKeys(environment, [&](const Settings& /*settings*/, Keys& keys) -> absl::Status {
-    ASSIGN_OR_RETURN(const v1::ApiKey key, keys.Revoke(id_or_key, ""));
-    std::cout << "Revoked the key " << key.id() << " of " << key.owner()
-              << ". Every server refuses it within five seconds.\n";
-    return absl::OkStatus();
-  });
+  return WithKeys(environment,
+                  [&](const Settings& /*settings*/, auth_service::Keys& keys) -> absl::Status {
+                    ASSIGN_OR_RETURN(const v1::ApiKey key, keys.Revoke(id_or_key, ""));
+                    std::cout << "Revoked the key " << key.id() << " of " << key.owner()
+                              << ". Every server refuses it within five seconds.\n";
+                    return absl::OkStatus();
+                  });
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

@@ -6,10 +6,10 @@
 #include "tree-service/service.h"
 #include "write-service/service.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 
 absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settings& settings,
-                                                                    const StopSignal& stop) {
+                                                                    const rpc::StopSignal& stop) {
   auto owner = std::make_unique<LocalServices>();
   LocalServices& local = *owner;
   const bool needs_trees = settings.NeedsTrees();
@@ -21,44 +21,49 @@ absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settin
   if (needs_trees) RETURN_IF_ERROR(local.OpenTreesAndStore(settings, secret));
 
   const RpcSettings& rpc = settings.rpc;
-  const auto tree_ids = std::bind_front(&Trees::Ids, local.trees_.get());
-  Channels& channels = local.channels_;
+  const auto tree_ids = std::bind_front(&gramps::Trees::Ids, local.trees_.get());
+  gateway::Channels& channels = local.channels_;
   if (settings.ChecksCredentials()) local.OpenDoorkeeper(settings, secret);
   if (settings.runs_auth_service) {
-    ASSIGN_OR_RETURN(
-        channels.auth,
-        local.Serve(MakeAuthService(local.doorkeeper_.get(), *local.signer_, stop), rpc));
+    ASSIGN_OR_RETURN(channels.auth, local.Serve(auth_service::MakeAuthService(
+                                                    local.doorkeeper_.get(), *local.signer_, stop),
+                                                rpc));
   }
   if (settings.runs_tree_service) {
-    Catalog& catalog = local.tree_catalog_.emplace(tree_ids, settings.toolsets, settings.limits);
-    TreeParts& parts = local.tree_parts_.emplace(*local.trees_, *local.store_, settings.reading);
-    parts.AddOffer(catalog);
-    ASSIGN_OR_RETURN(
-        channels.tree,
-        local.Serve(MakeTreeService(parts.sources(), catalog, *local.signer_, stop), rpc));
+    catalog::Catalog& catalog =
+        local.tree_catalog_.emplace(tree_ids, settings.toolsets, settings.limits);
+    tree_service::TreeParts& parts =
+        local.tree_parts_.emplace(*local.trees_, *local.store_, settings.reading);
+    parts.RegisterTools(catalog);
+    ASSIGN_OR_RETURN(channels.tree, local.Serve(tree_service::MakeTreeService(
+                                                    parts.reader(), catalog, *local.signer_, stop),
+                                                rpc));
   } else if (!rpc.tree.empty()) {
-    channels.tree = OpenChannel(rpc.tree, Spread::kByKey, /*patient=*/false, rpc.tls);
+    channels.tree = rpc::OpenChannel(rpc.tree, rpc::Spread::kByKey, /*patient=*/false, rpc.tls);
   }
   if (settings.runs_write_service) {
-    local.inspector_ = MakeInspector(channels.tree);
-    Writer& writer = local.writer_.emplace(*local.trees_, *local.store_, *local.inspector_,
-                                           absl::Clock::GetRealClock(), settings.write);
-    Catalog& catalog = local.write_catalog_.emplace(tree_ids, settings.toolsets, settings.limits);
-    AddWriteOffer(writer, secret, catalog);
-    ASSIGN_OR_RETURN(channels.write,
-                     local.Serve(MakeWriteService(writer, catalog, *local.signer_, stop), rpc));
+    local.inspector_ = write_service::MakeInspector(channels.tree);
+    write_service::Writer& writer =
+        local.writer_.emplace(*local.trees_, *local.store_, *local.inspector_,
+                              absl::Clock::GetRealClock(), settings.write);
+    catalog::Catalog& catalog =
+        local.write_catalog_.emplace(tree_ids, settings.toolsets, settings.limits);
+    write_service::AddWriteOffer(writer, secret, catalog);
+    ASSIGN_OR_RETURN(
+        channels.write,
+        local.Serve(write_service::MakeWriteService(writer, catalog, *local.signer_, stop), rpc));
   }
   if (rpc.listen) return owner;
   if (!channels.auth)
-    channels.auth = OpenChannel(rpc.auth, Spread::kEvenly, /*patient=*/false, rpc.tls);
+    channels.auth = rpc::OpenChannel(rpc.auth, rpc::Spread::kEvenly, /*patient=*/false, rpc.tls);
 
   if (!channels.write)
-    channels.write = OpenChannel(rpc.write, Spread::kEvenly, /*patient=*/true, rpc.tls);
+    channels.write = rpc::OpenChannel(rpc.write, rpc::Spread::kEvenly, /*patient=*/true, rpc.tls);
   return owner;
 }
 
 void LocalServices::ReportNotServing() {
-  for (const std::unique_ptr<RpcServer>& server : servers_) server->ReportNotServing();
+  for (const std::unique_ptr<rpc::RpcServer>& server : servers_) server->ReportNotServing();
 }
 
 absl::Status LocalServices::OpenTreesAndStore(const Settings& settings, const std::string& secret) {
@@ -71,36 +76,39 @@ absl::Status LocalServices::OpenTreesAndStore(const Settings& settings, const st
   const BackendSettings& backends = settings.backends;
   trees_ = OpenTrees(backends.trees, backends.http, *store_, secret);
   if (settings.ChecksCredentials()) {
-    listing_trees_ = OpenTrees(ForListingUsers(backends.trees), backends.http, *store_, secret);
+    listing_trees_ =
+        OpenTrees(auth_service::ForListingUsers(backends.trees), backends.http, *store_, secret);
   }
   if (backends.file) {
     watch_.emplace(*backends.file, backends.first_read,
-                   [this](const std::vector<TreeConfig>& trees) {
+                   [this](const std::vector<gramps::TreeConfig>& trees) {
                      trees_->Configure(trees);
-                     if (listing_trees_) listing_trees_->Configure(ForListingUsers(trees));
+                     if (listing_trees_)
+                       listing_trees_->Configure(auth_service::ForListingUsers(trees));
                    });
   }
   return absl::OkStatus();
 }
 
 void LocalServices::OpenDoorkeeper(const Settings& settings, const std::string& secret) {
-  internet_ = MakeHttpClient(settings.backends.http.ca_file);
-  doorkeeper_ = std::make_unique<Doorkeeper>(settings.auth, secret,
-                                             Doorkeeper::World{.trees = *listing_trees_,
-                                                               .store = *store_,
-                                                               .clock = absl::Clock::GetRealClock(),
-                                                               .http = *internet_});
+  internet_ = http::MakeHttpClient(settings.backends.http.ca_file);
+  doorkeeper_ = std::make_unique<auth_service::Doorkeeper>(
+      settings.auth, secret,
+      auth_service::Doorkeeper::World{.trees = *listing_trees_,
+                                      .store = *store_,
+                                      .clock = absl::Clock::GetRealClock(),
+                                      .http = *internet_});
 }
 
 absl::StatusOr<std::shared_ptr<grpc::Channel>> LocalServices::Serve(
     std::unique_ptr<grpc::Service> service, const RpcSettings& rpc) {
-  absl::StatusOr<std::unique_ptr<RpcServer>> server =
-      RpcServer::Start(services_.emplace_back(std::move(service)).get(),
-                       rpc.listen ? JoinHostPort(rpc.listen->host, rpc.listen->port) : "", rpc.tls);
+  absl::StatusOr<std::unique_ptr<rpc::RpcServer>> server = rpc::RpcServer::Start(
+      services_.emplace_back(std::move(service)).get(),
+      rpc.listen ? JoinHostPort(rpc.listen->host, rpc.listen->port) : "", rpc.tls);
   if (absl::IsUnavailable(server.status()))
     return Invalid(server.status().message(), " See GRAMPS_MCP_RPC_LISTEN.");
   RETURN_IF_ERROR(server.status());
   return servers_.emplace_back(*std::move(server))->InProcessChannel();
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

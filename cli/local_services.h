@@ -6,24 +6,24 @@
 #include "auth-service/doorkeeper.h"
 #include "cli/settings.h"
 #include "cli/trees_watch.h"
-#include "common/tools/caller.h"
-#include "common/tools/catalog.h"
+#include "common/catalog/caller.h"
+#include "common/catalog/catalog.h"
 #include "gateway/services.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 
 // The services that this process runs, and all that they stand on.
 class LocalServices {
  public:
   // Without an address to listen at they serve this process alone. `stop` must outlive them.
   static absl::StatusOr<std::unique_ptr<LocalServices>> Start(const Settings& settings,
-                                                              const StopSignal& stop);
+                                                              const rpc::StopSignal& stop);
 
   // In-process channels to these services, and network channels to the others.
-  const Channels& channels() const { return channels_; }
+  const gateway::Channels& channels() const { return channels_; }
 
   // Null if no service here needs them.
-  const Trees* trees() const { return trees_.get(); }
+  const gramps::Trees* trees() const { return trees_.get(); }
 
   // Where the last service listens, if it does.
   int port() const { return servers_.back()->port(); }
@@ -42,21 +42,21 @@ class LocalServices {
                                                        const RpcSettings& rpc);
 
   // Each member uses only those above it, so they also stop in the right order.
-  std::optional<CallerSigner> signer_;
-  std::unique_ptr<Store> store_;
-  std::unique_ptr<Trees> trees_;
-  std::unique_ptr<Trees> listing_trees_;
+  std::optional<catalog::CallerSigner> signer_;
+  std::unique_ptr<store::Store> store_;
+  std::unique_ptr<gramps::Trees> trees_;
+  std::unique_ptr<gramps::Trees> listing_trees_;
   std::optional<TreesWatch> watch_;
-  std::unique_ptr<HttpClient> internet_;
-  std::unique_ptr<Doorkeeper> doorkeeper_;
-  std::optional<TreeParts> tree_parts_;
-  std::unique_ptr<Inspector> inspector_;
-  std::optional<Writer> writer_;
-  std::optional<Catalog> tree_catalog_;
-  std::optional<Catalog> write_catalog_;
+  std::unique_ptr<http::HttpClient> internet_;
+  std::unique_ptr<auth_service::Doorkeeper> doorkeeper_;
+  std::optional<tree_service::TreeParts> tree_parts_;
+  std::unique_ptr<write_service::Inspector> inspector_;
+  std::optional<write_service::Writer> writer_;
+  std::optional<catalog::Catalog> tree_catalog_;
+  std::optional<catalog::Catalog> write_catalog_;
   std::vector<std::unique_ptr<grpc::Service>> services_;
-  std::vector<std::unique_ptr<RpcServer>> servers_;
-  Channels channels_;
+  std::vector<std::unique_ptr<rpc::RpcServer>> servers_;
+  gateway::Channels channels_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

@@ -5,12 +5,14 @@
 #include "cli/commands.h"
 #include "common/base/crypto.h"
 #include "common/base/version.h"
-#include "tree-service/library/picture.h"
+#include "tree-service/toolsets/library/picture.h"
+
+namespace cli = gramps_mcp::cli;
 
 int main(int argc, char** argv) {
-  using gramps_mcp::Mode;
-  if (argc == 3 && argv[1] == gramps_mcp::library::kPictureCommand)
-    return gramps_mcp::library::RunPictureChild(argv[2]);
+  using cli::Mode;
+  if (argc == 3 && argv[1] == gramps_mcp::tree_service::library::kPictureCommand)
+    return gramps_mcp::tree_service::library::RunPictureChild(argv[2]);
   gramps_mcp::KeepCryptoUntilExit();
   umask(S_IRWXG | S_IRWXO);  // Whatever we store is private to the user.
 
@@ -51,7 +53,7 @@ int main(int argc, char** argv) {
 
   CLI::App* keys = app.add_subcommand("keys", "Make, list and revoke API keys");
   keys->require_subcommand(1);
-  gramps_mcp::KeyRequest key;
+  gramps_mcp::auth_service::KeyRequest key;
   CLI::App* create_key = keys->add_subcommand("create", "Make a key and print it, this once");
   create_key->add_option("--owner", key.owner, "The e-mail address whose rights cap the key's")
       ->required();
@@ -89,22 +91,22 @@ int main(int argc, char** argv) {
   delete_page->add_option("--author", author, "Its author's e-mail address")->capture_default_str();
   CLI11_PARSE(app, argc, argv);
 
-  gramps_mcp::Environment environment = gramps_mcp::ProcessEnvironment();
+  cli::Environment environment = cli::ProcessEnvironment();
   if (!env_file.empty()) {
-    absl::StatusOr<gramps_mcp::Environment> from_file = gramps_mcp::ReadEnvFile(env_file);
-    if (!from_file.ok()) return gramps_mcp::ExitStatus(from_file.status());
+    absl::StatusOr<cli::Environment> from_file = cli::ReadEnvFile(env_file);
+    if (!from_file.ok()) return cli::ExitStatus(from_file.status());
     std::erase_if(environment, [](const auto& variable) { return variable.second.empty(); });
     environment.merge(*from_file);
   }
-  if (*doctor) return gramps_mcp::RunDoctor(environment);
-  if (*list) return gramps_mcp::ListJournals(environment, all);
-  if (*show) return gramps_mcp::ShowJournal(environment, change_id);
-  if (*resolve) return gramps_mcp::ResolveJournal(environment, change_id);
-  if (*create_key) return gramps_mcp::CreateKey(environment, key);
-  if (*list_keys) return gramps_mcp::ListKeys(environment);
-  if (*revoke_key) return gramps_mcp::RevokeKey(environment, revoked);
-  if (*export_notebook) return gramps_mcp::ExportNotebook(environment, exported_trees, file);
-  if (*import_notebook) return gramps_mcp::ImportNotebook(environment, file);
-  if (*delete_page) return gramps_mcp::DeleteNotebookPage(environment, author, page_id);
-  return gramps_mcp::RunServer(mode, environment);
+  if (*doctor) return cli::RunDoctor(environment);
+  if (*list) return cli::ListJournals(environment, all);
+  if (*show) return cli::ShowJournal(environment, change_id);
+  if (*resolve) return cli::ResolveJournal(environment, change_id);
+  if (*create_key) return cli::CreateKey(environment, key);
+  if (*list_keys) return cli::ListKeys(environment);
+  if (*revoke_key) return cli::RevokeKey(environment, revoked);
+  if (*export_notebook) return cli::ExportNotebook(environment, exported_trees, file);
+  if (*import_notebook) return cli::ImportNotebook(environment, file);
+  if (*delete_page) return cli::DeleteNotebookPage(environment, author, page_id);
+  return cli::RunServer(mode, environment);
 }

@@ -9,7 +9,7 @@
 #include "common/notebook/pages.h"
 #include "common/notebook/transfer.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 namespace {
 
 // The new file is on disk before it takes the old one's place.
@@ -22,10 +22,11 @@ bool ReplaceFile(const std::string& draft, const std::string& file) {
 // Runs `command` with the ids of the trees that are named, or else of all.
 int WithNotebooks(
     const Environment& environment, const std::vector<std::string>& named,
-    const std::function<absl::Status(Store&, const std::vector<std::string>&)>& command) {
-  return WithStore(environment, [&](const Settings& settings, Store& store) -> absl::Status {
+    const std::function<absl::Status(store::Store&, const std::vector<std::string>&)>& command) {
+  return WithStore(environment, [&](const Settings& settings, store::Store& store) -> absl::Status {
     std::vector<std::string> all, chosen;
-    std::ranges::transform(settings.backends.trees, std::back_inserter(all), &TreeConfig::id);
+    std::ranges::transform(settings.backends.trees, std::back_inserter(all),
+                           &gramps::TreeConfig::id);
     for (const std::string& name : named) {
       if (!absl::c_contains(all, LowerCase(name)))
         return Invalid("There is no tree ", Quote(name), ".", DidYouMean(name, all));
@@ -39,39 +40,40 @@ int WithNotebooks(
 
 int ExportNotebook(const Environment& environment, const std::vector<std::string>& trees,
                    const std::string& file) {
-  return WithNotebooks(environment, trees, [&](Store& store, const auto& ids) -> absl::Status {
-    // An export that fails must not cost the last good one.
-    const std::string draft = file + ".partial";
-    std::ofstream stream;
-    if (file != "-") stream.open(draft);
-    if (file != "-" && !stream) return Invalid(file, " cannot be written.");
-    const absl::StatusOr<int64_t> count =
-        ExportNotebooks(store, ids, file == "-" ? std::cout : stream);
-    if (file != "-" && (!count.ok() || !ReplaceFile(draft, file))) {
-      std::remove(draft.c_str());
-      return count.ok() ? Invalid(file, " cannot be written.") : count.status();
-    }
-    RETURN_IF_ERROR(count.status());
-    std::cerr << "Exported " << Count(*count, "item", "items") << ".\n";
-    return absl::OkStatus();
-  });
+  return WithNotebooks(
+      environment, trees, [&](store::Store& store, const auto& ids) -> absl::Status {
+        // An export that fails must not cost the last good one.
+        const std::string draft = file + ".partial";
+        std::ofstream stream;
+        if (file != "-") stream.open(draft);
+        if (file != "-" && !stream) return Invalid(file, " cannot be written.");
+        const absl::StatusOr<int64_t> count =
+            ExportNotebooks(store, ids, file == "-" ? std::cout : stream);
+        if (file != "-" && (!count.ok() || !ReplaceFile(draft, file))) {
+          std::remove(draft.c_str());
+          return count.ok() ? Invalid(file, " cannot be written.") : count.status();
+        }
+        RETURN_IF_ERROR(count.status());
+        std::cerr << "Exported " << Counted(*count, "item", "items") << ".\n";
+        return absl::OkStatus();
+      });
 }
 
 int ImportNotebook(const Environment& environment, const std::string& file) {
-  return WithNotebooks(environment, {}, [&](Store& store, const auto& ids) -> absl::Status {
+  return WithNotebooks(environment, {}, [&](store::Store& store, const auto& ids) -> absl::Status {
     std::ifstream stream;
     if (file != "-") stream.open(file);
     if (file != "-" && !stream) return Invalid(file, " cannot be read.");
     ASSIGN_OR_RETURN(const int64_t count,
                      ImportNotebooks(store, ids, file == "-" ? std::cin : stream));
-    std::cout << "Imported " << Count(count, "item", "items") << ".\n";
+    std::cout << "Imported " << Counted(count, "item", "items") << ".\n";
     return absl::OkStatus();
   });
 }
 
 int DeleteNotebookPage(const Environment& environment, const std::string& author,
                        const std::string& id) {
-  return WithNotebooks(environment, {}, [&](Store& store, const auto& ids) -> absl::Status {
+  return WithNotebooks(environment, {}, [&](store::Store& store, const auto& ids) -> absl::Status {
     absl::Status deleted;
     for (const std::string& tree : ids) {
       deleted = Pages(Notebook(store, tree), LowerCase(author)).Delete(id);
@@ -83,4 +85,4 @@ int DeleteNotebookPage(const Environment& environment, const std::string& author
   });
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

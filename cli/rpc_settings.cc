@@ -2,11 +2,11 @@
 
 #include "absl/strings/match.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 namespace {
 
-std::optional<RpcTls> ReadRpcTls(Variables& variables) {
-  RpcTls tls{.server_name = variables.Text("GRAMPS_MCP_RPC_TLS_NAME")};
+std::optional<rpc::RpcTls> ReadRpcTls(Variables& variables) {
+  rpc::RpcTls tls{.server_name = variables.Text("GRAMPS_MCP_RPC_TLS_NAME")};
   const std::array files = {std::pair("GRAMPS_MCP_RPC_TLS_CERT", &tls.certificate_file),
                             std::pair("GRAMPS_MCP_RPC_TLS_KEY", &tls.key_file),
                             std::pair("GRAMPS_MCP_RPC_TLS_CA", &tls.authority_file)};
@@ -54,4 +54,4 @@ RpcSettings ReadRpc(Variables& variables, Mode mode) {
   return rpc;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

@@ -12,7 +12,7 @@
 #include "gateway/http/routes.h"
 #include "gateway/stdio_transport.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 namespace {
 
 // How long start-up waits to learn whether the accounts work, before it serves regardless.
@@ -40,44 +40,46 @@ class Termination {
   sigset_t signals_{};
 };
 
-absl::StatusOr<std::unique_ptr<HttpServer>> Listen(const HostPort& address,
-                                                   std::string_view settings,
-                                                   HttpServer::Router router,
-                                                   HttpServer::Observer observer = nullptr) {
-  auto server =
-      HttpServer::Start(address.host, address.port, std::move(router), std::move(observer));
+absl::StatusOr<std::unique_ptr<gateway::HttpServer>> Listen(
+    const HostPort& address, std::string_view settings, gateway::HttpServer::Router router,
+    gateway::HttpServer::Observer observer = nullptr) {
+  auto server = gateway::HttpServer::Start(address.host, address.port, std::move(router),
+                                           std::move(observer));
   if (server.ok()) return server;
   return Invalid(server.status().message(), " See ", settings, ".");
 }
 
-HttpServer::Handler RouteMetrics(const httplib::Request& request, httplib::Response& response,
-                                 Connection& /*connection*/) {
+gateway::HttpServer::Handler RouteMetrics(const httplib::Request& request,
+                                          httplib::Response& response,
+                                          gateway::Connection& /*connection*/) {
   if (request.path != "/metrics" || request.method != "GET") {
-    Refuse(response, 404, "Metrics are served at /metrics.");
+    gateway::Refuse(response, 404, "Metrics are served at /metrics.");
     return nullptr;
   }
-  return [&response] { response.set_content(MetricsAsText(), "text/plain; version=0.0.4"); };
+  return
+      [&response] { response.set_content(metrics::MetricsAsText(), "text/plain; version=0.0.4"); };
 }
 
-absl::Status ServeClients(Mode mode, const Settings& settings, const Channels& channels,
-                          const std::function<void()>& await_stop, const StopSignal& stop) {
-  Services services(channels, settings.backends.http.timeout, stop);
-  Dispatcher dispatcher(services, stop);
+absl::Status ServeClients(Mode mode, const Settings& settings, const gateway::Channels& channels,
+                          const std::function<void()>& await_stop, const rpc::StopSignal& stop) {
+  gateway::Services services(channels, settings.backends.http.timeout, stop);
+  gateway::Dispatcher dispatcher(services, stop);
   if (mode == Mode::kStdio) {
     const std::jthread reader([&] {
-      ServeStdio(STDIN_FILENO, STDOUT_FILENO, settings.gateway.api_key, services, dispatcher, stop);
+      gateway::ServeStdio(STDIN_FILENO, STDOUT_FILENO, settings.gateway.api_key, services,
+                          dispatcher, stop);
       Termination::Request();
     });
     await_stop();
     return absl::OkStatus();
   }
   const GatewaySettings& gateway = settings.gateway;
-  ASSIGN_OR_RETURN(
-      const std::unique_ptr<HttpServer> server,
-      Listen({gateway.host, gateway.port}, "MCP_HOST and MCP_PORT",
-             MakeRouter(gateway.routes, services, dispatcher, stop), MakeObserver(stop)));
+  ASSIGN_OR_RETURN(const std::unique_ptr<gateway::HttpServer> server,
+                   Listen({gateway.host, gateway.port}, "MCP_HOST and MCP_PORT",
+                          gateway::MakeRouter(gateway.routes, services, dispatcher, stop),
+                          gateway::MakeObserver(stop)));
   Log(Level::kInfo, "Serving MCP at http://", JoinHostPort(gateway.host, server->port()), "/mcp");
-  if (settings.auth.guard == Guard::kSignIn) {
+  if (settings.auth.guard == auth_service::Guard::kSignIn) {
     Log(Level::kInfo, "Clients sign in at ", settings.auth.McpUrl());
   }
   await_stop();
@@ -86,8 +88,8 @@ absl::Status ServeClients(Mode mode, const Settings& settings, const Channels& c
 
 // The ports for those who watch the process.
 struct Monitoring {
-  std::unique_ptr<HttpServer> metrics;
-  std::unique_ptr<RpcServer> health;
+  std::unique_ptr<gateway::HttpServer> metrics;
+  std::unique_ptr<rpc::RpcServer> health;
 };
 
 absl::StatusOr<Monitoring> StartMonitoring(const Settings& settings) {
@@ -98,7 +100,7 @@ absl::StatusOr<Monitoring> StartMonitoring(const Settings& settings) {
         "/metrics");
   }
   if (const std::optional<HostPort>& at = settings.rpc.health) {
-    auto health = RpcServer::Start(nullptr, JoinHostPort(at->host, at->port), std::nullopt);
+    auto health = rpc::RpcServer::Start(nullptr, JoinHostPort(at->host, at->port), std::nullopt);
     if (!health.ok()) return Invalid(health.status().message(), " See GRAMPS_MCP_HEALTH_LISTEN.");
     started.health = *std::move(health);
     Log(Level::kInfo, "Serving health at ", JoinHostPort(at->host, started.health->port()));
@@ -116,11 +118,11 @@ void StartLogging(Mode mode, const Settings& settings) {
 
 absl::Status ServeUntilStopped(Mode mode, const Environment& environment) {
   const Termination termination;
-  PrepareRpc();
+  rpc::PrepareRpc();
   ASSIGN_OR_RETURN(const Settings settings, ReadSettings(mode, environment));
   StartLogging(mode, settings);
 
-  StopSignal stop;
+  rpc::StopSignal stop;
   Monitoring monitoring;  // It outlasts the services, whose last commits are worth watching.
   ASSIGN_OR_RETURN(const std::unique_ptr<LocalServices> local,
                    LocalServices::Start(settings, stop));
@@ -173,4 +175,4 @@ int ExitStatus(const absl::Status& status) {
   return 1;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

@@ -9,7 +9,7 @@
 #include "common/base/text.h"
 #include "common/base/url.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 namespace {
 
 constexpr size_t kShortestSecret = 32;
@@ -33,7 +33,7 @@ Level ReadLogLevel(Variables& variables) {
 // An address that others can reach needs a guard, or the operator's word.
 void CheckExposure(Variables& variables, const std::string& name, const std::string& host,
                    Settings& settings) {
-  if (IsLoopback(host) || settings.auth.guard != Guard::kOpen) return;
+  if (IsLoopback(host) || settings.auth.guard != auth_service::Guard::kOpen) return;
   if (!settings.open_on_purpose) {
     variables.Fault(name, "anyone who can reach ", Quote(host),
                     " could use the trees. Use 127.0.0.1, set up sign-in or GRAMPS_MCP_AUTH=keys, "
@@ -48,8 +48,8 @@ void ReadGateway(Variables& variables, Mode mode, Settings& settings) {
   if (mode == Mode::kAllInOne || mode == Mode::kGateway) {
     CheckExposure(variables, "MCP_HOST", gateway.host, settings);
   }
-  RouteOptions& routes = gateway.routes;
-  routes.guarded = settings.auth.guard != Guard::kOpen;
+  gateway::RouteOptions& routes = gateway.routes;
+  routes.guarded = settings.auth.guard != auth_service::Guard::kOpen;
   routes.trusted_proxies = variables.Integer("GRAMPS_MCP_TRUSTED_PROXIES", 0, 0, 10);
   routes.allowed_hosts.push_back(ParseUrl(settings.auth.base_url).value_or(Url()).authority.host);
   for (const std::string& name : SplitCommas(variables.Text("MCP_ALLOWED_HOSTS"))) {
@@ -67,7 +67,7 @@ StorageSettings ReadStorage(Variables& variables, bool needed) {
                     " characters, such as `openssl rand -hex 32` gives.");
   }
   if (const std::string url = variables.Text("MCP_CLIENT_STORAGE_URL"); !url.empty()) {
-    absl::StatusOr<RedisOptions> redis = RedisOptions::FromUrl(url);
+    absl::StatusOr<store::RedisOptions> redis = store::RedisOptions::FromUrl(url);
     if (!redis.ok()) variables.Fault("MCP_CLIENT_STORAGE_URL", redis.status().message());
     if (redis.ok()) storage.redis = *std::move(redis);
   }
@@ -100,20 +100,21 @@ std::string ReadCaFile(Variables& variables) {
 }
 
 std::vector<std::string> ReadToolsetNames(Variables& variables) {
-  const std::string all = absl::StrJoin(kToolsets, ", ");
-  const std::string usual = absl::StrJoin(kToolsets.begin(), kToolsets.end() - 1, ",");
+  const std::string all = absl::StrJoin(catalog::kToolsets, ", ");
+  const std::string usual =
+      absl::StrJoin(catalog::kToolsets.begin(), catalog::kToolsets.end() - 1, ",");
   std::vector<std::string> toolsets =
       SplitCommas(absl::AsciiStrToLower(variables.Text("GRAMPS_MCP_TOOLSETS", usual)));
   for (const std::string& name : toolsets) {
-    if (!absl::c_contains(kToolsets, name)) {
+    if (!absl::c_contains(catalog::kToolsets, name)) {
       variables.Fault("GRAMPS_MCP_TOOLSETS", "expected some of ", all, ", not ", Quote(name), ".");
     }
   }
   return toolsets;
 }
 
-ReplicaOptions ReadReplicaOptions(Variables& variables, bool may_share_trees) {
-  ReplicaOptions options;
+tree_service::ReplicaOptions ReadReplicaOptions(Variables& variables, bool may_share_trees) {
+  tree_service::ReplicaOptions options;
   options.enabled = variables.Choice("GRAMPS_MCP_REPLICA", {"on", "off"}) == 0;
   options.preload = variables.Text("GRAMPS_MCP_REPLICA_PRELOAD").empty()
                         ? !may_share_trees
@@ -125,15 +126,15 @@ ReplicaOptions ReadReplicaOptions(Variables& variables, bool may_share_trees) {
   return options;
 }
 
-TreeServiceOptions ReadTreeServiceOptions(Variables& variables, Mode mode,
-                                          const Settings& settings) {
+tree_service::TreeServiceOptions ReadTreeServiceOptions(Variables& variables, Mode mode,
+                                                        const Settings& settings) {
   const std::filesystem::path& data_dir = settings.storage.data_dir;
   const std::string usual_model_dir =
       data_dir.empty() ? "" : data_dir / "models" / "all-MiniLM-L6-v2";
   // A tree-service on its own may be one of several, and learns from its calls which trees are its.
   const bool may_share_trees = mode == Mode::kTreeService && settings.backends.trees.size() > 1;
-  return {.read_tools =
-              static_cast<ReadTools>(variables.Choice("GRAMPS_MCP_READ_TOOLS", {"core", "all"})),
+  return {.read_tools = static_cast<tree_service::read::ReadTools>(
+              variables.Choice("GRAMPS_MCP_READ_TOOLS", {"core", "all"})),
           .replica = ReadReplicaOptions(variables, may_share_trees),
           .web_urls = ReadWebUrls(variables),
           .data_dir = data_dir,
@@ -142,8 +143,8 @@ TreeServiceOptions ReadTreeServiceOptions(Variables& variables, Mode mode,
                     .ca_file = settings.backends.http.ca_file}};
 }
 
-CallLimitOptions ReadCallLimits(Variables& variables) {
-  CallLimitOptions limits;
+catalog::CallLimitOptions ReadCallLimits(Variables& variables) {
+  catalog::CallLimitOptions limits;
   for (const auto& [name, limit] :
        {std::pair("GRAMPS_MCP_CALLER_CALLS_PER_MINUTE", &limits.caller_per_minute),
         std::pair("GRAMPS_MCP_TREE_CALLS_PER_MINUTE", &limits.tree_per_minute),
@@ -181,7 +182,7 @@ absl::StatusOr<Settings> ReadSettings(Mode mode, const Environment& environment)
   if (settings.runs_auth_service) CheckSignInSettings(variables, settings);
   if (needs_trees) ReadTrees(variables, settings.backends);
 
-  HttpOptions& http = settings.backends.http;
+  gramps::HttpOptions& http = settings.backends.http;
   http.timeout = variables.Seconds("GRAMPS_MCP_TIMEOUT", http.timeout);
   http.logged_body_bytes = variables.Integer("GRAMPS_MCP_HTTP_LOG_LIMIT", 4000, 0, 1 << 24);
   http.ca_file = ReadCaFile(variables);
@@ -201,11 +202,11 @@ absl::StatusOr<Settings> ReadSettings(Mode mode, const Environment& environment)
     settings.warnings.emplace_back(
         "GRAMPS_MCP_LIVING has no effect on a gateway. Set it for the services.");
   }
-  settings.write.confirmation = static_cast<Confirmation>(
+  settings.write.confirmation = static_cast<write_service::Confirmation>(
       variables.Choice("GRAMPS_MCP_CONFIRMATION", {"required", "when-supported"}));
-  settings.write.ui =
-      static_cast<Ui>(variables.Choice("GRAMPS_MCP_UI", {"prefab", "prefab-always", "off"}));
-  CommitOptions& commit = settings.write.commit;
+  settings.write.ui = static_cast<write_service::Ui>(
+      variables.Choice("GRAMPS_MCP_UI", {"prefab", "prefab-always", "off"}));
+  write_service::CommitOptions& commit = settings.write.commit;
   commit.timeout = http.timeout;
   commit.lease = variables.Seconds("GRAMPS_MCP_WRITE_LEASE", commit.lease);
   commit.quiet = variables.Seconds("GRAMPS_MCP_WRITE_QUIET", commit.quiet);
@@ -221,4 +222,4 @@ absl::StatusOr<Settings> ReadOperatorSettings(Environment environment) {
   return ReadSettings(Mode::kAllInOne, environment);
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

@@ -10,16 +10,16 @@
 #include "cli/variables.h"
 #include "common/base/log.h"
 #include "common/base/url.h"
+#include "common/catalog/call_limits.h"
 #include "common/gramps/http_api.h"
 #include "common/gramps/tree.h"
 #include "common/rpc/transport.h"
 #include "common/store/redis_connection.h"
-#include "common/tools/call_limits.h"
 #include "gateway/http/route_options.h"
 #include "tree-service/service.h"
 #include "write-service/writer.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 
 // What a process is to be.
 enum class Mode { kAllInOne, kStdio, kGateway, kTreeService, kWriteService, kAuthService };
@@ -27,7 +27,7 @@ enum class Mode { kAllInOne, kStdio, kGateway, kTreeService, kWriteService, kAut
 struct GatewaySettings {
   std::string host;
   int port = 0;
-  RouteOptions routes;
+  gateway::RouteOptions routes;
   std::string api_key;  // For stdio, which has no headers.
 };
 
@@ -35,7 +35,7 @@ struct GatewaySettings {
 struct RpcSettings {
   std::optional<HostPort> listen;  // Only for a service that runs on its own.
   std::optional<HostPort> health;
-  std::optional<RpcTls> tls;
+  std::optional<rpc::RpcTls> tls;
   std::string tree;
   std::string write;
   std::string auth;
@@ -43,21 +43,23 @@ struct RpcSettings {
 
 struct StorageSettings {
   std::filesystem::path data_dir;
-  std::optional<RedisOptions> redis;
+  std::optional<store::RedisOptions> redis;
   std::string secret;  // Empty: the one generated in `data_dir`.
 };
 
 struct BackendSettings {
-  std::vector<TreeConfig> trees;
+  std::vector<gramps::TreeConfig> trees;
 
   std::optional<TreesFile> file;
   TreesRead first_read;  // Of `file`.
-  HttpOptions http;
+  gramps::HttpOptions http;
   int login_attempts = 0;
 };
 
 struct Settings {
-  bool ChecksCredentials() const { return runs_auth_service && auth.guard != Guard::kOpen; }
+  bool ChecksCredentials() const {
+    return runs_auth_service && auth.guard != auth_service::Guard::kOpen;
+  }
   bool NeedsTrees() const { return runs_tree_service || runs_write_service || ChecksCredentials(); }
 
   bool runs_tree_service = false;
@@ -68,8 +70,8 @@ struct Settings {
   bool json_logs = false;
   absl::Duration stop_delay;  // Lets a load balancer learn of a stop before it happens.
   absl::Duration stop_grace = absl::Seconds(2);
-  CallLimitOptions limits;
-  AuthOptions auth;
+  catalog::CallLimitOptions limits;
+  auth_service::AuthOptions auth;
   bool open_on_purpose = false;
   std::optional<HostPort> metrics;
   GatewaySettings gateway;
@@ -78,8 +80,8 @@ struct Settings {
   BackendSettings backends;
   std::vector<std::string> toolsets;
   bool hide_living = false;
-  TreeServiceOptions reading;
-  WriteOptions write;
+  tree_service::TreeServiceOptions reading;
+  write_service::WriteOptions write;
   std::vector<std::string> warnings;
 };
 
@@ -89,4 +91,4 @@ absl::StatusOr<Settings> ReadSettings(Mode mode, const Environment& environment)
 // The same for commands that go to the trees and the Store themselves, wherever the services run.
 absl::StatusOr<Settings> ReadOperatorSettings(Environment environment);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

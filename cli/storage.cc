@@ -8,7 +8,7 @@
 #include "common/store/redis_store.h"
 #include "common/store/sqlite_store.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 namespace {
 
 absl::Status MakeDataDir(const std::filesystem::path& directory) {
@@ -21,10 +21,11 @@ absl::Status MakeDataDir(const std::filesystem::path& directory) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Store>> OpenStore(const StorageSettings& settings) {
-  if (settings.redis) return MakeRedisStore(*settings.redis);
+absl::StatusOr<std::unique_ptr<store::Store>> OpenStore(const StorageSettings& settings) {
+  if (settings.redis) return store::MakeRedisStore(*settings.redis);
   RETURN_IF_ERROR(MakeDataDir(settings.data_dir));
-  auto store = OpenSqliteStore(settings.data_dir / "store.sqlite", absl::Clock::GetRealClock());
+  auto store =
+      store::OpenSqliteStore(settings.data_dir / "store.sqlite", absl::Clock::GetRealClock());
   RETURN_IF_ERROR(Prefixed(store.status(), "GRAMPS_MCP_DATA_DIR: "));
   return store;
 }
@@ -45,20 +46,21 @@ absl::StatusOr<std::string> LoadSecret(const StorageSettings& settings) {
                  ". Make the directory writable, or set GRAMPS_MCP_SECRET.");
 }
 
-std::unique_ptr<Trees> OpenTrees(const std::vector<TreeConfig>& trees, const HttpOptions& http,
-                                 Store& store, std::string secret) {
-  return std::make_unique<Trees>(
-      trees, [http](const std::string& url) { return MakeHttpApi(url, http); }, store,
+std::unique_ptr<gramps::Trees> OpenTrees(const std::vector<gramps::TreeConfig>& trees,
+                                         const gramps::HttpOptions& http, store::Store& store,
+                                         std::string secret) {
+  return std::make_unique<gramps::Trees>(
+      trees, [http](const std::string& url) { return gramps::MakeHttpApi(url, http); }, store,
       absl::Clock::GetRealClock(), std::move(secret));
 }
 
 int WithStore(const Environment& environment,
-              const std::function<absl::Status(const Settings&, Store&)>& command) {
+              const std::function<absl::Status(const Settings&, store::Store&)>& command) {
   return ExitStatus([&]() -> absl::Status {
     ASSIGN_OR_RETURN(const Settings settings, ReadOperatorSettings(environment));
-    ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, OpenStore(settings.storage));
+    ASSIGN_OR_RETURN(const std::unique_ptr<store::Store> store, OpenStore(settings.storage));
     return command(settings, *store);
   }());
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

@@ -6,20 +6,21 @@
 #include "cli/settings.h"
 #include "common/store/store.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 
 // Redis if it is configured, otherwise SQLite in the data directory.
-absl::StatusOr<std::unique_ptr<Store>> OpenStore(const StorageSettings& settings);
+absl::StatusOr<std::unique_ptr<store::Store>> OpenStore(const StorageSettings& settings);
 
 // The configured secret, or the one in the data directory, which is made on first use.
 absl::StatusOr<std::string> LoadSecret(const StorageSettings& settings);
 
 // Trees on real connections. `store` must outlive them. With a `secret` they share their logins.
-std::unique_ptr<Trees> OpenTrees(const std::vector<TreeConfig>& trees, const HttpOptions& http,
-                                 Store& store, std::string secret = "");
+std::unique_ptr<gramps::Trees> OpenTrees(const std::vector<gramps::TreeConfig>& trees,
+                                         const gramps::HttpOptions& http, store::Store& store,
+                                         std::string secret = "");
 
 // Runs one of the operator's commands on the Store, and returns the process's exit status.
 int WithStore(const Environment& environment,
-              const std::function<absl::Status(const Settings&, Store&)>& command);
+              const std::function<absl::Status(const Settings&, store::Store&)>& command);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

@@ -5,7 +5,7 @@
 #include "common/base/url.h"
 #include "re2/re2.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 namespace {
 
 std::string ReadBackendUrl(Variables& variables, const std::string& name,
@@ -19,8 +19,9 @@ std::string ReadDefaultUrl(Variables& variables) {
   return ReadBackendUrl(variables, "GRAMPS_BACKEND_URL", "http://localhost:5000");
 }
 
-std::vector<TreeConfig> ReadNamedTrees(Variables& variables, const std::string& default_url) {
-  std::vector<TreeConfig> trees;
+std::vector<gramps::TreeConfig> ReadNamedTrees(Variables& variables,
+                                               const std::string& default_url) {
+  std::vector<gramps::TreeConfig> trees;
   std::map<std::string, std::string> name_by_prefix;
   for (const std::string& name : SplitCommas(variables.Text("GRAMPS_MCP_TREES"))) {
     std::string prefix = absl::StrCat("GRAMPS_MCP_TREE_", UpperCase(name), "_");
@@ -30,12 +31,12 @@ std::vector<TreeConfig> ReadNamedTrees(Variables& variables, const std::string& 
                       " would share ", prefix, "USERNAME. Rename one.");
       continue;
     }
-    TreeConfig tree{.id = LowerCase(name),
-                    .name = name,
-                    .url = ReadBackendUrl(variables, prefix + "URL", default_url),
-                    .username = variables.Text(prefix + "USERNAME"),
-                    .password = variables.Text(prefix + "PASSWORD"),
-                    .sync_token = variables.Text(prefix + "TOKEN")};
+    gramps::TreeConfig tree{.id = LowerCase(name),
+                            .name = name,
+                            .url = ReadBackendUrl(variables, prefix + "URL", default_url),
+                            .username = variables.Text(prefix + "USERNAME"),
+                            .password = variables.Text(prefix + "PASSWORD"),
+                            .sync_token = variables.Text(prefix + "TOKEN")};
     tree.origin = tree.sync_token.empty()
                       ? absl::StrCat(prefix, "USERNAME and ", prefix, "PASSWORD")
                       : prefix + "TOKEN";
@@ -88,4 +89,4 @@ void ReadTrees(Variables& variables, BackendSettings& settings) {
     variables.Fault("GRAMPS_MCP_TREES_FILE", fault);
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

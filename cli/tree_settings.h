@@ -2,7 +2,7 @@
 
 #include "cli/settings.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 
 // Fills in the trees of GRAMPS_MCP_TREES, each with its variables, and of GRAMPS_MCP_TREES_FILE.
 void ReadTrees(Variables& variables, BackendSettings& settings);
@@ -14,4 +14,4 @@ absl::StatusOr<std::string> BackendUrl(std::string text);
 // The address at which people open a backend, by the one at which we reach it.
 std::map<std::string, std::string> ReadWebUrls(Variables& variables);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

@@ -11,7 +11,7 @@
 #include "cli/tree_settings.h"
 #include "common/base/text.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 namespace {
 
 constexpr size_t kLongestTreeId = 100;
@@ -37,25 +37,25 @@ absl::StatusOr<Json> ParseTreesFile(const std::string& text) try {
 class TreesFileReader {
  public:
   explicit TreesFileReader(const TreesFile& file) : file_(file), read_{.trees = file.fixed} {
-    for (const TreeConfig& tree : file.fixed) ids_.insert(tree.id);
+    for (const gramps::TreeConfig& tree : file.fixed) ids_.insert(tree.id);
   }
 
   TreesRead Read() && {
     const absl::StatusOr<std::string> text = Contents(file_.path);
     const absl::StatusOr<Json> json = text.ok() ? ParseTreesFile(*text) : text.status();
-    if (!json.ok() || !At(*json, "trees").is_array()) {
+    if (!json.ok() || !json::At(*json, "trees").is_array()) {
       read_.faults.emplace_back(json.ok() ? R"(it must hold {"trees": [...]}.)"
                                           : json.status().message());
       return std::move(read_);
     }
-    for (int number = 0; const Json& entry : At(*json, "trees")) {
-      absl::StatusOr<TreeConfig> tree = ReadEntry(entry);
+    for (int number = 0; const Json& entry : json::At(*json, "trees")) {
+      absl::StatusOr<gramps::TreeConfig> tree = ReadEntry(entry);
       ++number;
       if (tree.ok()) {
         read_.trees.push_back(*std::move(tree));
         continue;
       }
-      const std::string& id = Text(At(entry, "id"));
+      const std::string& id = json::Text(json::At(entry, "id"));
       read_.faults.push_back(absl::StrCat("entry ", number, id.empty() ? "" : ", " + Quote(id),
                                           ": ", tree.status().message()));
     }
@@ -72,7 +72,7 @@ class TreesFileReader {
     static const std::vector<std::string> kKeys = {"id",       "name",          "url",  "username",
                                                    "password", "password_file", "token"};
     if (!entry.is_object()) return Invalid("it must be an object.");
-    for (const auto& [key, value] : Members(entry)) {
+    for (const auto& [key, value] : json::Members(entry)) {
       if (!absl::c_contains(kKeys, key)) {
         return Invalid("the key ", Quote(key), " is unknown.", DidYouMean(key, kKeys),
                        " The keys are: ", absl::StrJoin(kKeys, ", "), ".");
@@ -82,18 +82,18 @@ class TreesFileReader {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<TreeConfig> ReadEntry(const Json& entry) {
+  absl::StatusOr<gramps::TreeConfig> ReadEntry(const Json& entry) {
     RETURN_IF_ERROR(CheckKeys(entry));
     const auto field = [&](const char* key) {
-      return std::string(absl::StripAsciiWhitespace(Text(At(entry, key))));
+      return std::string(absl::StripAsciiWhitespace(json::Text(json::At(entry, key))));
     };
-    TreeConfig tree{.id = LowerCase(field("id")),
-                    .name = OneLine(field("name").empty() ? field("id") : field("name")),
-                    .url = file_.default_url,
-                    .username = field("username"),
-                    .password = Text(At(entry, "password")),
-                    .sync_token = field("token"),
-                    .origin = "its entry in GRAMPS_MCP_TREES_FILE"};
+    gramps::TreeConfig tree{.id = LowerCase(field("id")),
+                            .name = OneLine(field("name").empty() ? field("id") : field("name")),
+                            .url = file_.default_url,
+                            .username = field("username"),
+                            .password = json::Text(json::At(entry, "password")),
+                            .sync_token = field("token"),
+                            .origin = "its entry in GRAMPS_MCP_TREES_FILE"};
     if (tree.id.empty() || Characters(tree.id) > kLongestTreeId || OneLine(tree.id) != tree.id) {
       return Invalid("it needs an id of 1 to ", kLongestTreeId, " characters on one line.");
     }
@@ -129,4 +129,4 @@ bool TreesRead::IsOutdated() const {
 
 TreesRead ReadTreesFile(const TreesFile& file) { return TreesFileReader(file).Read(); }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

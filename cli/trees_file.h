@@ -8,17 +8,17 @@
 
 #include "common/gramps/tree.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 
 struct TreesFile {
   std::filesystem::path path;
   std::string default_url;
-  std::vector<TreeConfig> fixed;  // The trees of GRAMPS_MCP_TREES, whose ids are taken.
+  std::vector<gramps::TreeConfig> fixed;  // The trees of GRAMPS_MCP_TREES, whose ids are taken.
 };
 
 struct TreesRead {
-  std::vector<TreeConfig> trees;    // The fixed ones, then those whose entries are sound.
-  std::vector<std::string> faults;  // Each names its entry, and none shows a secret.
+  std::vector<gramps::TreeConfig> trees;  // The fixed ones, then those whose entries are sound.
+  std::vector<std::string> faults;        // Each names its entry, and none shows a secret.
   // The files that it came from, each with what would show that it has changed.
   std::vector<std::pair<std::filesystem::path, std::string>> sources;
 
@@ -27,4 +27,4 @@ struct TreesRead {
 
 TreesRead ReadTreesFile(const TreesFile& file);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

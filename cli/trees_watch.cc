@@ -4,13 +4,13 @@
 #include "common/base/text.h"
 #include "common/metrics/metrics.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 namespace {
 
 constexpr absl::Duration kPauseBetweenLooks = absl::Seconds(1);
 
 void ShowTreeCount(const TreesRead& read) {
-  Gauges("gramps_mcp_trees", "The trees being served.")
+  metrics::Gauges("gramps_mcp_trees", "The trees being served.")
       .Add({})
       .Set(static_cast<double>(read.trees.size()));
 }
@@ -39,15 +39,15 @@ void TreesWatch::Look() {
 }
 
 void TreesWatch::Report(std::string_view if_faulty) const {
-  Gauges("gramps_mcp_trees_file_ok", "0 while GRAMPS_MCP_TREES_FILE has a fault.")
+  metrics::Gauges("gramps_mcp_trees_file_ok", "0 while GRAMPS_MCP_TREES_FILE has a fault.")
       .Add({})
       .Set(last_.faults.empty() ? 1 : 0);
   for (const std::string& fault : last_.faults) {
     Log(Level::kError, "GRAMPS_MCP_TREES_FILE: ", fault, " ", if_faulty);
   }
   if (!last_.faults.empty()) return;
-  Log(Level::kInfo, "Read ", Count(last_.trees.size() - file_.fixed.size(), "tree", "trees"),
+  Log(Level::kInfo, "Read ", Counted(last_.trees.size() - file_.fixed.size(), "tree", "trees"),
       " from ", file_.path.string());
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

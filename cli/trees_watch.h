@@ -5,13 +5,13 @@
 #include "cli/trees_file.h"
 #include "common/base/background.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 
 // While it lives, passes on the trees of the file whenever it, or a password file, has changed. A
 // file with any fault is reported and changes nothing.
 class TreesWatch {
  public:
-  using Apply = std::function<void(const std::vector<TreeConfig>&)>;
+  using Apply = std::function<void(const std::vector<gramps::TreeConfig>&)>;
 
   // `first` is what the process started with.
   TreesWatch(TreesFile file, TreesRead first, Apply apply);
@@ -26,4 +26,4 @@ class TreesWatch {
   std::optional<Background> looking_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

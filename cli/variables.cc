@@ -12,7 +12,7 @@
 #include "common/base/text.h"
 #include "re2/re2.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 
 Environment ProcessEnvironment() {
   Environment environment;
@@ -109,4 +109,4 @@ std::vector<std::string> Variables::Unread() const {
   return lines;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

@@ -9,7 +9,7 @@
 #include "absl/time/time.h"
 #include "common/base/status.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::cli {
 
 using Environment = std::map<std::string, std::string, std::less<>>;
 
@@ -52,4 +52,4 @@ class Variables {
   std::vector<std::string> faults_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::cli

@@ -21,15 +21,21 @@ endfunction()
 add_shared_header(core_header ${OPTIMISE})
 add_shared_header(grpc_header ${OPTIMISE} <grpcpp/grpcpp.h>)
 
-# add_part(NAME FOLDER [GRPC] USES ...) builds every source in FOLDER.
+# add_part(NAME FOLDER [GRPC] [FLAT] USES ...) builds every source in FOLDER, with FLAT not those in
+# its subfolders.
 #
 # The repository's root is on no include path. A part exports a directory that holds one link, to
 # its own folder, so code can include only the parts that it names in USES.
 function(add_part name folder)
-  cmake_parse_arguments(PARSE_ARGV 2 arg GRPC "" USES)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cc)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "GRPC;FLAT" "" USES)
+  if(arg_FLAT)
+    file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cc)
+  else()
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cc)
+  endif()
   list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
   add_library(${name} STATIC ${sources})
+  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
 
   set(exported ${PROJECT_BINARY_DIR}/include/${name})
   cmake_path(GET folder PARENT_PATH parent)

@@ -4,10 +4,10 @@
 #include "absl/time/clock.h"
 #include "common/base/crypto.h"
 #include "common/base/text.h"
+#include "common/catalog/tool.h"
 #include "common/rpc/invoke.h"
-#include "common/tools/tool.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 namespace {
 
 constexpr absl::Duration kAuthTimeout = absl::Seconds(15);  // It may have to ask Gramps.
@@ -20,7 +20,9 @@ constexpr absl::Duration kWriteTimeout = absl::Minutes(15);
 constexpr absl::Duration kReplyAllowance = absl::Seconds(2);
 
 std::string TreeOfResource(std::string_view uri) {
-  return absl::ConsumePrefix(&uri, kTreeResources) ? UrlDecode(uri.substr(0, uri.find('/'))) : "";
+  return absl::ConsumePrefix(&uri, catalog::kTreeResources)
+             ? UrlDecode(uri.substr(0, uri.find('/')))
+             : "";
 }
 
 using AuthStub = v1::AuthService::Stub;
@@ -29,7 +31,8 @@ using WriteStub = v1::WriteService::Stub;
 
 }  // namespace
 
-Services::Services(const Channels& channels, absl::Duration read_timeout, const StopSignal& stop)
+Services::Services(const Channels& channels, absl::Duration read_timeout,
+                   const rpc::StopSignal& stop)
     : tree_(v1::TreeService::NewStub(channels.tree)),
       write_(v1::WriteService::NewStub(channels.write)),
       auth_(v1::AuthService::NewStub(channels.auth)),
@@ -51,13 +54,13 @@ Identity Services::Authenticate(v1::AuthenticateRequest credentials, const Deadl
     seen_lately = now < known.end + kCallerMemory;
   }
   const auto ask = [&] {
-    return Invoke(*auth_, &AuthStub::AsyncAuthenticate, credentials, kRepeatable,
-                  deadline.Within(kAuthTimeout));
+    return rpc::Invoke(*auth_, &AuthStub::AsyncAuthenticate, credentials, rpc::kRepeatable,
+                       deadline.Within(kAuthTimeout));
   };
   absl::StatusOr<v1::AuthenticateResponse> answer = ask();
   // Somebody at work waits out a restart of the Store. A newcomer is told at once.
   while (seen_lately && answer.ok() && answer->refusal().status() == 503 &&
-         absl::Now() < now + kRetryWindow && deadline.Sleep(kRetryWindow / 20).ok()) {
+         absl::Now() < now + rpc::kRetryWindow && deadline.Sleep(rpc::kRetryWindow / 20).ok()) {
     answer = ask();
   }
   Identity identity{.credentials = std::move(credentials)};
@@ -90,17 +93,18 @@ absl::StatusOr<v1::SignedCaller> Services::Renew(const Identity& identity,
 }
 
 absl::StatusOr<v1::VisitResponse> Services::Visit(const v1::VisitRequest& request) {
-  return Invoke(*auth_, &AuthStub::AsyncVisit, request, kOnce, Deadline::In(absl::Minutes(1)));
+  return rpc::Invoke(*auth_, &AuthStub::AsyncVisit, request, rpc::kOnce,
+                     Deadline::In(absl::Minutes(1)));
 }
 
 absl::StatusOr<v1::ListCatalogResponse> Services::ListCatalog(const v1::ListCatalogRequest& request,
                                                               const Deadline& deadline) {
-  ASSIGN_OR_RETURN(
-      v1::ListCatalogResponse catalog,
-      Invoke(*tree_, &TreeStub::AsyncListCatalog, request, kRepeatable, ForRead(deadline)));
-  ASSIGN_OR_RETURN(
-      const v1::ListCatalogResponse writes,
-      Invoke(*write_, &WriteStub::AsyncListCatalog, request, kRepeatable, ForRead(deadline)));
+  ASSIGN_OR_RETURN(v1::ListCatalogResponse catalog,
+                   rpc::Invoke(*tree_, &TreeStub::AsyncListCatalog, request, rpc::kRepeatable,
+                               ForRead(deadline)));
+  ASSIGN_OR_RETURN(const v1::ListCatalogResponse writes,
+                   rpc::Invoke(*write_, &WriteStub::AsyncListCatalog, request, rpc::kRepeatable,
+                               ForRead(deadline)));
   catalog.MergeFrom(writes);
   const MutexLock lock(mutex_);
   for (const v1::Tool& tool : writes.tools()) write_tools_.insert(tool.name());
@@ -115,8 +119,8 @@ absl::StatusOr<v1::CallToolResponse> Services::CallTool(const v1::CallToolReques
     return write_tools_.contains(request.name());
   };
   if (!known_to_write()) {
-    absl::StatusOr<v1::CallToolResponse> read =
-        Invoke(*tree_, &TreeStub::AsyncCallTool, request, ToHolderOf(tree), ForRead(deadline));
+    absl::StatusOr<v1::CallToolResponse> read = rpc::Invoke(
+        *tree_, &TreeStub::AsyncCallTool, request, rpc::ToHolderOf(tree), ForRead(deadline));
     if (read.ok()) return read;
     RETURN_IF_ERROR(deadline.Check());
     // The client may have got its list from another gateway.
@@ -124,15 +128,15 @@ absl::StatusOr<v1::CallToolResponse> Services::CallTool(const v1::CallToolReques
     *listing.mutable_info() = request.info();
     listing.set_tools(true);
     const absl::StatusOr<v1::ListCatalogResponse> writes =
-        Invoke(*write_, &WriteStub::AsyncListCatalog, listing, kRepeatable,
-               deadline.Within(absl::Seconds(1)));
+        rpc::Invoke(*write_, &WriteStub::AsyncListCatalog, listing, rpc::kRepeatable,
+                    deadline.Within(absl::Seconds(1)));
     if (!writes.ok()) return absl::IsNotFound(read.status()) ? writes.status() : read.status();
     if (std::ranges::count(writes->tools(), request.name(), &v1::Tool::name) == 0) return read;
     const MutexLock lock(mutex_);
     write_tools_.insert(request.name());
   }
-  absl::StatusOr<v1::CallToolResponse> written =
-      Invoke(*write_, &WriteStub::AsyncCallTool, request, kOnce, deadline.Within(kWriteTimeout));
+  absl::StatusOr<v1::CallToolResponse> written = rpc::Invoke(
+      *write_, &WriteStub::AsyncCallTool, request, rpc::kOnce, deadline.Within(kWriteTimeout));
   if (absl::IsUnknown(written.status()) || absl::IsDeadlineExceeded(written.status())) {
     return absl::UnknownError(absl::StrCat(
         written.status().message(),
@@ -145,34 +149,37 @@ absl::StatusOr<v1::CallToolResponse> Services::CallTool(const v1::CallToolReques
 absl::StatusOr<v1::ReadResourceResponse> Services::ReadResource(
     const v1::ReadResourceRequest& request, const Deadline& deadline) {
   const std::string tree = TreeOfResource(request.uri());
-  absl::StatusOr<v1::ReadResourceResponse> resource =
-      Invoke(*tree_, &TreeStub::AsyncReadResource, request, ToHolderOf(tree), ForRead(deadline));
+  absl::StatusOr<v1::ReadResourceResponse> resource = rpc::Invoke(
+      *tree_, &TreeStub::AsyncReadResource, request, rpc::ToHolderOf(tree), ForRead(deadline));
   if (!absl::IsNotFound(resource.status()) || !tree.empty()) return resource;
-  return Invoke(*write_, &WriteStub::AsyncReadResource, request, kRepeatable, ForRead(deadline));
+  return rpc::Invoke(*write_, &WriteStub::AsyncReadResource, request, rpc::kRepeatable,
+                     ForRead(deadline));
 }
 
 absl::StatusOr<v1::GetPromptResponse> Services::GetPrompt(const v1::GetPromptRequest& request,
                                                           std::string_view tree,
                                                           const Deadline& deadline) {
-  return Invoke(*tree_, &TreeStub::AsyncGetPrompt, request, ToHolderOf(tree), ForRead(deadline));
+  return rpc::Invoke(*tree_, &TreeStub::AsyncGetPrompt, request, rpc::ToHolderOf(tree),
+                     ForRead(deadline));
 }
 
 absl::StatusOr<v1::CompleteResponse> Services::Complete(const v1::CompleteRequest& request,
                                                         std::string_view tree,
                                                         const Deadline& deadline) {
-  return Invoke(*tree_, &TreeStub::AsyncComplete, request, ToHolderOf(tree), ForRead(deadline));
+  return rpc::Invoke(*tree_, &TreeStub::AsyncComplete, request, rpc::ToHolderOf(tree),
+                     ForRead(deadline));
 }
 
 absl::Status Services::DeliverAnswer(const v1::DeliverAnswerRequest& request) {
-  return Invoke(*write_, &WriteStub::AsyncDeliverAnswer, request, kRepeatable,
-                Deadline::In(kQuickCallTimeout))
+  return rpc::Invoke(*write_, &WriteStub::AsyncDeliverAnswer, request, rpc::kRepeatable,
+                     Deadline::In(kQuickCallTimeout))
       .status();
 }
 
 absl::StatusOr<v1::AwaitAnswerResponse> Services::AwaitAnswer(const v1::AwaitAnswerRequest& request,
                                                               const Deadline& deadline) {
-  return Invoke(*write_, &WriteStub::AsyncAwaitAnswer, request, kOnce,
-                deadline.Within(absl::Minutes(1)));
+  return rpc::Invoke(*write_, &WriteStub::AsyncAwaitAnswer, request, rpc::kOnce,
+                     deadline.Within(absl::Minutes(1)));
 }
 
 absl::Status Services::CheckReady(bool guarded) {
@@ -186,4 +193,4 @@ absl::Status Services::CheckReady(bool guarded) {
   return ListCatalog(request, deadline).status();
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

@@ -10,7 +10,7 @@
 #include "gramps_mcp/v1/tree_service.grpc.pb.h"
 #include "gramps_mcp/v1/write_service.grpc.pb.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 struct Channels {
   std::shared_ptr<grpc::Channel> tree;
@@ -29,7 +29,7 @@ struct Identity {
 class Services {
  public:
   // A read gets `read_timeout`. `stop` must outlive this object.
-  Services(const Channels& channels, absl::Duration read_timeout, const StopSignal& stop);
+  Services(const Channels& channels, absl::Duration read_timeout, const rpc::StopSignal& stop);
 
   // May reuse a caller for a few seconds. If auth-service does not answer, the refusal is a 503.
   Identity Authenticate(v1::AuthenticateRequest credentials, const Deadline& deadline);
@@ -74,7 +74,7 @@ class Services {
   const std::unique_ptr<v1::WriteService::Stub> write_;
   const std::unique_ptr<v1::AuthService::Stub> auth_;
   const absl::Duration read_timeout_;
-  const StopSignal& stop_;
+  const rpc::StopSignal& stop_;
 
   Mutex mutex_;
   std::map<std::string, Reusable> callers_ ABSL_GUARDED_BY(mutex_);  // By their credentials.
@@ -82,4 +82,4 @@ class Services {
   std::set<std::string> write_tools_ ABSL_GUARDED_BY(mutex_);  // Learnt from answers.
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

@@ -8,14 +8,14 @@
 #include "gateway/mcp/eras.h"
 #include "gateway/threads.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 namespace {
 
 constexpr int kMaxRequestsInProgress = 256;
 
 class LineReader {
  public:
-  LineReader(int input, const StopSignal& stop) : input_(input), stop_(stop) {}
+  LineReader(int input, const rpc::StopSignal& stop) : input_(input), stop_(stop) {}
 
   // Nothing at the end. Of a line that is too long, only enough is kept to show that it is.
   std::optional<std::string> Next() {
@@ -41,7 +41,7 @@ class LineReader {
   }
 
   const int input_;
-  const StopSignal& stop_;
+  const rpc::StopSignal& stop_;
   std::array<char, 1 << 16> buffer_{};
   std::string_view unread_;
 };
@@ -138,11 +138,11 @@ class StdioSession final : public Outlet {
 }  // namespace
 
 void ServeStdio(int input, int output, const std::string& api_key, Services& services,
-                Dispatcher& dispatcher, const StopSignal& stop) {
+                Dispatcher& dispatcher, const rpc::StopSignal& stop) {
   StdioSession session(output, api_key, services, dispatcher);
   LineReader reader(input, stop);
   while (const std::optional<std::string> line = reader.Next()) session.Receive(*line);
   session.EndOfInput();
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

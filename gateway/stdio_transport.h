@@ -2,11 +2,11 @@
 
 #include "gateway/mcp/dispatcher.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 // Serves MCP, one message a line, until `input` ends or `stop` is raised. Requests that are still
 // in progress then get their answers first. `api_key` may be empty.
 void ServeStdio(int input, int output, const std::string& api_key, Services& services,
-                Dispatcher& dispatcher, const StopSignal& stop);
+                Dispatcher& dispatcher, const rpc::StopSignal& stop);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

@@ -3,7 +3,7 @@
 #include <system_error>
 #include <thread>
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 bool Threads::Start(std::function<void()> task) {
   const MutexLock lock(mutex_);
@@ -27,4 +27,4 @@ void Threads::AwaitAll() {
   while (running_ > 0) finished_.Wait(mutex_, absl::InfiniteDuration());
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

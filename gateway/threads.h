@@ -4,7 +4,7 @@
 
 #include "common/base/mutex.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 // Runs each task on a thread of its own, so that one that waits never holds up another.
 class Threads {
@@ -23,4 +23,4 @@ class Threads {
   int running_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

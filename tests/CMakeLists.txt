@@ -1,15 +1,36 @@
 find_package(GTest CONFIG REQUIRED)
 add_shared_header(test_header -O0 <gmock/gmock.h> <gtest/gtest.h>)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cc support/*.cc)
-add_executable(gramps-mcp-tests ${sources})
-target_include_directories(gramps-mcp-tests PRIVATE ${PROJECT_SOURCE_DIR})
-target_compile_definitions(gramps-mcp-tests PRIVATE TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
-target_compile_options(gramps-mcp-tests PRIVATE -O0 -Werror)
-target_link_libraries(gramps-mcp-tests PRIVATE cli GTest::gmock_main)
-target_precompile_headers(gramps-mcp-tests REUSE_FROM test_header)
-set_target_properties(gramps-mcp-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-                                                  UNITY_BUILD_BATCH_SIZE 7)
+function(configure_tests name)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_definitions(${name} PRIVATE TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+  target_compile_options(${name} PRIVATE -O0 -Werror)
+  target_precompile_headers(${name} REUSE_FROM test_header)
+endfunction()
+
+# add_tests(NAME FOLDER LIBRARIES...) makes the program build/tests/NAME of every source in FOLDER.
+function(add_tests name folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
+  add_executable(${name} ${sources})
+  configure_tests(${name})
+  target_link_libraries(${name} PRIVATE ${ARGN} test_support GTest::gmock_main)
+endfunction()
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cc)
+add_library(test_support STATIC ${support})
+configure_tests(test_support)
+target_link_libraries(test_support PUBLIC gramps GTest::gmock)
+
+add_tests(unit-common unit/common rpc gramps notebook)
+add_tests(unit-gateway unit/gateway gateway)
+add_tests(unit-auth-service unit/auth-service auth_service)
+add_tests(unit-tree-service unit/tree-service tree_service)
+add_tests(unit-write-service unit/write-service write_service)
+add_tests(unit-cli unit/cli cli)
+add_custom_target(unit-tests DEPENDS unit-common unit-gateway unit-auth-service unit-tree-service
+                                     unit-write-service unit-cli)
+
+add_tests(integration-tests integration cli)
 
 # Only the preset `asan` links these; the others declare them so that they are linted.
 add_custom_target(fuzzers)

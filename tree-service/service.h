@@ -2,44 +2,47 @@
 
 #include <filesystem>
 
+#include "common/catalog/caller.h"
+#include "common/catalog/catalog.h"
 #include "common/gramps/trees.h"
 #include "common/rpc/rpc.h"
-#include "common/tools/caller.h"
-#include "common/tools/catalog.h"
-#include "tree-service/library/library.h"
-#include "tree-service/openapi/read_tools.h"
-#include "tree-service/records/embeddings.h"
+#include "tree-service/toolsets/library/library.h"
+#include "tree-service/toolsets/read/read_tools.h"
+#include "tree-service/toolsets/records/embeddings.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::tree_service {
 
 struct TreeServiceOptions {
-  ReadTools read_tools = ReadTools::kCore;
+  read::ReadTools read_tools = read::ReadTools::kCore;
   ReplicaOptions replica;
   // The address at which people open a backend, by the one at which we reach it, where they differ.
   std::map<std::string, std::string> web_urls;
   std::filesystem::path data_dir;  // For what can be made again. May be empty.
-  ModelOptions model;
+  records::ModelOptions model;
 };
 
 // All that tree-service's tools work with. `trees` and `store` must outlive it.
 class TreeParts {
  public:
-  TreeParts(const Trees& trees, Store& store, const TreeServiceOptions& options);
+  TreeParts(const gramps::Trees& trees, store::Store& store, const TreeServiceOptions& options);
 
   // Adds its tools, resources and prompts. This object must outlive `catalog`.
-  void AddOffer(Catalog& catalog);
+  void RegisterTools(catalog::Catalog& catalog);
 
-  Sources& sources() { return sources_; }
+  TreeReader& reader() { return reader_; }
 
  private:
   const TreeServiceOptions options_;
-  Sources sources_;
-  Embeddings embeddings_{options_.model, sources_.store()};
-  Library library_{sources_, options_.data_dir};
+  Replicas replicas_;
+  read::Readings readings_;
+  TreeReader reader_;
+  records::Embeddings embeddings_{options_.model, reader_.store()};
+  library::Library library_{reader_, options_.data_dir};
 };
 
 // tree-service, which never writes to Gramps. All four must outlive it.
-std::unique_ptr<grpc::Service> MakeTreeService(Sources& sources, const Catalog& catalog,
-                                               const CallerSigner& signer, const StopSignal& stop);
+std::unique_ptr<grpc::Service> MakeTreeService(TreeReader& reader, const catalog::Catalog& catalog,
+                                               const catalog::CallerSigner& signer,
+                                               const rpc::StopSignal& stop);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::tree_service

@@ -1,11 +1,11 @@
 #include "write-service/inspector.h"
 
+#include "common/catalog/caller.h"
 #include "common/rpc/invoke.h"
-#include "common/tools/caller.h"
 #include "gramps_mcp/v1/tree_service.grpc.pb.h"
 #include "write-service/plan/changes.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 constexpr absl::Duration kPatienceForCautions = absl::Seconds(3);
@@ -14,20 +14,20 @@ constexpr absl::Duration kPatienceForScreen = absl::Seconds(25);
 bool IsWorthInspecting(const Changes::value_type& entry) {
   const auto& [key, change] = entry;
   const auto differs = [&](const char* field) {
-    return !SameContent(At(change.after, field), At(change.before, field));
+    return !SameContent(json::At(change.after, field), json::At(change.before, field));
   };
   if (change.after.is_null()) return false;
   switch (key.type) {
-    case RecordType::kPerson:
+    case model::RecordType::kPerson:
       return change.before.is_null() || differs("event_ref_list");
-    case RecordType::kFamily:
+    case model::RecordType::kFamily:
       return differs("event_ref_list") || differs("child_ref_list") || differs("father_handle") ||
              differs("mother_handle");
-    case RecordType::kEvent:
+    case model::RecordType::kEvent:
       return !change.before.is_null() && (differs("date") || differs("type"));
     default:
       return change.before.is_null() &&
-             (key.type == RecordType::kPlace || key.type == RecordType::kSource);
+             (key.type == model::RecordType::kPlace || key.type == model::RecordType::kSource);
   }
 }
 
@@ -45,33 +45,35 @@ class RpcInspector final : public Inspector {
   explicit RpcInspector(const std::shared_ptr<grpc::Channel>& channel)
       : stub_(channel ? v1::TreeService::NewStub(channel) : nullptr) {}
 
-  absl::StatusOr<std::map<RecordKey, Sight>> Screen(const Call& call, const std::string& tree,
-                                                    const std::set<RecordKey>& keys) override {
+  absl::StatusOr<std::map<model::RecordKey, model::Visibility>> Screen(
+      const catalog::Call& call, const std::string& tree,
+      const std::set<model::RecordKey>& keys) override {
     v1::ScreenRequest request;
-    for (const RecordKey& key : keys) {
+    for (const model::RecordKey& key : keys) {
       v1::RecordName& name = *request.add_records();
-      name.set_class_name(NamesOf(key.type).class_name);
+      name.set_class_name(model::NamesOf(key.type).class_name);
       name.set_handle(key.handle);
     }
     const absl::StatusOr<v1::ScreenResponse> response =
-        Ask(&Stub::AsyncScreen, request, call, tree, ToHolderOf(tree), kPatienceForScreen);
+        Ask(&Stub::AsyncScreen, request, call, tree, rpc::ToHolderOf(tree), kPatienceForScreen);
     if (!response.ok()) {
       return absl::UnavailableError(absl::StrCat(
           "Living people are hidden from you, and it cannot be told just now who they are. ",
           response.status().message()));
     }
-    std::map<RecordKey, Sight> sights;
-    for (const auto& [names, sight] : {std::pair(&response->shown(), Sight::kShown),
-                                       std::pair(&response->stubs(), Sight::kStub)}) {
+    std::map<model::RecordKey, model::Visibility> visibilities;
+    for (const auto& [names, visibility] :
+         {std::pair(&response->shown(), model::Visibility::kShown),
+          std::pair(&response->stubs(), model::Visibility::kStub)}) {
       for (const v1::RecordName& name : *names) {
-        if (const auto type = RecordTypeNamed(name.class_name()))
-          sights[{*type, name.handle()}] = sight;
+        if (const auto type = model::RecordTypeNamed(name.class_name()))
+          visibilities[{*type, name.handle()}] = visibility;
       }
     }
-    return sights;
+    return visibilities;
   }
 
-  void AddCautions(const Call& call, const std::string& tree, v1::Plan& plan) override {
+  void AddCautions(const catalog::Call& call, const std::string& tree, v1::Plan& plan) override {
     Changes changes;
     for (const v1::Step& step : plan.steps()) Append(changes, FromStored(step.changes()));
     if (std::ranges::none_of(changes, IsWorthInspecting)) return;
@@ -79,7 +81,7 @@ class RpcInspector final : public Inspector {
     *request.mutable_changes() = ToStored(Effective(changes));
     for (v1::RecordChange& change : *request.mutable_changes()) change.clear_before();
     const absl::StatusOr<v1::InspectResponse> response =
-        Ask(&Stub::AsyncInspect, request, call, tree, {.affinity = ToHolderOf(tree).affinity},
+        Ask(&Stub::AsyncInspect, request, call, tree, {.affinity = rpc::ToHolderOf(tree).affinity},
             kPatienceForCautions);
     if (!response.ok()) {
       return plan.mutable_previews(0)->add_cautions(
@@ -94,14 +96,14 @@ class RpcInspector final : public Inspector {
   using Stub = v1::TreeService::Stub;
 
   template <typename Request, typename Response>
-  absl::StatusOr<Response> Ask(AsyncMethod<Stub, Request, Response> method, Request& request,
-                               const Call& call, const std::string& tree, const Delivery& delivery,
-                               absl::Duration patience) {
+  absl::StatusOr<Response> Ask(rpc::AsyncMethod<Stub, Request, Response> method, Request& request,
+                               const catalog::Call& call, const std::string& tree,
+                               const rpc::Delivery& delivery, absl::Duration patience) {
     if (!stub_) return absl::FailedPreconditionError("write-service has no GRAMPS_MCP_RPC_TREE.");
     *request.mutable_info()->mutable_caller() = call.signed_caller;
     request.set_tree(tree);
-    request.set_hide_living(RightsOn(call.caller, tree).hide_living());
-    return Invoke(*stub_, method, request, delivery, call.deadline.Within(patience));
+    request.set_hide_living(catalog::RightsOn(call.caller, tree).hide_living());
+    return rpc::Invoke(*stub_, method, request, delivery, call.deadline.Within(patience));
   }
 
   const std::unique_ptr<Stub> stub_;
@@ -113,4 +115,4 @@ std::unique_ptr<Inspector> MakeInspector(const std::shared_ptr<grpc::Channel>& c
   return std::make_unique<RpcInspector>(channel);
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

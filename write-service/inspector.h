@@ -4,15 +4,15 @@
 #include <memory>
 #include <set>
 
-#include "common/gramps/veil.h"
-#include "common/tools/tool.h"
+#include "common/catalog/tool.h"
+#include "common/model/redaction.h"
 #include "gramps_mcp/v1/changes.pb.h"
 
 namespace grpc {
 class Channel;
 }
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 // What only tree-service, which holds the whole tree, can tell about a plan. Safe for concurrent
 // use.
@@ -21,16 +21,16 @@ class Inspector {
   virtual ~Inspector() = default;
 
   // How much of each record is seen where the living are hidden. Those left out are hidden.
-  virtual absl::StatusOr<std::map<RecordKey, Sight>> Screen(const Call& call,
-                                                            const std::string& tree,
-                                                            const std::set<RecordKey>& keys) = 0;
+  virtual absl::StatusOr<std::map<model::RecordKey, model::Visibility>> Screen(
+      const catalog::Call& call, const std::string& tree,
+      const std::set<model::RecordKey>& keys) = 0;
 
   // Adds the cautions about look-alikes and dates to the previews, or one that they were not
   // sought.
-  virtual void AddCautions(const Call& call, const std::string& tree, v1::Plan& plan) = 0;
+  virtual void AddCautions(const catalog::Call& call, const std::string& tree, v1::Plan& plan) = 0;
 };
 
 // `channel` is null if no tree-service is configured.
 std::unique_ptr<Inspector> MakeInspector(const std::shared_ptr<grpc::Channel>& channel);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -3,9 +3,9 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_join.h"
 #include "common/gramps/openapi.h"
-#include "common/gramps/shape.h"
+#include "common/model/shape.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 // Nearly everything has these, so the guide names them once.
@@ -15,10 +15,11 @@ constexpr std::string_view kCommonFields[] = {"handle",     "gramps_id",     "pr
 
 std::string FieldsOf(const Json& document, const std::string& name, std::set<std::string>& parts) {
   std::vector<std::string> fields;
-  for (const auto& [field, schema] : Members(At(NamedSchema(document, name), "properties"))) {
-    if (IsComputedField(field) || field.ends_with("_ref_index")) continue;
-    const bool list = At(schema, "type") == "array";
-    const std::string part = ReferencedName(list ? At(schema, "items") : schema);
+  for (const auto& [field, schema] :
+       json::Members(json::At(gramps::NamedSchema(document, name), "properties"))) {
+    if (model::IsComputedField(field) || field.ends_with("_ref_index")) continue;
+    const bool list = json::At(schema, "type") == "array";
+    const std::string part = gramps::ReferencedName(list ? json::At(schema, "items") : schema);
     if (!part.empty() && part != "Date") parts.insert(part);
     if (absl::c_contains(kCommonFields, field)) continue;
     const std::string kind = part == "Date" ? "" : part;
@@ -30,12 +31,12 @@ std::string FieldsOf(const Json& document, const std::string& name, std::set<std
 
 }  // namespace
 
-Json WritableSchema(const Json& document, RecordType type) {
-  const Json& declared = NamedSchema(document, NamesOf(type).class_name);
+Json WritableSchema(const Json& document, model::RecordType type) {
+  const Json& declared = gramps::NamedSchema(document, model::NamesOf(type).class_name);
   if (declared.is_null()) return nullptr;
-  Json schema = PortableSchema(document, declared);
-  for (const std::string& field : MemberNames(At(schema, "properties"))) {
-    if (IsComputedField(field)) schema["properties"].erase(field);
+  Json schema = gramps::PortableSchema(document, declared);
+  for (const std::string& field : json::MemberNames(json::At(schema, "properties"))) {
+    if (model::IsComputedField(field)) schema["properties"].erase(field);
   }
   return schema;
 }
@@ -43,8 +44,8 @@ Json WritableSchema(const Json& document, RecordType type) {
 FieldGuide MakeFieldGuide(const Json& document) {
   std::set<std::string> parts;
   std::vector<std::string> records;
-  records.reserve(kRecordTypes.size());
-  for (const RecordTypeNames& names : kRecordTypes) {
+  records.reserve(model::kRecordTypes.size());
+  for (const model::RecordTypeNames& names : model::kRecordTypes) {
     records.push_back(FieldsOf(document, std::string(names.class_name), parts));
   }
   std::map<std::string, std::string> described;
@@ -58,4 +59,4 @@ FieldGuide MakeFieldGuide(const Json& document) {
                                  [](std::string* out, const auto& part) { *out += part.second; })};
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

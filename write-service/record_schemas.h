@@ -4,12 +4,12 @@
 #include <string>
 
 #include "common/base/json.h"
-#include "common/gramps/record_type.h"
+#include "common/model/record_type.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 // The full schema of what may be written to a record of this type. Null if the document has none.
-Json WritableSchema(const Json& document, RecordType type);
+Json WritableSchema(const Json& document, model::RecordType type);
 
 struct FieldGuide {
   std::string records;  // "Person{gender, primary_name:Name, …} …"
@@ -19,4 +19,4 @@ struct FieldGuide {
 // Every field by name, in few enough bytes for a tool's definition.
 FieldGuide MakeFieldGuide(const Json& document);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -4,15 +4,15 @@
 #include "gramps_mcp/v1/write_service.grpc.pb.h"
 #include "write-service/commit/recovery.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 constexpr absl::Duration kLongestAwait = absl::Seconds(4);  // Then the gateway renews the caller.
 
-class WriteRpc final : public CatalogRpc<v1::WriteService> {
+class WriteRpc final : public rpc::CatalogRpc<v1::WriteService> {
  public:
-  WriteRpc(Writer& writer, const Catalog& catalog, const CallerSigner& signer,
-           const StopSignal& stop)
+  WriteRpc(Writer& writer, const catalog::Catalog& catalog, const catalog::CallerSigner& signer,
+           const rpc::StopSignal& stop)
       : CatalogRpc(catalog, signer, stop),
         mailbox_(writer.mailbox()),
         recovery_(writer.committer()) {}
@@ -20,7 +20,7 @@ class WriteRpc final : public CatalogRpc<v1::WriteService> {
   grpc::Status DeliverAnswer(grpc::ServerContext* context, const v1::DeliverAnswerRequest* request,
                              v1::DeliverAnswerResponse* response) override {
     return Serve(*context, request->info(), response,
-                 [&](const Call& call) -> absl::StatusOr<v1::DeliverAnswerResponse> {
+                 [&](const catalog::Call& call) -> absl::StatusOr<v1::DeliverAnswerResponse> {
                    RETURN_IF_ERROR(mailbox_.Deliver(call.caller.user(), request->answer(),
                                                     request->call_key()));
                    return v1::DeliverAnswerResponse();
@@ -30,7 +30,7 @@ class WriteRpc final : public CatalogRpc<v1::WriteService> {
   grpc::Status AwaitAnswer(grpc::ServerContext* context, const v1::AwaitAnswerRequest* request,
                            v1::AwaitAnswerResponse* response) override {
     return Serve(*context, request->info(), response,
-                 [&](const Call& call) -> absl::StatusOr<v1::AwaitAnswerResponse> {
+                 [&](const catalog::Call& call) -> absl::StatusOr<v1::AwaitAnswerResponse> {
                    ASSIGN_OR_RETURN(const std::optional<v1::Answer> answer,
                                     mailbox_.Await(call.caller.user(), request->state(),
                                                    call.deadline.Within(kLongestAwait)));
@@ -47,10 +47,10 @@ class WriteRpc final : public CatalogRpc<v1::WriteService> {
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeWriteService(Writer& writer, const Catalog& catalog,
-                                                const CallerSigner& signer,
-                                                const StopSignal& stop) {
+std::unique_ptr<grpc::Service> MakeWriteService(Writer& writer, const catalog::Catalog& catalog,
+                                                const catalog::CallerSigner& signer,
+                                                const rpc::StopSignal& stop) {
   return std::make_unique<WriteRpc>(writer, catalog, signer, stop);
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

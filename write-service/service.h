@@ -1,18 +1,19 @@
 #pragma once
 
+#include "common/catalog/caller.h"
+#include "common/catalog/catalog.h"
 #include "common/rpc/rpc.h"
-#include "common/tools/caller.h"
-#include "common/tools/catalog.h"
 #include "write-service/writer.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 // Adds write-service's tools and resources. `writer` must outlive `catalog`.
-void AddWriteOffer(Writer& writer, std::string_view secret, Catalog& catalog);
+void AddWriteOffer(Writer& writer, std::string_view secret, catalog::Catalog& catalog);
 
 // write-service. While it lives, it also settles the sets that any process left unfinished.
 // All four must outlive it.
-std::unique_ptr<grpc::Service> MakeWriteService(Writer& writer, const Catalog& catalog,
-                                                const CallerSigner& signer, const StopSignal& stop);
+std::unique_ptr<grpc::Service> MakeWriteService(Writer& writer, const catalog::Catalog& catalog,
+                                                const catalog::CallerSigner& signer,
+                                                const rpc::StopSignal& stop);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -3,13 +3,13 @@
 #include "common/base/crypto.h"
 #include "common/base/log.h"
 #include "common/base/text.h"
-#include "common/tools/caller.h"
+#include "common/catalog/caller.h"
 #include "write-service/commit/outcome.h"
 #include "write-service/plan/permissions.h"
 #include "write-service/plan/planner.h"
 #include "write-service/plan/previews.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 constexpr absl::Duration kRepeatWindow = absl::Minutes(10);
@@ -20,7 +20,7 @@ std::string ClientName(const v1::Client& client) {
 }
 
 bool HidesLiving(const WriteRequest& request) {
-  return RightsOn(request.call.caller, request.tree.id()).hide_living();
+  return catalog::RightsOn(request.call.caller, request.tree.id()).hide_living();
 }
 
 // Why somebody else's set is stuck may name the living.
@@ -38,15 +38,16 @@ void LogDecision(const v1::Client& client, std::string_view decision) {
       client.protocol_version(), "): ", decision);
 }
 
-absl::StatusOr<WriteRequest> Writer::ReadRequest(const Call& call, const std::string& tree,
+absl::StatusOr<WriteRequest> Writer::ReadRequest(const catalog::Call& call, const std::string& tree,
                                                  const Json& arguments) const {
-  ASSIGN_OR_RETURN(Tree * found, trees_.Find(tree));
+  ASSIGN_OR_RETURN(gramps::Tree * found, trees_.Find(tree));
   ASSIGN_OR_RETURN(ChangeSet set, ParseChangeSet(arguments));
   return WriteRequest{call, *found, std::move(set)};
 }
 
 absl::StatusOr<v1::Plan> Writer::Plan(const WriteRequest& request, const std::string& seed) {
-  RETURN_IF_ERROR(CheckCallerMay(RightsOn(request.call.caller, request.tree.id()), request.set));
+  RETURN_IF_ERROR(
+      CheckCallerMay(catalog::RightsOn(request.call.caller, request.tree.id()), request.set));
   const std::string& tree = request.tree.id();
   Screen screen;
   if (HidesLiving(request))
@@ -84,7 +85,7 @@ absl::StatusOr<std::variant<v1::Plan, v1::Outcome>> Writer::Review(const WriteRe
     RETURN_IF_ERROR(
         AsSeenBy(request, committer_.CheckNotBlocked(request.tree, request.call.deadline)));
   ASSIGN_OR_RETURN(v1::Plan plan, Plan(request, seed));
-  ASSIGN_OR_RETURN(const Account account, request.tree.LogIn(request.call.deadline));
+  ASSIGN_OR_RETURN(const gramps::Account account, request.tree.LogIn(request.call.deadline));
   const absl::Status allowed = CheckAccountMay(account, plan);
   if (request.set.dry_run) {
     v1::Outcome outcome =
@@ -104,12 +105,12 @@ absl::StatusOr<std::unique_ptr<Lease>> Writer::Lock(const WriteRequest& request,
   absl::StatusOr<std::unique_ptr<Lease>> lease =
       committer_.Lock(request.tree, request.call.deadline);
   // A twin of this call may be why we had to wait, or why the tree is blocked.
-  RETURN_IF_ERROR(store_.Apply(Batch().Require(stored.key, stored.bytes)));
+  RETURN_IF_ERROR(store_.Apply(store::Batch().Require(stored.key, stored.bytes)));
   RETURN_IF_ERROR(AsSeenBy(request, lease.status()));
   return lease;
 }
 
-v1::Outcome Writer::ResultOf(Tree& tree, const v1::Proposal& spent) {
+v1::Outcome Writer::ResultOf(gramps::Tree& tree, const v1::Proposal& spent) {
   return spent.has_outcome() ? spent.outcome() : committer_.AwaitOutcome(tree, spent.change_id());
 }
 
@@ -137,26 +138,28 @@ absl::StatusOr<v1::Outcome> Writer::CommitUnasked(const WriteRequest& request,
   v1::Journal journal;
   journal.set_repeat_key(
       Sha256Hex(Dump({request.call.caller.user(), HidesLiving(request), arguments})));
-  const StoreKey repeat = RepeatKey(request.tree.id(), journal.repeat_key());
+  const store::StoreKey repeat = RepeatKey(request.tree.id(), journal.repeat_key());
   ASSIGN_OR_RETURN(std::optional<std::string> earlier, store_.Get(repeat));
   if (earlier) return committer_.AwaitOutcome(request.tree, *earlier);
   absl::StatusOr<std::unique_ptr<Lease>> lease =
       committer_.Lock(request.tree, request.call.deadline);
-  RETURN_IF_ERROR(store_.Apply(Batch().RequireAbsent(repeat)));  // A twin may have been first.
+  RETURN_IF_ERROR(
+      store_.Apply(store::Batch().RequireAbsent(repeat)));  // A twin may have been first.
   RETURN_IF_ERROR(AsSeenBy(request, lease.status()));
 
   ASSIGN_OR_RETURN(*journal.mutable_plan(), Plan(request, RandomHex(16)));
   if (journal.plan().steps().empty()) return NothingToWrite(journal.plan());
   LogDecision(request.call.client, "cannot ask, so it is written unconfirmed");
   journal.set_change_id(NewChangeId(clock_.TimeNow()));
-  Batch claim = Batch().RequireAbsent(repeat).Put(repeat, journal.change_id(), kRepeatWindow);
+  store::Batch claim =
+      store::Batch().RequireAbsent(repeat).Put(repeat, journal.change_id(), kRepeatWindow);
   return Begin(request, *std::move(lease), std::move(journal), std::move(claim));
 }
 
 absl::StatusOr<v1::Outcome> Writer::Begin(const WriteRequest& request, std::unique_ptr<Lease> lease,
-                                          v1::Journal journal, Batch claim) {
-  const Call& call = request.call;
-  ASSIGN_OR_RETURN(const Account account, request.tree.LogIn(call.deadline));
+                                          v1::Journal journal, store::Batch claim) {
+  const catalog::Call& call = request.call;
+  ASSIGN_OR_RETURN(const gramps::Account account, request.tree.LogIn(call.deadline));
   RETURN_IF_ERROR(CheckAccountMay(account, journal.plan()));
   if (!journal.plan().undoes().empty()) {  // Sending the undone set again is then no repeat.
     ASSIGN_OR_RETURN(const v1::Journal undone,
@@ -173,4 +176,4 @@ absl::StatusOr<v1::Outcome> Writer::Begin(const WriteRequest& request, std::uniq
   return committer_.Commit(request.tree, std::move(lease), std::move(journal), std::move(claim));
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

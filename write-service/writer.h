@@ -3,7 +3,7 @@
 #include <string>
 #include <variant>
 
-#include "common/tools/tool.h"
+#include "common/catalog/tool.h"
 #include "write-service/commit/committer.h"
 #include "write-service/confirm/mailbox.h"
 #include "write-service/confirm/proposals.h"
@@ -11,7 +11,7 @@
 #include "write-service/plan/draft.h"
 #include "write-service/plan/operations.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 enum class Confirmation {
   kRequired,       // A client that cannot ask writes nothing.
@@ -29,8 +29,8 @@ struct WriteOptions {
 
 // A set, with who wants it written where.
 struct WriteRequest {
-  const Call& call;
-  Tree& tree;
+  const catalog::Call& call;
+  gramps::Tree& tree;
   ChangeSet set;
 };
 
@@ -41,7 +41,7 @@ struct WriteRequest {
 // lease first, and that starting over will find what it did.
 class Writer {
  public:
-  Writer(const Trees& trees, Store& store, Inspector& inspector, absl::Clock& clock,
+  Writer(const gramps::Trees& trees, store::Store& store, Inspector& inspector, absl::Clock& clock,
          const WriteOptions& options)
       : trees_(trees),
         inspector_(inspector),
@@ -51,7 +51,7 @@ class Writer {
         committer_(trees, store, clock, options.commit) {}
 
   // Fails only for arguments that break the rules of `apply_changes`.
-  absl::StatusOr<WriteRequest> ReadRequest(const Call& call, const std::string& tree,
+  absl::StatusOr<WriteRequest> ReadRequest(const catalog::Call& call, const std::string& tree,
                                            const Json& arguments) const;
 
   absl::StatusOr<v1::Plan> Plan(const WriteRequest& request, const std::string& seed);
@@ -78,9 +78,9 @@ class Writer {
   absl::StatusOr<v1::Outcome> Spend(const StoredProposal& stored, v1::Proposal spent,
                                     v1::Outcome outcome);
 
-  v1::Outcome ResultOf(Tree& tree, const v1::Proposal& spent);
+  v1::Outcome ResultOf(gramps::Tree& tree, const v1::Proposal& spent);
 
-  const Trees& trees() const { return trees_; }
+  const gramps::Trees& trees() const { return trees_; }
   const WriteOptions& options() const { return options_; }
   absl::Clock& clock() { return clock_; }
   Committer& committer() { return committer_; }
@@ -90,11 +90,11 @@ class Writer {
  private:
   absl::StatusOr<v1::Plan> PlanUndo(const WriteRequest& request, const Screen& screen);
   absl::StatusOr<v1::Outcome> Begin(const WriteRequest& request, std::unique_ptr<Lease> lease,
-                                    v1::Journal journal, Batch claim);
+                                    v1::Journal journal, store::Batch claim);
 
-  const Trees& trees_;
+  const gramps::Trees& trees_;
   Inspector& inspector_;
-  Store& store_;
+  store::Store& store_;
   absl::Clock& clock_;
   const WriteOptions options_;
   Committer committer_;
@@ -112,4 +112,4 @@ auto StartingOverIfAborted(const Work& work) {
 // One line for each decision about a set, such as "accept".
 void LogDecision(const v1::Client& client, std::string_view decision);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -8,7 +8,7 @@
 #include "common/base/text.h"
 #include "re2/re2.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 namespace {
 
 // A key is "gmk_<id>_<secret>". The secret is random, so a fast hash protects it.
@@ -25,8 +25,8 @@ constexpr absl::Duration kExpiredKeyMemory = absl::Hours(24 * 30);
 constexpr std::array<std::string_view, 3> kScopes = {"read", "add", "write"};
 constexpr std::string_view kNotebookScope = "notebook";  // Includes only "read".
 
-Collection KeyRecords() { return Collection::Shared("keys"); }
-Collection KeyUses() { return Collection::Shared("key-uses"); }
+store::Collection KeyRecords() { return store::Collection::Shared("keys"); }
+store::Collection KeyUses() { return store::Collection::Shared("key-uses"); }
 
 std::string IdOfKey(std::string_view key) {
   static const LazyRE2 kIdOrKey = {"(?:gmk_)?([0-9a-f]{12})(?:_[0-9a-f]{64})?"};
@@ -128,8 +128,8 @@ absl::StatusOr<std::string> Keys::Create(const KeyRequest& request,
       Sha256Hex(request.seed.empty() ? RandomHex(16) : request.seed).substr(0, kKeyIdLength));
   std::string key = absl::StrCat(kKeyPrefix, record.id(), "_", RandomHex(32));
   record.set_hash(Sha256Hex(key));
-  const StoreKey stored{KeyRecords(), record.id()};
-  const absl::Status added = store_.Apply(Batch().RequireAbsent(stored).Put(
+  const store::StoreKey stored{KeyRecords(), record.id()};
+  const absl::Status added = store_.Apply(store::Batch().RequireAbsent(stored).Put(
       stored, record.SerializeAsString(), lifetime + kExpiredKeyMemory));
   if (absl::IsAborted(added)) {
     return Invalid(
@@ -141,7 +141,7 @@ absl::StatusOr<std::string> Keys::Create(const KeyRequest& request,
 }
 
 absl::StatusOr<v1::ApiKey> Keys::Use(std::string_view key) {
-  absl::StatusOr<v1::ApiKey> record = Load<v1::ApiKey>(store_, {KeyRecords(), IdOfKey(key)});
+  absl::StatusOr<v1::ApiKey> record = store::Load<v1::ApiKey>(store_, {KeyRecords(), IdOfKey(key)});
   if (absl::IsNotFound(record.status()) ||
       (record.ok() && !SecretsEqual(record->hash(), Sha256Hex(key)))) {
     return absl::UnauthenticatedError("The API key is wrong or has been revoked.");
@@ -154,7 +154,7 @@ absl::StatusOr<v1::ApiKey> Keys::Use(std::string_view key) {
   }
   if (noting_use_.Take(record->id()).ok()) {
     store_
-        .Apply(Batch()
+        .Apply(store::Batch()
                    .Require({KeyRecords(), record->id()}, record->SerializeAsString())
                    .Put({KeyUses(), record->id()}, absl::StrCat(absl::ToUnixMillis(now)),
                         EndOf(*record) - now + kExpiredKeyMemory))
@@ -164,10 +164,11 @@ absl::StatusOr<v1::ApiKey> Keys::Use(std::string_view key) {
 }
 
 absl::StatusOr<std::vector<v1::ApiKey>> Keys::List(const std::string& owner) {
-  ASSIGN_OR_RETURN(const std::vector<Store::Entry> entries, ListAll(store_, KeyRecords()));
+  ASSIGN_OR_RETURN(const std::vector<store::Store::Entry> entries,
+                   store::ListAll(store_, KeyRecords()));
   std::vector<v1::ApiKey> keys;
-  for (const Store::Entry& entry : entries) {
-    ASSIGN_OR_RETURN(v1::ApiKey key, Decode<v1::ApiKey>(entry.value));
+  for (const store::Store::Entry& entry : entries) {
+    ASSIGN_OR_RETURN(v1::ApiKey key, store::Decode<v1::ApiKey>(entry.value));
     if (!owner.empty() && key.owner() != owner) continue;
     ASSIGN_OR_RETURN(const std::optional<std::string> use, store_.Get({KeyUses(), key.id()}));
     if (int64_t time = 0; use && absl::SimpleAtoi(*use, &time)) key.set_use_time_ms(time);
@@ -180,12 +181,12 @@ absl::StatusOr<std::vector<v1::ApiKey>> Keys::List(const std::string& owner) {
 
 absl::StatusOr<v1::ApiKey> Keys::Revoke(std::string_view id_or_key, const std::string& owner) {
   const std::string id = IdOfKey(absl::StripAsciiWhitespace(id_or_key));
-  absl::StatusOr<v1::ApiKey> key = Load<v1::ApiKey>(store_, {KeyRecords(), id});
+  absl::StatusOr<v1::ApiKey> key = store::Load<v1::ApiKey>(store_, {KeyRecords(), id});
   if (absl::IsNotFound(key.status()) || (key.ok() && !owner.empty() && key->owner() != owner)) {
     return absl::NotFoundError("There is no such key. It may have been revoked already.");
   }
   RETURN_IF_ERROR(key.status());
-  RETURN_IF_ERROR(store_.Apply(Batch().Delete({KeyRecords(), id}).Delete({KeyUses(), id})));
+  RETURN_IF_ERROR(store_.Apply(store::Batch().Delete({KeyRecords(), id}).Delete({KeyUses(), id})));
   return key;
 }
 
@@ -207,4 +208,4 @@ std::string ConnectCommand(const AuthOptions& options, std::string_view key) {
                       " --header \"X-API-Key: ", key, "\"");
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -10,7 +10,7 @@
 #include "gramps_mcp/v1/catalog.pb.h"
 #include "gramps_mcp/v1/credentials.pb.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 // A key to be made, in the words of whoever asks for it.
 struct KeyRequest {
@@ -28,7 +28,7 @@ struct KeyRequest {
 // All references must outlive it.
 class Keys {
  public:
-  Keys(Store& store, absl::Clock& clock, const AuthOptions& options)
+  Keys(store::Store& store, absl::Clock& clock, const AuthOptions& options)
       : store_(store), clock_(clock), options_(options) {}
 
   static bool LooksLikeKey(std::string_view text);
@@ -50,7 +50,7 @@ class Keys {
   absl::StatusOr<v1::ApiKey> Revoke(std::string_view id_or_key, const std::string& owner);
 
  private:
-  Store& store_;
+  store::Store& store_;
   absl::Clock& clock_;
   const AuthOptions& options_;
   RateLimit noting_use_{"notes of use", 1, clock_};
@@ -62,4 +62,4 @@ v1::Rights WithinScopes(v1::Rights rights, const v1::ApiKey& key);
 // The command that connects Claude Code with a key.
 std::string ConnectCommand(const AuthOptions& options, std::string_view key);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -6,7 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "re2/re2.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 std::string CanonicalEmail(std::string_view text) {
   constexpr size_t kLongestEmail = 254;
@@ -24,4 +24,4 @@ std::string CanonicalEmail(std::string_view text) {
   return lower.toUTF8String(email);
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

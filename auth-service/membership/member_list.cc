@@ -4,20 +4,20 @@
 #include "auth-service/membership/standing.h"
 #include "common/base/log.h"
 #include "common/base/text.h"
-#include "common/store/turns.h"
+#include "common/store/single_flight.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 namespace {
 
 // Long after a list has ceased to count, it tells which trees to ask first about a person.
 constexpr absl::Duration kMemberListMemory = absl::Hours(24 * 30);
 
-StoreKey MembersKey(const Tree& tree, std::string name) {
-  return {Collection::OfTree(tree.id(), "members"), std::move(name)};
+store::StoreKey MembersKey(const gramps::Tree& tree, std::string name) {
+  return {store::Collection::OfTree(tree.id(), "members"), std::move(name)};
 }
 
-absl::StatusOr<v1::MemberList> AskForMembers(Tree& tree, const Deadline& deadline) {
-  ASSIGN_OR_RETURN(const Account account, tree.LogIn(deadline));
+absl::StatusOr<v1::MemberList> AskForMembers(gramps::Tree& tree, const Deadline& deadline) {
+  ASSIGN_OR_RETURN(const gramps::Account account, tree.LogIn(deadline));
   v1::MemberList list;
   if (!MayListUsers(account)) {
     Log(Level::kWarning, "Only GRAMPS_MCP_ADMIN_EMAILS can use the tree ", Quote(tree.id()),
@@ -27,15 +27,15 @@ absl::StatusOr<v1::MemberList> AskForMembers(Tree& tree, const Deadline& deadlin
   // An Admin is shown everybody. A user without a tree belongs to this one if it is the only one.
   bool treeless_belong = true;
   if (account.permissions.contains("ViewOtherTreeUser")) {
-    ASSIGN_OR_RETURN(const Json about, FetchJson(tree, {.path = "/metadata/"}, deadline));
-    treeless_belong = At(about, "server", "multi_tree") == false;
+    ASSIGN_OR_RETURN(const Json about, gramps::FetchJson(tree, {.path = "/metadata/"}, deadline));
+    treeless_belong = json::At(about, "server", "multi_tree") == false;
   }
-  ASSIGN_OR_RETURN(const Json users, FetchJson(tree, {.path = "/users/"}, deadline));
+  ASSIGN_OR_RETURN(const Json users, gramps::FetchJson(tree, {.path = "/users/"}, deadline));
   if (!users.is_array()) return absl::UnavailableError("Gramps did not answer with its users.");
   for (const Json& user : users) {
-    const std::string email = CanonicalEmail(Text(At(user, "email")));
-    const std::string& home = Text(At(user, "tree"));
-    const int64_t role = Integer(At(user, "role"), -1);
+    const std::string email = CanonicalEmail(json::Text(json::At(user, "email")));
+    const std::string& home = json::Text(json::At(user, "tree"));
+    const int64_t role = json::Integer(json::At(user, "role"), -1);
     if (email.empty() || role < 0 || role > static_cast<int>(GrampsRole::kAdmin)) continue;
     if (home.empty() ? !treeless_belong : home != account.gramps_tree) continue;
     int32_t& highest = (*list.mutable_roles())[email];
@@ -46,8 +46,8 @@ absl::StatusOr<v1::MemberList> AskForMembers(Tree& tree, const Deadline& deadlin
 
 }  // namespace
 
-std::vector<TreeConfig> ForListingUsers(std::vector<TreeConfig> trees) {
-  for (TreeConfig& tree : trees) {
+std::vector<gramps::TreeConfig> ForListingUsers(std::vector<gramps::TreeConfig> trees) {
+  for (gramps::TreeConfig& tree : trees) {
     if (tree.sync_token.empty() || tree.username.empty() || tree.password.empty()) continue;
     tree.sync_token.clear();
     tree.origin = "the user name and password beside " + tree.origin;
@@ -55,13 +55,15 @@ std::vector<TreeConfig> ForListingUsers(std::vector<TreeConfig> trees) {
   return trees;
 }
 
-bool MayListUsers(const Account& account) { return account.permissions.contains("ViewOtherUser"); }
-
-absl::StatusOr<v1::MemberList> StoredMembers(const Tree& tree, Store& store) {
-  return Load<v1::MemberList>(store, MembersKey(tree, "list"));
+bool MayListUsers(const gramps::Account& account) {
+  return account.permissions.contains("ViewOtherUser");
 }
 
-MemberListLookup LookUpMembers(Tree& tree, Store& store, absl::Clock& clock,
+absl::StatusOr<v1::MemberList> StoredMembers(const gramps::Tree& tree, store::Store& store) {
+  return store::Load<v1::MemberList>(store, MembersKey(tree, "list"));
+}
+
+MemberListLookup LookUpMembers(gramps::Tree& tree, store::Store& store, absl::Clock& clock,
                                absl::Duration lifetime, const Deadline& deadline) {
   std::optional<v1::MemberList> newest;
   const absl::Time too_old = clock.TimeNow() - lifetime;
@@ -74,12 +76,12 @@ MemberListLookup LookUpMembers(Tree& tree, Store& store, absl::Clock& clock,
     const absl::Time asked = clock.TimeNow();
     ASSIGN_OR_RETURN(newest, AskForMembers(tree, deadline));
     newest->set_fetch_time_ms(absl::ToUnixMillis(asked));
-    return store.Apply(
-        Batch().Put(MembersKey(tree, "list"), newest->SerializeAsString(), kMemberListMemory));
+    return store.Apply(store::Batch().Put(MembersKey(tree, "list"), newest->SerializeAsString(),
+                                          kMemberListMemory));
   };
   absl::Status status =
-      DoOnceForAll(store, MembersKey(tree, "asking"), deadline, load_fresh, ask_and_store);
+      store::DoOnceForAll(store, MembersKey(tree, "asking"), deadline, load_fresh, ask_and_store);
   return {std::move(newest), std::move(status)};
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -3,18 +3,18 @@
 #include "common/gramps/tree.h"
 #include "gramps_mcp/v1/credentials.pb.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 // How long past its lifetime a list still serves while Gramps cannot be asked.
 inline constexpr absl::Duration kMemberListAfterlife = absl::Minutes(15);
 
 // The trees with their passwords in place of their sync tokens, which cannot list users.
-std::vector<TreeConfig> ForListingUsers(std::vector<TreeConfig> trees);
+std::vector<gramps::TreeConfig> ForListingUsers(std::vector<gramps::TreeConfig> trees);
 
-bool MayListUsers(const Account& account);
+bool MayListUsers(const gramps::Account& account);
 
 // The last list that any process fetched, however old. NOT_FOUND if there is none.
-absl::StatusOr<v1::MemberList> StoredMembers(const Tree& tree, Store& store);
+absl::StatusOr<v1::MemberList> StoredMembers(const gramps::Tree& tree, store::Store& store);
 
 struct MemberListLookup {
   std::optional<v1::MemberList> list;  // The newest that there is.
@@ -23,7 +23,7 @@ struct MemberListLookup {
 
 // The enabled users of a tree: from the Store if its list is younger than `lifetime`, otherwise
 // from Gramps. Of several processes that need a new list, one asks and the others wait for it.
-MemberListLookup LookUpMembers(Tree& tree, Store& store, absl::Clock& clock,
+MemberListLookup LookUpMembers(gramps::Tree& tree, store::Store& store, absl::Clock& clock,
                                absl::Duration lifetime, const Deadline& deadline);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -6,7 +6,7 @@
 #include "common/base/log.h"
 #include "common/base/text.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 namespace {
 
 constexpr absl::Duration kRenewalTimeout = absl::Minutes(1);
@@ -22,11 +22,11 @@ constexpr size_t kFewTrees = 8;
 }  // namespace
 
 std::vector<Membership::SharedRoster> Membership::RostersOf(const std::vector<std::string>& among) {
-  if (std::shared_ptr<const TreeList> list = trees_.List(); list != followed_) {
-    std::map<const Tree*, SharedRoster> old;
+  if (std::shared_ptr<const gramps::TreeList> list = trees_.List(); list != followed_) {
+    std::map<const gramps::Tree*, SharedRoster> old;
     for (SharedRoster& roster : std::exchange(rosters_, {})) old[&roster->tree] = roster;
     bool store_answers = true;
-    for (Tree* tree : list->all) {
+    for (gramps::Tree* tree : list->all) {
       SharedRoster& roster = rosters_.emplace_back(old[tree]);
       if (roster) continue;
       roster = std::make_shared<Roster>(*tree);
@@ -79,7 +79,7 @@ void Membership::MaybeRenew(const SharedRoster& roster, bool at_once) {
   }
 }
 
-void Membership::RenewQueued(const Backend* backend) {
+void Membership::RenewQueued(const gramps::Backend* backend) {
   const auto next = [&]() -> SharedRoster {
     const MutexLock lock(mutex_);
     for (auto& queue = queues_[backend]; !queue.empty() && !stopping_; queue.pop_front()) {
@@ -157,4 +157,4 @@ Standing Membership::StandingOf(const std::string& email, const std::vector<std:
   return standing;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

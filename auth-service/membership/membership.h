@@ -10,7 +10,7 @@
 #include "common/gramps/trees.h"
 #include "gramps_mcp/v1/credentials.pb.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 // Knows who has which role in which tree. Lists are renewed when a call finds them old: those that
 // name the caller at once, and the others one at a time for each backend. So neither a backend that
@@ -18,7 +18,8 @@ namespace gramps_mcp {
 // outlive it.
 class Membership {
  public:
-  Membership(const Trees& trees, Store& store, absl::Clock& clock, const AuthOptions& options)
+  Membership(const gramps::Trees& trees, store::Store& store, absl::Clock& clock,
+             const AuthOptions& options)
       : trees_(trees), store_(store), clock_(clock), options_(options) {}
   ~Membership() { stopping_ = true; }
 
@@ -32,7 +33,7 @@ class Membership {
 
     bool Lists(const std::string& email) const { return list && list->roles().contains(email); }
 
-    Tree& tree;
+    gramps::Tree& tree;
     std::optional<v1::MemberList> list;  // However old: it still tells who is likely to need it.
     State state = State::kAtRest;
     absl::Time state_time;
@@ -47,22 +48,22 @@ class Membership {
   absl::Duration AgeOf(const Roster& roster) const;
   bool IsUsable(const Roster& roster) const;
   void MaybeRenew(const SharedRoster& roster, bool at_once) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  void RenewQueued(const Backend* backend);
+  void RenewQueued(const gramps::Backend* backend);
   void Renew(const SharedRoster& roster);
   absl::Duration PatienceWith(const Roster& roster, bool needed, bool few_trees) const;
 
-  const Trees& trees_;
-  Store& store_;
+  const gramps::Trees& trees_;
+  store::Store& store_;
   absl::Clock& clock_;
   const AuthOptions& options_;
   std::atomic<bool> stopping_ = false;
   Mutex mutex_;
   Condition renewed_;
-  std::shared_ptr<const TreeList> followed_ ABSL_GUARDED_BY(mutex_);
+  std::shared_ptr<const gramps::TreeList> followed_ ABSL_GUARDED_BY(mutex_);
   std::vector<SharedRoster> rosters_ ABSL_GUARDED_BY(mutex_);  // One for each of `followed_`.
   // A backend is here while a thread works through its queue.
-  std::map<const Backend*, std::deque<SharedRoster>> queues_ ABSL_GUARDED_BY(mutex_);
+  std::map<const gramps::Backend*, std::deque<SharedRoster>> queues_ ABSL_GUARDED_BY(mutex_);
   std::list<std::future<void>> threads_ ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

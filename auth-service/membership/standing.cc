@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 std::string_view RoleName(GrampsRole role) {
   constexpr std::array kNames = {"Guest", "Member", "Contributor", "Editor", "Owner", "Admin"};
@@ -31,4 +31,4 @@ absl::Status Standing::CheckAdmitted() const {
                    "be no Owner, and then only GRAMPS_MCP_ADMIN_EMAILS get in."));
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

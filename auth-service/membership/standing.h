@@ -6,7 +6,7 @@
 #include "common/base/status.h"
 #include "gramps_mcp/v1/catalog.pb.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 // Gramps' numbers. Below a Guest are disabled and unconfirmed users.
 enum class GrampsRole { kGuest, kMember, kContributor, kEditor, kOwner, kAdmin };
@@ -26,4 +26,4 @@ struct Standing {
   bool incomplete = false;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -6,16 +6,16 @@
 #include "auth-service/oauth/public_address.h"
 #include "common/base/json.h"
 #include "common/base/rate_limit.h"
-#include "common/base/slots.h"
+#include "common/base/semaphore.h"
 #include "common/http/client.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 // Fetches the descriptions that clients publish at their id. Anybody can name the URL, so nothing
 // about it is trusted. Safe for concurrent use. The references must outlive it.
 class ClientDocuments {
  public:
-  ClientDocuments(HttpClient& http, Resolver resolve, absl::Clock& clock)
+  ClientDocuments(http::HttpClient& http, Resolver resolve, absl::Clock& clock)
       : http_(http), resolve_(std::move(resolve)), clock_(clock) {}
 
   // A document that names `url` as its id and needs no secret. INVALID_ARGUMENT says why there is
@@ -29,15 +29,15 @@ class ClientDocuments {
     absl::Time end;
   };
 
-  absl::StatusOr<HttpReply> Fetch(const std::string& url, const Deadline& deadline);
+  absl::StatusOr<http::HttpReply> Fetch(const std::string& url, const Deadline& deadline);
 
-  HttpClient& http_;
+  http::HttpClient& http_;
   const Resolver resolve_;
   absl::Clock& clock_;
   RateLimit fetches_{"new clients", 20, clock_};
-  Slots fetching_{8};
+  Semaphore fetching_{8};
   Mutex mutex_;
   std::map<std::string, Cached> cache_ ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -7,7 +7,7 @@
 #include "auth-service/oauth/redirects.h"
 #include "common/base/crypto.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 namespace {
 
 // The id must fit into a URL with room to spare.
@@ -15,7 +15,7 @@ constexpr size_t kLargestRegistration = 1500;
 constexpr size_t kLongestClientName = 100;
 
 std::string ClientNameIn(const Json& metadata) {
-  const std::string& name = Text(At(metadata, "client_name"));
+  const std::string& name = json::Text(json::At(metadata, "client_name"));
   return name.empty() ? "An unnamed client" : OneLine(Shorten(name, kLongestClientName));
 }
 
@@ -25,8 +25,8 @@ absl::Status CheckRegistration(const Json& metadata, const std::string& method) 
     return Invalid("token_endpoint_auth_method must be one of ",
                    absl::StrJoin(kClientAuthMethods, ", "), ".");
   }
-  const Json& grants = At(metadata, "grant_types");
-  if (!grants.empty() && !Holds(grants, "authorization_code")) {
+  const Json& grants = json::At(metadata, "grant_types");
+  if (!grants.empty() && !json::Holds(grants, "authorization_code")) {
     return Invalid("grant_types must include authorization_code.");
   }
   return absl::OkStatus();
@@ -34,10 +34,10 @@ absl::Status CheckRegistration(const Json& metadata, const std::string& method) 
 
 absl::Status AddRedirectUris(const Json& uris, const SignInOptions& options,
                              v1::OAuthClient& client) {
-  if (Items(uris).empty()) return Invalid("redirect_uris must list at least one URI.");
+  if (json::Items(uris).empty()) return Invalid("redirect_uris must list at least one URI.");
   for (const Json& uri : uris) {
-    RETURN_IF_ERROR(CheckRedirectUri(Text(uri), options.app_schemes));
-    client.add_redirect_uris(Text(uri));
+    RETURN_IF_ERROR(CheckRedirectUri(json::Text(uri), options.app_schemes));
+    client.add_redirect_uris(json::Text(uri));
   }
   if (client.ByteSizeLong() > kLargestRegistration) {
     return Invalid("The name and the redirect URIs may take ", kLargestRegistration, " bytes.");
@@ -54,7 +54,7 @@ bool Clients::IsDocument(std::string_view client_id) const {
 absl::StatusOr<WebResponse> Clients::Register(const WebRequest& request) {
   RETURN_IF_ERROR(registrations_.Take(request.raw().peer()));
   const Json metadata = ParseOrNull(request.raw().body());
-  std::string method = Text(At(metadata, "token_endpoint_auth_method"));
+  std::string method = json::Text(json::At(metadata, "token_endpoint_auth_method"));
   if (method.empty()) method = "client_secret_basic";
   if (const absl::Status valid = CheckRegistration(metadata, method); !valid.ok()) {
     return OAuthError(400, "invalid_client_metadata", valid.message());
@@ -63,7 +63,7 @@ absl::StatusOr<WebResponse> Clients::Register(const WebRequest& request) {
   client.set_name(ClientNameIn(metadata));
   client.set_confidential(method != "none");
   client.set_salt(RandomHex(8));
-  const Json& uris = At(metadata, "redirect_uris");
+  const Json& uris = json::At(metadata, "redirect_uris");
   if (const absl::Status valid = AddRedirectUris(uris, options_, client); !valid.ok()) {
     return OAuthError(400, "invalid_redirect_uri", valid.message());
   }
@@ -96,7 +96,8 @@ absl::StatusOr<v1::OAuthClient> Clients::Find(const WebRequest& request) {
                    documents_.Get(id, request.raw().peer(), request.deadline()));
   v1::OAuthClient client;
   client.set_name(ClientNameIn(document));
-  for (const Json& uri : Items(At(document, "redirect_uris"))) client.add_redirect_uris(Text(uri));
+  for (const Json& uri : json::Items(json::At(document, "redirect_uris")))
+    client.add_redirect_uris(json::Text(uri));
   return client;
 }
 
@@ -120,4 +121,4 @@ absl::StatusOr<std::string> Clients::Authenticate(const WebRequest& request) con
   return id;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -4,7 +4,7 @@
 #include "auth-service/oauth/tickets.h"
 #include "auth-service/web.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 // The programs that people sign in to. None is stored: a client's id is either its signed
 // registration or the address of its own description. Safe for concurrent use. All references must
@@ -38,4 +38,4 @@ class Clients {
 inline constexpr std::array<std::string_view, 3> kClientAuthMethods = {"none", "client_secret_post",
                                                                        "client_secret_basic"};
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

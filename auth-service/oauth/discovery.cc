@@ -2,7 +2,7 @@
 
 #include "auth-service/oauth/clients.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 Json ResourceMetadata(const AuthOptions& options) {
   return {{"resource", options.McpUrl()},
@@ -28,4 +28,4 @@ Json ServerMetadata(const AuthOptions& options) {
           {"authorization_response_iss_parameter_supported", options.sign_in.advertises_iss}};
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -3,7 +3,7 @@
 #include "auth-service/options.h"
 #include "jwt-cpp/traits/nlohmann-json/traits.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 namespace {
 
 using JwtTraits = jwt::traits::nlohmann_json;
@@ -22,10 +22,11 @@ absl::Status Untrusted(std::string_view why) {
 }
 
 const Json* FindSigningKey(const Json& header, const Json& keys) {
-  const char* type = At(header, "alg") == "ES256" ? "EC" : "RSA";
-  for (const Json& key : Items(At(keys, "keys"))) {
-    const bool named = At(header, "kid").is_null() || At(header, "kid") == At(key, "kid");
-    if (named && At(key, "kty") == type && At(key, "use") != "enc") return &key;
+  const char* type = json::At(header, "alg") == "ES256" ? "EC" : "RSA";
+  for (const Json& key : json::Items(json::At(keys, "keys"))) {
+    const bool named =
+        json::At(header, "kid").is_null() || json::At(header, "kid") == json::At(key, "kid");
+    if (named && json::At(key, "kty") == type && json::At(key, "use") != "enc") return &key;
   }
   return nullptr;
 }
@@ -36,7 +37,7 @@ absl::StatusOr<Json> CheckSignatureAndTimes(const std::string& token, const Json
   const auto decoded = jwt::decode<JwtTraits>(token);
   const Json* key = FindSigningKey(ParseOrNull(decoded.get_header()), keys);
   if (key == nullptr) return absl::NotFoundError(Untrusted("its key is unknown").message());
-  const auto part = [&](const char* name) { return Text(At(*key, name)); };
+  const auto part = [&](const char* name) { return json::Text(json::At(*key, name)); };
   auto verifier = jwt::verify<StoppedClock, JwtTraits>({expected.now});
   if (part("kty") == "EC") {
     verifier.allow_algorithm(jwt::algorithm::es256(
@@ -56,7 +57,7 @@ absl::StatusOr<Json> CheckSignatureAndTimes(const std::string& token, const Json
 absl::StatusOr<Json> VerifyIdToken(const std::string& token, const Json& keys,
                                    const IdTokenExpectations& expected) {
   ASSIGN_OR_RETURN(Json claims, CheckSignatureAndTimes(token, keys, expected));
-  const std::string& issuer = Text(At(claims, "iss"));
+  const std::string& issuer = json::Text(json::At(claims, "iss"));
   if (issuer != expected.issuer &&
       (expected.issuer != kGoogleIssuer || issuer != "accounts.google.com")) {
     return Untrusted("it has another issuer");
@@ -65,8 +66,9 @@ absl::StatusOr<Json> VerifyIdToken(const std::string& token, const Json& keys,
     return Untrusted("it was made for another client");
   }
   if (!claims.contains("exp")) return Untrusted("it never expires");
-  if (At(claims, "nonce") != expected.nonce) return Untrusted("it belongs to another sign-in");
+  if (json::At(claims, "nonce") != expected.nonce)
+    return Untrusted("it belongs to another sign-in");
   return claims;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

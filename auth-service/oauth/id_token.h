@@ -5,7 +5,7 @@
 #include "absl/time/time.h"
 #include "common/base/json.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 struct IdTokenExpectations {
   std::string issuer;
@@ -19,4 +19,4 @@ struct IdTokenExpectations {
 absl::StatusOr<Json> VerifyIdToken(const std::string& token, const Json& keys,
                                    const IdTokenExpectations& expected);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -8,7 +8,7 @@
 #include "common/base/text.h"
 #include "common/base/url.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 namespace {
 
 constexpr absl::Duration kProviderTimeout = absl::Seconds(10);
@@ -24,8 +24,9 @@ std::string Provider::Name() const {
   return ParseUrl(options_.issuer).value_or(Url()).authority.host;
 }
 
-absl::StatusOr<Json> Provider::Ask(const HttpRequest& request, const Deadline& deadline) {
-  const absl::StatusOr<HttpReply> reply = http_.Send(request, deadline.Within(kProviderTimeout));
+absl::StatusOr<Json> Provider::Ask(const http::HttpRequest& request, const Deadline& deadline) {
+  const absl::StatusOr<http::HttpReply> reply =
+      http_.Send(request, deadline.Within(kProviderTimeout));
   const std::string start = absl::StrCat("The sign-in provider at ", request.url);
   if (!reply.ok()) {
     return absl::UnavailableError(
@@ -33,7 +34,7 @@ absl::StatusOr<Json> Provider::Ask(const HttpRequest& request, const Deadline& d
   }
   Json json = ParseOrNull(reply->body);
   if (reply->status == 200 && json.is_object()) return json;
-  const std::string& error = Text(At(json, "error"));
+  const std::string& error = json::Text(json::At(json, "error"));
   if (error == "invalid_grant") {
     return absl::PermissionDeniedError("This sign-in has been used or has expired. Start again.");
   }
@@ -56,7 +57,7 @@ absl::StatusOr<Json> Provider::Cached(const std::string& url, absl::Duration max
 absl::StatusOr<Json> Provider::Discover(const Deadline& deadline) {
   ASSIGN_OR_RETURN(Json discovery, Cached(options_.issuer + "/.well-known/openid-configuration",
                                           kProviderDocumentLifetime, deadline));
-  if (const std::string& issuer = Text(discovery["issuer"]);
+  if (const std::string& issuer = json::Text(discovery["issuer"]);
       CanonicalUrl(issuer) != options_.issuer) {
     return absl::UnavailableError(absl::StrCat("The sign-in provider calls itself ", Quote(issuer),
                                                ". Set GRAMPS_MCP_OIDC_ISSUER to that."));
@@ -64,7 +65,8 @@ absl::StatusOr<Json> Provider::Discover(const Deadline& deadline) {
   for (const char* name :
        {"authorization_endpoint", "token_endpoint", "jwks_uri", "userinfo_endpoint"}) {
     if (name == std::string_view("userinfo_endpoint") && !discovery.contains(name)) continue;
-    if (const std::optional<Url> url = ParseUrl(Text(discovery[name])); !url || !IsSecure(*url)) {
+    if (const std::optional<Url> url = ParseUrl(json::Text(discovery[name]));
+        !url || !IsSecure(*url)) {
       return absl::UnavailableError(
           absl::StrCat("The sign-in provider has no ", name, " that uses https."));
     }
@@ -86,21 +88,21 @@ absl::StatusOr<std::string> Provider::SignInUrl(const std::string& state,
                    {"code_challenge_method", "S256"}};
   // Otherwise somebody with two Google accounts is stuck with the first.
   if (options_.issuer == kGoogleIssuer) fields.emplace_back("prompt", "select_account");
-  return WithQuery(Text(At(discovery, "authorization_endpoint")), fields);
+  return WithQuery(json::Text(json::At(discovery, "authorization_endpoint")), fields);
 }
 
 absl::StatusOr<Json> Provider::Redeem(const Json& discovery, const std::string& code,
                                       const std::string& verifier, const Deadline& deadline) {
-  HttpRequest request{.method = "POST",
-                      .url = Text(At(discovery, "token_endpoint")),
-                      .headers = {"Accept: application/json"},
-                      .repeatable = false};
+  http::HttpRequest request{.method = "POST",
+                            .url = json::Text(json::At(discovery, "token_endpoint")),
+                            .headers = {"Accept: application/json"},
+                            .repeatable = false};
   Fields form = {{"grant_type", "authorization_code"},
                  {"code", code},
                  {"redirect_uri", callback_url_},
                  {"code_verifier", verifier}};
-  if (const Json& methods = At(discovery, "token_endpoint_auth_methods_supported");
-      methods.empty() || Holds(methods, "client_secret_basic")) {
+  if (const Json& methods = json::At(discovery, "token_endpoint_auth_methods_supported");
+      methods.empty() || json::Holds(methods, "client_secret_basic")) {
     request.headers.push_back("Authorization: Basic " +
                               absl::Base64Escape(absl::StrCat(UrlEncode(options_.client_id), ":",
                                                               UrlEncode(options_.client_secret))));
@@ -115,9 +117,10 @@ absl::StatusOr<Json> Provider::Redeem(const Json& discovery, const std::string& 
 absl::StatusOr<Json> Provider::ClaimsIn(const Json& discovery, const Json& tokens,
                                         const std::string& nonce, const Deadline& deadline) {
   const auto verify = [&](absl::Duration keys_age) -> absl::StatusOr<Json> {
-    ASSIGN_OR_RETURN(const Json keys, Cached(Text(At(discovery, "jwks_uri")), keys_age, deadline));
-    return VerifyIdToken(Text(At(tokens, "id_token")), keys,
-                         {.issuer = Text(At(discovery, "issuer")),
+    ASSIGN_OR_RETURN(const Json keys,
+                     Cached(json::Text(json::At(discovery, "jwks_uri")), keys_age, deadline));
+    return VerifyIdToken(json::Text(json::At(tokens, "id_token")), keys,
+                         {.issuer = json::Text(json::At(discovery, "issuer")),
                           .audience = options_.client_id,
                           .nonce = nonce,
                           .now = clock_.TimeNow()});
@@ -131,12 +134,12 @@ absl::StatusOr<Json> Provider::ClaimsIn(const Json& discovery, const Json& token
     return claims;
   }
   // Google puts the address into the token. By the standard it need only be here.
-  ASSIGN_OR_RETURN(
-      Json user,
-      Ask({.url = Text(At(discovery, "userinfo_endpoint")),
-           .headers = {"Authorization: Bearer " + OneLine(Text(At(tokens, "access_token")))}},
-          deadline));
-  return At(user, "sub") == At(*claims, "sub") ? user : *claims;
+  ASSIGN_OR_RETURN(Json user,
+                   Ask({.url = json::Text(json::At(discovery, "userinfo_endpoint")),
+                        .headers = {"Authorization: Bearer " +
+                                    OneLine(json::Text(json::At(tokens, "access_token")))}},
+                       deadline));
+  return json::At(user, "sub") == json::At(*claims, "sub") ? user : *claims;
 }
 
 absl::StatusOr<std::string> Provider::Identify(const std::string& code,
@@ -145,17 +148,18 @@ absl::StatusOr<std::string> Provider::Identify(const std::string& code,
   ASSIGN_OR_RETURN(const Json discovery, Discover(deadline));
   ASSIGN_OR_RETURN(const Json tokens, Redeem(discovery, code, secrets.verifier, deadline));
   ASSIGN_OR_RETURN(const Json claims, ClaimsIn(discovery, tokens, secrets.nonce, deadline));
-  std::string email = CanonicalEmail(Text(At(claims, "email")));
+  std::string email = CanonicalEmail(json::Text(json::At(claims, "email")));
   if (email.empty()) {
     return absl::PermissionDeniedError(
         absl::StrCat(Name(), " did not tell your e-mail address, by which trees know you."));
   }
   // Some providers write it as a string.
-  if (const Json& verified = At(claims, "email_verified"); verified != true && verified != "true") {
+  if (const Json& verified = json::At(claims, "email_verified");
+      verified != true && verified != "true") {
     return absl::PermissionDeniedError(absl::StrCat(Name(), " has not verified that ", email,
                                                     " is yours. Verify it there first."));
   }
   return email;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

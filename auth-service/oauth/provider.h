@@ -9,7 +9,7 @@
 #include "common/base/mutex.h"
 #include "common/http/client.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 // What ties the provider's answer to one sign-in.
 struct SignInSecrets {
@@ -21,7 +21,7 @@ struct SignInSecrets {
 // are fetched when needed. Safe for concurrent use. All references must outlive it.
 class Provider {
  public:
-  Provider(HttpClient& http, absl::Clock& clock, const AuthOptions& options)
+  Provider(http::HttpClient& http, absl::Clock& clock, const AuthOptions& options)
       : http_(http),
         clock_(clock),
         options_(options.sign_in),
@@ -48,7 +48,7 @@ class Provider {
     absl::Time time = absl::InfinitePast();
   };
 
-  absl::StatusOr<Json> Ask(const HttpRequest& request, const Deadline& deadline);
+  absl::StatusOr<Json> Ask(const http::HttpRequest& request, const Deadline& deadline);
   absl::StatusOr<Json> Cached(const std::string& url, absl::Duration max_age,
                               const Deadline& deadline);
   absl::StatusOr<Json> Redeem(const Json& discovery, const std::string& code,
@@ -56,7 +56,7 @@ class Provider {
   absl::StatusOr<Json> ClaimsIn(const Json& discovery, const Json& tokens, const std::string& nonce,
                                 const Deadline& deadline);
 
-  HttpClient& http_;
+  http::HttpClient& http_;
   absl::Clock& clock_;
   const SignInOptions& options_;
   const std::string callback_url_;
@@ -64,4 +64,4 @@ class Provider {
   std::map<std::string, Fetched> documents_ ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

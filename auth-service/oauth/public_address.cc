@@ -5,7 +5,7 @@
 
 #include <array>
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 namespace {
 
 // The first `bits` of an address, of which these blocks need at most 32.
@@ -76,4 +76,4 @@ absl::StatusOr<std::string> PublicAddressOf(const std::string& host, const Resol
   return addresses.front();
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

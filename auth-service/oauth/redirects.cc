@@ -5,7 +5,7 @@
 #include "common/base/text.h"
 #include "common/base/url.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 namespace {
 
 constexpr size_t kLongestRedirectUri = 500;
@@ -38,4 +38,4 @@ bool RedirectUriMatches(const std::string& registered, const std::string& asked)
   return registered == asked || (loopback && loopback == WithoutLoopbackPort(asked));
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -6,7 +6,7 @@
 
 #include "common/base/status.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 // INVALID_ARGUMENT unless `uri` is HTTPS, HTTP on loopback, or of one of the `app_schemes`.
 absl::Status CheckRedirectUri(const std::string& uri, const std::vector<std::string>& app_schemes);
@@ -14,4 +14,4 @@ absl::Status CheckRedirectUri(const std::string& uri, const std::vector<std::str
 // Exactly, but that a loopback address may have any port (RFC 8252).
 bool RedirectUriMatches(const std::string& registered, const std::string& asked);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -4,7 +4,7 @@
 #include "common/base/log.h"
 #include "common/base/text.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 namespace {
 
 constexpr absl::Duration kCodeLifetime = absl::Minutes(5);
@@ -17,13 +17,15 @@ constexpr int kMaxTokensInGrace = 100;
 // One more sign-in ends the session that was used longest ago.
 constexpr size_t kMaxSessionsPerUser = 100;
 
-StoreKey SessionKey(const std::string& id) { return {Collection::Shared("sessions"), id}; }
+store::StoreKey SessionKey(const std::string& id) {
+  return {store::Collection::Shared("sessions"), id};
+}
 
 std::string SessionPrefix(const std::string& email) { return Sha256Hex(email).substr(0, 32) + "-"; }
 
 }  // namespace
 
-absl::StatusOr<std::string> Sessions::Open(v1::Session session, Batch also) {
+absl::StatusOr<std::string> Sessions::Open(v1::Session session, store::Batch also) {
   ASSIGN_OR_RETURN(std::vector<v1::Session> others, Of(session.email()));
   for (; others.size() >= kMaxSessionsPerUser; others.pop_back()) {
     also.Delete(SessionKey(others.back().id()));
@@ -47,7 +49,7 @@ absl::StatusOr<Sessions::Held> Sessions::Read(TicketKind kind, std::string_view 
   ASSIGN_OR_RETURN(std::optional<std::string> bytes, store_.Get(SessionKey(held.token.session())));
   if (!bytes) return absl::UnauthenticatedError("Its session has ended. Sign in again.");
   held.bytes = *std::move(bytes);
-  ASSIGN_OR_RETURN(held.session, Decode<v1::Session>(held.bytes));
+  ASSIGN_OR_RETURN(held.session, store::Decode<v1::Session>(held.bytes));
   return held;
 }
 
@@ -110,8 +112,8 @@ absl::StatusOr<TokenPair> Sessions::Advance(Held held) {
   v1::Session& session = held.session;
   session.set_generation(session.generation() + 1);
   session.set_use_time_ms(absl::ToUnixMillis(clock_.TimeNow()));
-  const StoreKey key = SessionKey(session.id());
-  RETURN_IF_ERROR(store_.Apply(Batch()
+  const store::StoreKey key = SessionKey(session.id());
+  RETURN_IF_ERROR(store_.Apply(store::Batch()
                                    .Require(key, held.bytes)
                                    .Put(key, session.SerializeAsString(), kIdleSessionLifetime)));
   return TokensOf(session);
@@ -143,11 +145,11 @@ absl::Status Sessions::Revoke(std::string_view token, std::string_view client_id
 }
 
 absl::StatusOr<std::vector<v1::Session>> Sessions::Of(const std::string& email) {
-  ASSIGN_OR_RETURN(const std::vector<Store::Entry> entries,
-                   ListAll(store_, SessionKey("").collection, SessionPrefix(email)));
+  ASSIGN_OR_RETURN(const std::vector<store::Store::Entry> entries,
+                   store::ListAll(store_, SessionKey("").collection, SessionPrefix(email)));
   std::vector<v1::Session> sessions;
-  for (const Store::Entry& entry : entries) {
-    ASSIGN_OR_RETURN(sessions.emplace_back(), Decode<v1::Session>(entry.value));
+  for (const store::Store::Entry& entry : entries) {
+    ASSIGN_OR_RETURN(sessions.emplace_back(), store::Decode<v1::Session>(entry.value));
   }
   std::ranges::stable_sort(sessions, std::greater(), &v1::Session::use_time_ms);
   return sessions;
@@ -155,7 +157,7 @@ absl::StatusOr<std::vector<v1::Session>> Sessions::Of(const std::string& email) 
 
 absl::Status Sessions::End(const std::string& email, const std::string& id) {
   if (!id.starts_with(SessionPrefix(email))) return absl::OkStatus();
-  return store_.Apply(Batch().Delete(SessionKey(id)));
+  return store_.Apply(store::Batch().Delete(SessionKey(id)));
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -7,7 +7,7 @@
 #include "common/base/rate_limit.h"
 #include "gramps_mcp/v1/credentials.pb.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 inline constexpr absl::Duration kAccessTokenLifetime = absl::Hours(1);
 inline constexpr absl::Duration kBrowserSessionLifetime = absl::Hours(12);
@@ -21,12 +21,12 @@ struct TokenPair {
 // outlive it. A code or token that does not do fails with UNAUTHENTICATED.
 class Sessions {
  public:
-  Sessions(const Tickets& tickets, Store& store, absl::Clock& clock)
+  Sessions(const Tickets& tickets, store::Store& store, absl::Clock& clock)
       : tickets_(tickets), store_(store), clock_(clock) {}
 
   // Stores a new session in one batch with `also`. Returns the client's code, or for a session
   // without a client the browser's cookie.
-  absl::StatusOr<std::string> Open(v1::Session session, Batch also);
+  absl::StatusOr<std::string> Open(v1::Session session, store::Batch also);
 
   // Works once. A second try, a wrong verifier or another redirect URI ends the session.
   absl::StatusOr<TokenPair> Redeem(std::string_view code, std::string_view client_id,
@@ -63,9 +63,9 @@ class Sessions {
   TokenPair TokensOf(const v1::Session& session) const;
 
   const Tickets& tickets_;
-  Store& store_;
+  store::Store& store_;
   absl::Clock& clock_;
   RateLimit refreshes_{"refreshes", 60, clock_};
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

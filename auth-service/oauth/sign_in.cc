@@ -7,7 +7,7 @@
 #include "common/base/url.h"
 #include "re2/re2.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 namespace {
 
 constexpr std::string_view kBrowserCookie = "browser";
@@ -164,7 +164,7 @@ absl::StatusOr<std::string> SignIn::Admit(const WebRequest& request,
         absl::StrCat(parts_.provider.Name(), " did not sign you in."));
   }
   RETURN_IF_ERROR(callbacks_.Take(request.raw().peer()));
-  const StoreKey used{Collection::Shared("used-sign-ins"), authorization.id()};
+  const store::StoreKey used{store::Collection::Shared("used-sign-ins"), authorization.id()};
   ASSIGN_OR_RETURN(const std::optional<std::string> before, parts_.store.Get(used));
   if (before) return UsedSignIn();
 
@@ -175,7 +175,7 @@ absl::StatusOr<std::string> SignIn::Admit(const WebRequest& request,
   RETURN_IF_ERROR(
       parts_.membership.StandingOf(session.email(), {}, request.deadline()).CheckAdmitted());
   absl::StatusOr<std::string> token = parts_.sessions.Open(
-      session, Batch().RequireAbsent(used).Put(used, "", 2 * kTimeForEachStep));
+      session, store::Batch().RequireAbsent(used).Put(used, "", 2 * kTimeForEachStep));
   if (absl::IsAborted(token.status())) return UsedSignIn();
   RETURN_IF_ERROR(token.status());
   Log(Level::kInfo, session.email(), " signed in to ",
@@ -200,4 +200,4 @@ std::string SignIn::ErrorUrl(const v1::Authorization& authorization, std::string
                    {{"error", std::move(error)}, {"error_description", std::move(description)}});
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -5,7 +5,7 @@
 #include "auth-service/oauth/provider.h"
 #include "auth-service/oauth/sessions.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 inline constexpr std::string_view kAccountCookie = "account";
 
@@ -25,7 +25,7 @@ class SignIn {
     Provider& provider;
     Sessions& sessions;
     Membership& membership;
-    Store& store;
+    store::Store& store;
     absl::Clock& clock;
   };
 
@@ -57,4 +57,4 @@ class SignIn {
   RateLimit callbacks_{"sign-ins", 120, parts_.clock};
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

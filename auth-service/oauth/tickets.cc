@@ -6,7 +6,7 @@
 #include "common/base/crypto.h"
 #include "gramps_mcp/v1/credentials.pb.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 Tickets::Tickets(std::string_view secret, std::string_view audience, absl::Clock& clock)
     : key_(HmacSha256(secret, absl::StrCat("tickets v1 for ", audience))), clock_(clock) {}
@@ -36,7 +36,7 @@ absl::StatusOr<std::string> Tickets::ContentOf(TicketKind kind, std::string_view
       !absl::ConsumePrefix(&text, kind.prefix) || !absl::WebSafeBase64Unescape(text, &bytes)) {
     return absl::UnauthenticatedError("This server did not issue it.");
   }
-  ASSIGN_OR_RETURN(const v1::Ticket read, Decode<v1::Ticket>(bytes));
+  ASSIGN_OR_RETURN(const v1::Ticket read, store::Decode<v1::Ticket>(bytes));
   if (read.expire_time_ms() != 0 &&
       clock_.TimeNow() >= absl::FromUnixMillis(read.expire_time_ms()) + leeway) {
     return absl::UnauthenticatedError("It has expired.");
@@ -48,4 +48,4 @@ std::string PkceChallenge(std::string_view verifier) {
   return absl::WebSafeBase64Escape(Sha256(verifier));
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -6,7 +6,7 @@
 #include "common/store/store.h"
 #include "google/protobuf/message.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 // What a ticket is good for. It is also the ticket's prefix.
 struct TicketKind {
@@ -39,7 +39,7 @@ class Tickets {
   absl::StatusOr<Message> Read(TicketKind kind, std::string_view ticket,
                                absl::Duration leeway = absl::ZeroDuration()) const {
     ASSIGN_OR_RETURN(const std::string content, ContentOf(kind, ticket, leeway));
-    return Decode<Message>(content);
+    return store::Decode<Message>(content);
   }
 
   // 43 unguessable characters that are always the same for these arguments.
@@ -56,4 +56,4 @@ class Tickets {
 // The S256 challenge of a PKCE verifier.
 std::string PkceChallenge(std::string_view verifier);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -1,6 +1,6 @@
 #include "auth-service/oauth/token_endpoint.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 namespace {
 
 absl::StatusOr<std::string> RequiredField(const WebRequest& request, std::string_view name) {
@@ -70,4 +70,4 @@ absl::StatusOr<WebResponse> TokenEndpoint::Revoke(const WebRequest& request) {
   });
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

@@ -3,7 +3,7 @@
 #include "auth-service/oauth/clients.h"
 #include "auth-service/oauth/sessions.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::auth_service {
 
 // Where clients get and give up tokens. Safe for concurrent use. All references must outlive it.
 //
@@ -28,4 +28,4 @@ class TokenEndpoint {
   RateLimit failures_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::auth_service

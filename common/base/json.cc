@@ -61,6 +61,8 @@ void AppendQuoted(std::string& out, std::string_view text) {
   out.resize(end - out.data());
 }
 
+namespace json {
+
 const Json& At(const Json& object, std::string_view key) {
   static const Json kNull;
   const auto member = object.find(key);
@@ -96,4 +98,5 @@ bool Holds(const Json& value, const Json& item) {
   return std::ranges::find(Items(value), item) != Items(value).end();
 }
 
+}  // namespace json
 }  // namespace gramps_mcp

@@ -28,6 +28,8 @@ std::string Dump(const Json& value);
 // Appends `text` as a JSON string. Several times faster than `Dump`, but only for valid UTF-8.
 void AppendQuoted(std::string& out, std::string_view text);
 
+namespace json {
+
 // The member `key`, or null if `object` is no object or lacks it.
 const Json& At(const Json& object, std::string_view key);
 
@@ -53,4 +55,5 @@ std::vector<std::string> MemberNames(const Json& value);
 // Whether `value` is an array with an element equal to `item`.
 bool Holds(const Json& value, const Json& item);
 
+}  // namespace json
 }  // namespace gramps_mcp

@@ -27,7 +27,7 @@ absl::Status RateLimit::Take(const std::string& party) {
 
 absl::Status TooMany(std::string_view what, int64_t retry_seconds) {
   absl::Status refusal = absl::ResourceExhaustedError(absl::StrCat(
-      "Too many ", what, ". Try again in ", Count(retry_seconds, "second", "seconds"), "."));
+      "Too many ", what, ". Try again in ", Counted(retry_seconds, "second", "seconds"), "."));
   refusal.SetPayload(kRetryAfterPayload, absl::Cord(absl::AlphaNum(retry_seconds).Piece()));
   return refusal;
 }

@@ -68,7 +68,8 @@ std::string Shorten(std::string_view text, size_t limit) {
   size_t end = std::min(limit, text.size());
   while (end > 0 && end < text.size() && (text[end] & 0xC0) == 0x80) --end;
   // The JSON library knows how to mend UTF-8.
-  return absl::StrCat(Text(ParseOrNull(Dump(text.substr(0, end)))), end < text.size() ? "…" : "");
+  return absl::StrCat(json::Text(ParseOrNull(Dump(text.substr(0, end)))),
+                      end < text.size() ? "…" : "");
 }
 
 size_t Characters(std::string_view text) {
@@ -217,7 +218,7 @@ std::string DidYouMean(std::string_view word, const std::vector<std::string>& ca
   return absl::StrCat(" Did you mean ", nearest, "?");
 }
 
-std::string Count(size_t n, std::string_view one, std::string_view many) {
+std::string Counted(size_t n, std::string_view one, std::string_view many) {
   return absl::StrCat(n, " ", n == 1 ? one : many);
 }
 

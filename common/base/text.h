@@ -59,7 +59,7 @@ std::string Nearest(std::string_view word, const std::vector<std::string>& candi
 std::string DidYouMean(std::string_view word, const std::vector<std::string>& candidates);
 
 // "1 change", "2 changes".
-std::string Count(size_t n, std::string_view one, std::string_view many);
+std::string Counted(size_t n, std::string_view one, std::string_view many);
 
 // "2026-03-04T10:20:30Z".
 std::string UtcTime(absl::Time time);

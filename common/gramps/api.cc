@@ -3,9 +3,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "common/base/text.h"
-#include "common/gramps/record_type.h"
+#include "common/model/record_type.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gramps {
 namespace {
 
 bool IsWebPage(const GrampsReply& reply) {
@@ -16,10 +16,11 @@ bool IsWebPage(const GrampsReply& reply) {
 // Gramps has three shapes of error.
 std::string ReasonIn(const GrampsReply& reply) {
   const Json body = ParseOrNull(reply.body);
-  for (const Json* reason : {&At(body, "error", "message"), &At(body, "message")}) {
-    if (reason->is_string()) return Shorten(Text(*reason), 1000);
+  for (const Json* reason : {&json::At(body, "error", "message"), &json::At(body, "message")}) {
+    if (reason->is_string()) return Shorten(json::Text(*reason), 1000);
   }
-  if (At(body, "status").is_string()) return Shorten(Text(At(body, "status")), 200);
+  if (json::At(body, "status").is_string())
+    return Shorten(json::Text(json::At(body, "status")), 200);
   return IsWebPage(reply) ? "a web page instead of JSON" : Shorten(reply.body, 200);
 }
 
@@ -27,8 +28,9 @@ std::string ReasonIn(const GrampsReply& reply) {
 
 bool GrampsRequest::IsRead() const {
   return method == "GET" ||
-         (method == "POST" && std::ranges::any_of(kRecordTypes, [&](const RecordTypeNames& names) {
-            return path == ListPath(names.type) + "query/";
+         (method == "POST" &&
+          std::ranges::any_of(model::kRecordTypes, [&](const model::RecordTypeNames& names) {
+            return path == model::ListPath(names.type) + "query/";
           }));
 }
 
@@ -73,4 +75,4 @@ absl::StatusOr<Json> FetchJson(GrampsApi& api, const GrampsRequest& request,
   return JsonOf(reply);
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gramps

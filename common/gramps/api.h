@@ -9,7 +9,7 @@
 #include "common/base/deadline.h"
 #include "common/base/json.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gramps {
 
 // A larger reply fails with RESOURCE_EXHAUSTED and advice to page.
 inline constexpr size_t kMaxReplyBytes = 16 << 20;
@@ -60,4 +60,4 @@ absl::StatusOr<Json> JsonOf(const GrampsReply& reply);
 absl::StatusOr<Json> FetchJson(GrampsApi& api, const GrampsRequest& request,
                                const Deadline& deadline);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gramps

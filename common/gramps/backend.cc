@@ -9,19 +9,19 @@
 #include "common/base/text.h"
 #include "re2/re2.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gramps {
 namespace {
 
 constexpr absl::Duration kLoginSpacing = absl::Milliseconds(1100);
 constexpr int kTriesWhenLimited = 8;
 
 absl::StatusOr<ApiDocument> ReadDocument(const std::string& url, Json json) {
-  if (!At(json, "paths").is_object()) {
+  if (!json::At(json, "paths").is_object()) {
     return absl::UnavailableError(absl::StrCat(url, "/api/openapi.json describes no API."));
   }
   ApiDocument document{.json = std::move(json), .version = kNewestTestedApi};
   document.fields = RecordFields(document.json);
-  const std::string& version = Text(At(document.json, "info", "version"));
+  const std::string& version = json::Text(json::At(document.json, "info", "version"));
   if (!RE2::PartialMatch(version, R"(^v?(\d{1,6})\.(\d{1,6}))", &document.version.major,
                          &document.version.minor)) {
     document.caveat =
@@ -50,7 +50,7 @@ const ApiDocument* Interned(const std::string& text, ApiDocument&& document) {
 
 absl::StatusOr<const ApiDocument*> Backend::Document(const Deadline& deadline) {
   if (KnownDocument() != nullptr) return KnownDocument();
-  ASSIGN_OR_RETURN(const Slots::Slot turn, fetching_.Take(deadline));
+  ASSIGN_OR_RETURN(const Semaphore::Permit turn, fetching_.Take(deadline));
   if (KnownDocument() != nullptr) return KnownDocument();
 
   const absl::StatusOr<GrampsReply> reply = anonymous_->Send({.path = "/openapi.json"}, deadline);
@@ -81,10 +81,10 @@ absl::StatusOr<GrampsReply> Backend::SendInTurn(const GrampsRequest& request,
 }
 
 absl::Status Backend::AwaitLoginTurn(const Deadline& deadline) {
-  ASSIGN_OR_RETURN(const Slots::Slot first_in_line, logging_in_.Take(deadline));
+  ASSIGN_OR_RETURN(const Semaphore::Permit first_in_line, logging_in_.Take(deadline));
   RETURN_IF_ERROR(deadline.Sleep(std::max(next_login_ - absl::Now(), absl::ZeroDuration())));
   next_login_ = absl::Now() + kLoginSpacing;
   return absl::OkStatus();
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gramps

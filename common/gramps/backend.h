@@ -4,11 +4,11 @@
 #include <memory>
 #include <string>
 
-#include "common/base/slots.h"
+#include "common/base/semaphore.h"
 #include "common/gramps/api.h"
 #include "common/gramps/record_fields.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gramps {
 
 struct ApiVersion {
   int major = 0;
@@ -53,10 +53,10 @@ class Backend {
 
   const std::string url_;
   const std::unique_ptr<GrampsApi> anonymous_;
-  Slots fetching_{1};
+  Semaphore fetching_{1};
   std::atomic<const ApiDocument*> known_ = nullptr;
-  Slots logging_in_{1};
+  Semaphore logging_in_{1};
   absl::Time next_login_ = absl::InfinitePast();  // Guarded by `logging_in_`.
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gramps

@@ -6,7 +6,7 @@
 #include "common/base/text.h"
 #include "common/http/client.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gramps {
 namespace {
 
 class HttpApi final : public GrampsApi {
@@ -14,7 +14,7 @@ class HttpApi final : public GrampsApi {
   HttpApi(std::string url, HttpOptions options)
       : url_(std::move(url)),
         options_(std::move(options)),
-        client_(MakeHttpClient(options_.ca_file)) {}
+        client_(http::MakeHttpClient(options_.ca_file)) {}
 
   absl::StatusOr<GrampsReply> Send(const GrampsRequest& request,
                                    const Deadline& deadline) override {
@@ -30,11 +30,11 @@ class HttpApi final : public GrampsApi {
 
   absl::StatusOr<GrampsReply> Exchange(const GrampsRequest& request,
                                        const Deadline& deadline) const {
-    HttpRequest outgoing{.method = request.method,
-                         .url = UrlOf(request),
-                         .body = request.body,
-                         .max_reply_bytes = request.max_reply_bytes,
-                         .repeatable = request.IsRead()};
+    http::HttpRequest outgoing{.method = request.method,
+                               .url = UrlOf(request),
+                               .body = request.body,
+                               .max_reply_bytes = request.max_reply_bytes,
+                               .repeatable = request.IsRead()};
     if (!request.bearer.empty()) {
       outgoing.headers.push_back("Authorization: Bearer " + request.bearer);
     }
@@ -46,7 +46,8 @@ class HttpApi final : public GrampsApi {
       if (!scope->traceparent().empty())
         outgoing.headers.push_back("traceparent: " + scope->traceparent());
     }
-    absl::StatusOr<HttpReply> answer = client_->Send(outgoing, deadline.Within(options_.timeout));
+    absl::StatusOr<http::HttpReply> answer =
+        client_->Send(outgoing, deadline.Within(options_.timeout));
     if (!answer.ok())
       return absl::Status(answer.status().code(), Explain(request, answer.status()));
     GrampsReply reply{.status = answer->status,
@@ -89,7 +90,7 @@ class HttpApi final : public GrampsApi {
 
   const std::string url_;
   const HttpOptions options_;
-  const std::unique_ptr<HttpClient> client_;
+  const std::unique_ptr<http::HttpClient> client_;
 };
 
 }  // namespace
@@ -98,4 +99,4 @@ std::unique_ptr<GrampsApi> MakeHttpApi(std::string url, HttpOptions options) {
   return std::make_unique<HttpApi>(std::move(url), std::move(options));
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gramps

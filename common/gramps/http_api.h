@@ -5,7 +5,7 @@
 
 #include "common/gramps/api.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gramps {
 
 struct HttpOptions {
   absl::Duration timeout = absl::Seconds(50);  // For each request; clients give up at 60.
@@ -16,4 +16,4 @@ struct HttpOptions {
 // Talks to the Gramps Web at `url`, without logging in and without following redirects.
 std::unique_ptr<GrampsApi> MakeHttpApi(std::string url, HttpOptions options);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gramps

@@ -3,7 +3,7 @@
 
 #include "common/base/json.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gramps {
 
 // The schema called `name` in the document's components, or null.
 const Json& NamedSchema(const Json& document, std::string_view name);
@@ -16,4 +16,4 @@ std::string ReferencedName(const Json& schema);
 // with a plain object. Read-only properties are dropped.
 Json PortableSchema(const Json& document, const Json& schema);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gramps

@@ -6,7 +6,7 @@
 #include "common/base/mutex.h"
 #include "common/gramps/trees.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gramps {
 
 // Something made from the newest backend's document, once per document. What it returns lives as
 // long as it or a copy of it does. Safe for concurrent use.
@@ -37,4 +37,4 @@ class PerDocument {
   std::shared_ptr<Cache> cache_ = std::make_shared<Cache>();
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gramps

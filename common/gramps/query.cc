@@ -5,22 +5,23 @@
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gramps {
 
-absl::StatusOr<QueryPage> RunQuery(GrampsApi& api, RecordType type, const Json& query,
+absl::StatusOr<QueryPage> RunQuery(GrampsApi& api, model::RecordType type, const Json& query,
                                    const Deadline& deadline) {
   ASSIGN_OR_RETURN(
       Json page,
-      FetchJson(api, {.method = "POST", .path = ListPath(type) + "query/", .body = Dump(query)},
+      FetchJson(api,
+                {.method = "POST", .path = model::ListPath(type) + "query/", .body = Dump(query)},
                 deadline));
-  if (!At(page, "items").is_array()) {
+  if (!json::At(page, "items").is_array()) {
     return absl::UnavailableError("Gramps answered a query without a list of items.");
   }
   return QueryPage{std::move(page["items"].get_ref<Json::array_t&>()),
-                   At(page, "next_after").is_null()};
+                   json::At(page, "next_after").is_null()};
 }
 
-absl::StatusOr<std::vector<Json>> QueryRecords(GrampsApi& api, RecordType type,
+absl::StatusOr<std::vector<Json>> QueryRecords(GrampsApi& api, model::RecordType type,
                                                const std::vector<std::string>& fields,
                                                const std::vector<std::string>& columns,
                                                const std::vector<std::string>& values,
@@ -44,19 +45,20 @@ absl::StatusOr<std::vector<Json>> QueryRecords(GrampsApi& api, RecordType type,
 }
 
 absl::StatusOr<std::map<std::string, std::string>> FindHandles(
-    GrampsApi& api, RecordType type, const std::vector<std::string>& names,
+    GrampsApi& api, model::RecordType type, const std::vector<std::string>& names,
     const Deadline& deadline) {
-  const std::vector<std::string> columns = {"handle", std::string(IdField(type))};
+  const std::vector<std::string> columns = {"handle", std::string(model::IdField(type))};
   ASSIGN_OR_RETURN(const std::vector<Json> rows,
                    QueryRecords(api, type, columns, columns, names, deadline));
   std::map<std::string, std::string> ids_by_handle;
   for (const Json& row : rows)
-    ids_by_handle[Text(At(row, "handle"))] = Text(At(row, IdField(type)));
+    ids_by_handle[json::Text(json::At(row, "handle"))] =
+        json::Text(json::At(row, model::IdField(type)));
   return MatchNames(type, names, ids_by_handle);
 }
 
 absl::StatusOr<std::map<std::string, std::string>> MatchNames(
-    RecordType type, const std::vector<std::string>& names,
+    model::RecordType type, const std::vector<std::string>& names,
     const std::map<std::string, std::string>& ids_by_handle) {
   std::map<std::string, std::set<std::string>> handles_by_id;
   for (const auto& [handle, id] : ids_by_handle) handles_by_id[id].insert(handle);
@@ -68,18 +70,19 @@ absl::StatusOr<std::map<std::string, std::string>> MatchNames(
     } else if (matches.size() == 1) {
       found[name] = *matches.begin();
     } else if (!matches.empty()) {
-      return Invalid(matches.size(), " ", NamesOf(type).plural, " share the id ", Quote(name),
-                     ". Use one of their handles: ", absl::StrJoin(matches, ", "), ".");
+      return Invalid(matches.size(), " ", model::NamesOf(type).plural, " share the id ",
+                     Quote(name), ". Use one of their handles: ", absl::StrJoin(matches, ", "),
+                     ".");
     }
   }
   return found;
 }
 
-absl::Status NoSuchRecord(RecordType type, std::string_view name) {
-  return absl::NotFoundError(absl::StrCat("This tree has no ", NamesOf(type).noun,
+absl::Status NoSuchRecord(model::RecordType type, std::string_view name) {
+  return absl::NotFoundError(absl::StrCat("This tree has no ", model::NamesOf(type).noun,
                                           " with the handle or ",
-                                          type == RecordType::kTag ? "name " : "Gramps id ",
+                                          type == model::RecordType::kTag ? "name " : "Gramps id ",
                                           Quote(name), ". Find it with get_search."));
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gramps

@@ -6,20 +6,20 @@
 #include <vector>
 
 #include "common/gramps/api.h"
-#include "common/gramps/record_type.h"
+#include "common/model/record_type.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gramps {
 
 struct QueryPage {
   std::vector<Json> items;
   bool last = false;
 };
 
-absl::StatusOr<QueryPage> RunQuery(GrampsApi& api, RecordType type, const Json& query,
+absl::StatusOr<QueryPage> RunQuery(GrampsApi& api, model::RecordType type, const Json& query,
                                    const Deadline& deadline);
 
 // The `fields` of each record that has one of `values` in one of `columns`.
-absl::StatusOr<std::vector<Json>> QueryRecords(GrampsApi& api, RecordType type,
+absl::StatusOr<std::vector<Json>> QueryRecords(GrampsApi& api, model::RecordType type,
                                                const std::vector<std::string>& fields,
                                                const std::vector<std::string>& columns,
                                                const std::vector<std::string>& values,
@@ -28,15 +28,15 @@ absl::StatusOr<std::vector<Json>> QueryRecords(GrampsApi& api, RecordType type,
 // The handle that each of `names` stands for, a name being a handle, a Gramps id or a tag's name.
 // Unknown names are left out. INVALID_ARGUMENT if several records share an id.
 absl::StatusOr<std::map<std::string, std::string>> MatchNames(
-    RecordType type, const std::vector<std::string>& names,
+    model::RecordType type, const std::vector<std::string>& names,
     const std::map<std::string, std::string>& ids_by_handle);
 
 // The same among all the records of a type in Gramps.
 absl::StatusOr<std::map<std::string, std::string>> FindHandles(
-    GrampsApi& api, RecordType type, const std::vector<std::string>& names,
+    GrampsApi& api, model::RecordType type, const std::vector<std::string>& names,
     const Deadline& deadline);
 
 // NOT_FOUND, in the words that a model gets for an unknown name.
-absl::Status NoSuchRecord(RecordType type, std::string_view name);
+absl::Status NoSuchRecord(model::RecordType type, std::string_view name);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gramps

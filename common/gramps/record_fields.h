@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "common/base/json.h"
-#include "common/gramps/record_type.h"
+#include "common/model/record_type.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gramps {
 
 // The fields that one backend's records have: those that we know, and any that its document adds.
 class RecordFields {
@@ -17,14 +17,14 @@ class RecordFields {
   explicit RecordFields(const Json& document);
 
   // What a query must select to get whole records.
-  const std::vector<std::string>& Of(RecordType type) const { return top_level_.at(type); }
+  const std::vector<std::string>& Of(model::RecordType type) const { return top_level_.at(type); }
 
   // The names, at any depth, that only the document knows.
   const std::set<std::string>& newer() const { return newer_; }
 
  private:
-  std::map<RecordType, std::vector<std::string>> top_level_;
+  std::map<model::RecordType, std::vector<std::string>> top_level_;
   std::set<std::string> newer_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gramps

@@ -7,7 +7,7 @@
 #include "common/base/deadline.h"
 #include "common/store/store.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gramps {
 
 struct GrampsTokens {
   std::string access;
@@ -23,7 +23,7 @@ class SharedLogins {
   using LogIn = std::function<absl::StatusOr<GrampsTokens>(const std::string& refresh_token)>;
 
   // With an empty `secret` nothing is shared.
-  SharedLogins(Store& store, absl::Clock& clock, std::string secret)
+  SharedLogins(store::Store& store, absl::Clock& clock, std::string secret)
       : store_(store), clock_(clock), secret_(std::move(secret)) {}
 
   // Tokens other than `last` that are not yet due for renewal. Only processes that have the same
@@ -32,9 +32,9 @@ class SharedLogins {
                                     const Deadline& deadline, const LogIn& log_in) const;
 
  private:
-  Store& store_;
+  store::Store& store_;
   absl::Clock& clock_;
   const std::string secret_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gramps

@@ -8,7 +8,7 @@
 #include "common/base/text.h"
 #include "common/metrics/metrics.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gramps {
 namespace {
 
 // Keeps a wrong password from using up the backend's one login a second.
@@ -34,7 +34,8 @@ absl::Status NotSent(const absl::Status& status) {
 }
 
 void CountRequest(const std::string& tree, const std::string& outcome) {
-  static auto& requests = Counters("gramps_mcp_backend_requests_total", "Requests to Gramps.");
+  static auto& requests =
+      metrics::Counters("gramps_mcp_backend_requests_total", "Requests to Gramps.");
   requests.Add({{"tree", tree}, {"outcome", outcome}}).Increment();
 }
 
@@ -45,18 +46,18 @@ absl::StatusOr<Account> Tree::LogIn(const Deadline& deadline) {
   return session->account;
 }
 
-absl::StatusOr<const TypeNames*> Tree::BuiltInTypes(const Deadline& deadline) {
+absl::StatusOr<const model::TypeNames*> Tree::BuiltInTypes(const Deadline& deadline) {
   if (const MutexLock lock(mutex_); type_names_) return &*type_names_;
-  ASSIGN_OR_RETURN(TypeNames fetched, TypeNames::Fetch(*this, deadline));
+  ASSIGN_OR_RETURN(model::TypeNames fetched, FetchTypeNames(*this, deadline));
   const MutexLock lock(mutex_);
   if (!type_names_) type_names_ = std::move(fetched);
   return &*type_names_;
 }
 
 absl::StatusOr<GrampsReply> Tree::Send(const GrampsRequest& request, const Deadline& deadline) {
-  Slots::Slot slot;
+  Semaphore::Permit slot;
   if (request.IsRead()) {
-    absl::StatusOr<Slots::Slot> taken = reads_.Take(deadline);
+    absl::StatusOr<Semaphore::Permit> taken = reads_.Take(deadline);
     if (!taken.ok()) return Prefixed(NotSent(taken.status()), "Gramps is busy with other reads. ");
     slot = *std::move(taken);
   }
@@ -73,7 +74,8 @@ absl::StatusOr<GrampsReply> Tree::Send(const GrampsRequest& request, const Deadl
 
 absl::StatusOr<GrampsReply> Tree::SendCounted(const GrampsRequest& request,
                                               const Deadline& deadline) {
-  static const Timings kTimes("gramps_mcp_backend_seconds", "How long Gramps took to answer.");
+  static const metrics::Timings kTimes("gramps_mcp_backend_seconds",
+                                       "How long Gramps took to answer.");
   const absl::Time start = absl::Now();
   absl::StatusOr<GrampsReply> reply = backend_.anonymous().Send(request, deadline);
   if (absl::IsCancelled(reply.status())) return reply;
@@ -92,7 +94,7 @@ absl::StatusOr<Tree::SharedSession> Tree::CurrentSession(const SharedSession& re
   };
   if (last_is_usable()) return last;
   const absl::Time arrival = absl::Now();
-  const absl::StatusOr<Slots::Slot> turn = logging_in_.Take(deadline);
+  const absl::StatusOr<Semaphore::Permit> turn = logging_in_.Take(deadline);
   if (!turn.ok()) return Prefixed(NotSent(turn.status()), "Logging in to Gramps is slow. ");
   if (last_is_usable()) return last;
   if (const MutexLock lock(mutex_); clock_.TimeNow() < refusal_end_) return refusal_;
@@ -128,15 +130,15 @@ absl::StatusOr<Tree::SharedSession> Tree::OpenSession(const SharedSession& last,
           [&](const std::string& refresh_token) { return LogInAnew(refresh_token, deadline); }));
   const Json claims = ClaimsOf(session.tokens.access);
   if (config_.sync_token.empty()) session.account.user_name = config_.username;
-  for (const Json& name : Items(At(claims, "permissions"))) {
-    session.account.permissions.insert(Text(name));
+  for (const Json& name : json::Items(json::At(claims, "permissions"))) {
+    session.account.permissions.insert(json::Text(name));
   }
-  session.account.gramps_tree = Text(At(claims, "tree"));
+  session.account.gramps_tree = json::Text(json::At(claims, "tree"));
   if (session.account.gramps_tree.empty()) {  // Accounts of a single-tree installation have none.
     ASSIGN_OR_RETURN(const Json tree,
                      FetchJson(backend_.anonymous(),
                                {.path = "/trees/-", .bearer = session.tokens.access}, deadline));
-    session.account.gramps_tree = Text(At(tree, "id"));
+    session.account.gramps_tree = json::Text(json::At(tree, "id"));
   }
   if (!last || last->account.gramps_tree != session.account.gramps_tree) {
     RETURN_IF_ERROR(CheckSameTreeAsEver(session.account.gramps_tree));
@@ -147,14 +149,15 @@ absl::StatusOr<Tree::SharedSession> Tree::OpenSession(const SharedSession& last,
 absl::StatusOr<GrampsTokens> Tree::LogInAnew(const std::string& refresh_token,
                                              const Deadline& deadline) {
   ASSIGN_OR_RETURN(const Json issued, RequestTokens(refresh_token, deadline));
-  GrampsTokens tokens{.access = Text(At(issued, "access_token")),
-                      .refresh = Text(At(issued, "refresh_token"))};
+  GrampsTokens tokens{.access = json::Text(json::At(issued, "access_token")),
+                      .refresh = json::Text(json::At(issued, "refresh_token"))};
   if (tokens.refresh.empty()) tokens.refresh = refresh_token;
   const Json claims = ClaimsOf(tokens.access);
   if (!claims.is_object())
     return absl::UnavailableError("Gramps answered a login without a token.");
   // Going by the lifetime, not the expiry, makes Gramps' clock irrelevant.
-  const int64_t lifetime = Integer(At(claims, "exp")) - Integer(At(claims, "iat"));
+  const int64_t lifetime =
+      json::Integer(json::At(claims, "exp")) - json::Integer(json::At(claims, "iat"));
   tokens.renew_time =
       lifetime > 0 ? clock_.TimeNow() + absl::Seconds(lifetime) * 0.8 : absl::InfiniteFuture();
   return tokens;
@@ -180,7 +183,7 @@ absl::StatusOr<Json> Tree::RequestTokens(const std::string& refresh_token,
           deadline));
   // These messages leave out what Gramps wrote, since a proxy's error page may repeat the request.
   if (reply.status == 401 || reply.status == 403) {
-    const bool disabled = At(ParseOrNull(reply.body), "error", "type") == "account_disabled";
+    const bool disabled = json::At(ParseOrNull(reply.body), "error", "type") == "account_disabled";
     return absl::FailedPreconditionError(absl::StrCat(
         "Gramps refused the login for tree ", Quote(id()), ": ",
         disabled ? "the account is disabled. Give it a role in Gramps Web."
@@ -194,10 +197,10 @@ absl::StatusOr<Json> Tree::RequestTokens(const std::string& refresh_token,
 }
 
 absl::Status Tree::CheckSameTreeAsEver(const std::string& gramps_tree) {
-  const StoreKey key{Collection::OfTree(id(), "binding"), "gramps-tree"};
+  const store::StoreKey key{store::Collection::OfTree(id(), "binding"), "gramps-tree"};
   ASSIGN_OR_RETURN(std::optional<std::string> first, store_.Get(key));
   if (!first) {
-    absl::Status bound = store_.Apply(Batch().RequireAbsent(key).Put(key, gramps_tree));
+    absl::Status bound = store_.Apply(store::Batch().RequireAbsent(key).Put(key, gramps_tree));
     if (!absl::IsAborted(bound)) return bound;
     ASSIGN_OR_RETURN(first, store_.Get(key));
   }
@@ -208,4 +211,4 @@ absl::Status Tree::CheckSameTreeAsEver(const std::string& gramps_tree) {
       "other: restore ", config_.origin, ", or give this tree a new name."));
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gramps

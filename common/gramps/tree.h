@@ -5,14 +5,14 @@
 #include <string>
 
 #include "absl/time/clock_interface.h"
-#include "common/base/slots.h"
+#include "common/base/semaphore.h"
 #include "common/gramps/api.h"
 #include "common/gramps/backend.h"
 #include "common/gramps/shared_logins.h"
 #include "common/gramps/type_names.h"
 #include "common/store/store.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gramps {
 
 // One tree as the operator configured it. The account decides which Gramps tree is reached.
 struct TreeConfig {
@@ -42,7 +42,7 @@ struct Account {
 class Tree final : public GrampsApi {
  public:
   // All references must outlive this object.
-  Tree(TreeConfig config, Backend& backend, const SharedLogins& logins, Store& store,
+  Tree(TreeConfig config, Backend& backend, const SharedLogins& logins, store::Store& store,
        absl::Clock& clock)
       : config_(std::move(config)),
         backend_(backend),
@@ -58,7 +58,7 @@ class Tree final : public GrampsApi {
   absl::StatusOr<Account> LogIn(const Deadline& deadline);
 
   // Fetched on first use; they then live as long as this object.
-  absl::StatusOr<const TypeNames*> BuiltInTypes(const Deadline& deadline);
+  absl::StatusOr<const model::TypeNames*> BuiltInTypes(const Deadline& deadline);
 
   absl::StatusOr<GrampsReply> Send(const GrampsRequest& request, const Deadline& deadline) override;
 
@@ -84,18 +84,18 @@ class Tree final : public GrampsApi {
   const TreeConfig config_;
   Backend& backend_;
   const SharedLogins& logins_;
-  Store& store_;
+  store::Store& store_;
   absl::Clock& clock_;
-  Slots reads_{kMaxReadsInFlight};
-  Slots logging_in_{1};
+  Semaphore reads_{kMaxReadsInFlight};
+  Semaphore logging_in_{1};
 
   Mutex mutex_;
   SharedSession session_ ABSL_GUARDED_BY(mutex_);
-  std::optional<TypeNames> type_names_ ABSL_GUARDED_BY(mutex_);
+  std::optional<model::TypeNames> type_names_ ABSL_GUARDED_BY(mutex_);
   absl::Status failure_ ABSL_GUARDED_BY(mutex_);
   absl::Time failure_time_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
   absl::Status refusal_ ABSL_GUARDED_BY(mutex_);
   absl::Time refusal_end_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gramps

@@ -4,7 +4,7 @@
 #include "common/base/parallel.h"
 #include "common/base/text.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gramps {
 namespace {
 
 // Once one backend has answered, how long we wait for others, which may be newer.
@@ -27,7 +27,7 @@ const ApiDocument* NewestKnownDocument(const TreeList& list) {
 
 }  // namespace
 
-Trees::Trees(const std::vector<TreeConfig>& configs, Connect connect, Store& store,
+Trees::Trees(const std::vector<TreeConfig>& configs, Connect connect, store::Store& store,
              absl::Clock& clock, std::string secret)
     : connect_(std::move(connect)),
       store_(store),
@@ -97,4 +97,4 @@ absl::StatusOr<const ApiDocument*> Trees::NewestDocument(const Deadline& deadlin
   return failure;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gramps

@@ -8,7 +8,7 @@
 
 #include "common/gramps/tree.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gramps {
 
 // The trees that are configured at one moment.
 struct TreeList {
@@ -27,8 +27,8 @@ class Trees {
   using Connect = std::function<std::unique_ptr<GrampsApi>(const std::string& url)>;
 
   // `store` and `clock` must outlive this object. With a `secret`, logins are shared.
-  Trees(const std::vector<TreeConfig>& configs, Connect connect, Store& store, absl::Clock& clock,
-        std::string secret = "");
+  Trees(const std::vector<TreeConfig>& configs, Connect connect, store::Store& store,
+        absl::Clock& clock, std::string secret = "");
 
   void Configure(const std::vector<TreeConfig>& configs);
 
@@ -46,7 +46,7 @@ class Trees {
 
  private:
   const Connect connect_;
-  Store& store_;
+  store::Store& store_;
   absl::Clock& clock_;
   const SharedLogins logins_;
 
@@ -56,4 +56,4 @@ class Trees {
   std::shared_ptr<const TreeList> list_ ABSL_GUARDED_BY(mutex_) = std::make_shared<TreeList>();
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gramps

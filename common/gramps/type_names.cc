@@ -3,7 +3,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gramps {
 namespace {
 
 // Each class, and what the routes under /types/ call it.
@@ -27,19 +27,20 @@ const std::map<std::string_view, std::string_view>& TypeRoutes() {
 
 // Gramps gives the numbers only with their shown names. Its two lists of names run in parallel, and
 // leave out the custom type and a nameless one.
-TypeNames::Class JoinNames(const Json& shown_by_number, const Json& stable_names,
-                           Json::array_t shown_names) {
-  TypeNames::Class joined;
-  for (const auto& [key, shown] : Members(shown_by_number)) {
+model::TypeNames::Class JoinNames(const Json& shown_by_number, const Json& stable_names,
+                                  Json::array_t shown_names) {
+  model::TypeNames::Class joined;
+  for (const auto& [key, shown] : json::Members(shown_by_number)) {
     int64_t number = 0;
     if (!absl::SimpleAtoi(key, &number)) continue;
     const auto listed = std::ranges::find(shown_names, shown);
     if (const size_t index = listed - shown_names.begin();
-        listed != shown_names.end() && index < Items(stable_names).size()) {
-      joined.built_in[number] = {std::string(absl::StripAsciiWhitespace(Text(stable_names[index]))),
-                                 Text(shown), Text(stable_names[index])};
+        listed != shown_names.end() && index < json::Items(stable_names).size()) {
+      joined.built_in[number] = {
+          std::string(absl::StripAsciiWhitespace(json::Text(stable_names[index]))),
+          json::Text(shown), json::Text(stable_names[index])};
       *listed = nullptr;
-    } else if (Text(shown).empty()) {
+    } else if (json::Text(shown).empty()) {
       joined.built_in[number] = {};
     } else {
       joined.custom = number;
@@ -50,18 +51,18 @@ TypeNames::Class JoinNames(const Json& shown_by_number, const Json& stable_names
 
 }  // namespace
 
-absl::StatusOr<TypeNames> TypeNames::Fetch(GrampsApi& api, const Deadline& deadline) {
+absl::StatusOr<model::TypeNames> FetchTypeNames(GrampsApi& api, const Deadline& deadline) {
   ASSIGN_OR_RETURN(const Json stable, FetchJson(api, {.path = "/types/default/"}, deadline));
   ASSIGN_OR_RETURN(
       const Json shown,
       FetchJson(api, {.path = "/types/default/", .query = {{"locale", "1"}}}, deadline));
-  TypeNames names;
+  std::map<std::string_view, model::TypeNames::Class> by_class;
   for (const auto& [type_class, route] : TypeRoutes()) {
     ASSIGN_OR_RETURN(
         const Json map,
         FetchJson(api, {.path = absl::StrCat("/types/default/", route, "/map")}, deadline));
-    const Class& joined = names.by_class_[type_class] =
-        JoinNames(map, At(stable, route), Items(At(shown, route)));
+    const model::TypeNames::Class& joined = by_class[type_class] =
+        JoinNames(map, json::At(stable, route), json::Items(json::At(shown, route)));
     if (joined.built_in.empty() || !joined.custom)
       return absl::UnavailableError(absl::StrCat("Gramps' lists of ", route, " do not agree."));
   }
@@ -69,41 +70,25 @@ absl::StatusOr<TypeNames> TypeNames::Fetch(GrampsApi& api, const Deadline& deadl
   for (int64_t number = 0;
        const char* style : {"bold", "italic", "underline", "fontface", "fontsize", "fontcolor",
                             "highlight", "superscript", "link", "strikethrough", "subscript"}) {
-    names.by_class_["StyledTextTagType"].built_in[number++] = {style, style, style};
+    by_class["StyledTextTagType"].built_in[number++] = {style, style, style};
   }
-  return names;
+  return model::TypeNames(std::move(by_class));
 }
 
-absl::StatusOr<std::vector<std::string>> TypeNames::FetchCustom(GrampsApi& api,
-                                                                std::string_view type_class,
-                                                                const Deadline& deadline) {
+absl::StatusOr<std::vector<std::string>> FetchCustomTypeNames(GrampsApi& api,
+                                                              std::string_view type_class,
+                                                              const Deadline& deadline) {
   ASSIGN_OR_RETURN(const Json lists, FetchJson(api, {.path = "/types/custom/"}, deadline));
   std::vector<std::string> names;
-  for (const auto& [route, list] : Members(lists)) {
+  for (const auto& [route, list] : json::Members(lists)) {
     // Custom attribute types are listed by the kind of record that holds them.
     const bool wanted = type_class == "AttributeType"
                             ? route.ends_with("_attribute_types") && !route.starts_with("source")
                             : route == TypeRoutes().at(type_class);
-    if (wanted) std::ranges::transform(Items(list), std::back_inserter(names), Text);
+    if (wanted) std::ranges::transform(json::Items(list), std::back_inserter(names), json::Text);
   }
   std::ranges::sort(names);
   return names;
 }
 
-std::optional<std::string> TypeNames::AsSent(std::string_view type_class, const Json& type) const {
-  const auto found = by_class_.find(type_class);
-  if (found == by_class_.end() || !At(type, "value").is_number_integer()) return std::nullopt;
-  const int64_t number = Integer(At(type, "value"));
-  const auto& [built_in, custom] = found->second;
-  if (number == custom) return Text(At(type, "string"));
-  return built_in.contains(number) ? std::optional(built_in.at(number).sent) : std::nullopt;
-}
-
-std::string TypeNames::NameOf(std::string_view type_class, const Json& type) const {
-  const auto& [built_in, custom] = Of(type_class);
-  const int64_t number = Integer(At(type, "value"));
-  if (number == custom) return Text(At(type, "string"));
-  return built_in.contains(number) ? built_in.at(number).stable : absl::StrCat("type ", number);
-}
-
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gramps

@@ -1,45 +1,16 @@
+// Asks a backend for the names of its types.
 #pragma once
 
-#include <map>
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "common/gramps/api.h"
+#include "common/model/type_names.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gramps {
 
-// The names of Gramps' built-in types, such as "Birth" for EventType 12. They depend only on the
-// backend's version.
-class TypeNames {
- public:
-  struct Name {
-    std::string stable;  // As Gramps spells it in records: "Father Age".
-    std::string shown;   // As it shows it to people: "Father's Age".
-    std::string sent;    // `stable` as a GET gives it, which in one case ends in a space.
-  };
-  struct Class {
-    std::map<int64_t, Name> built_in;
-    std::optional<int64_t> custom;  // The number that marks a custom type, if there may be such.
-  };
+absl::StatusOr<model::TypeNames> FetchTypeNames(GrampsApi& api, const Deadline& deadline);
 
-  static absl::StatusOr<TypeNames> Fetch(GrampsApi& api, const Deadline& deadline);
-
-  // The custom names of one class that a tree has used.
-  static absl::StatusOr<std::vector<std::string>> FetchCustom(GrampsApi& api,
+// The custom names of one class that a tree has used.
+absl::StatusOr<std::vector<std::string>> FetchCustomTypeNames(GrampsApi& api,
                                                               std::string_view type_class,
                                                               const Deadline& deadline);
 
-  const Class& Of(std::string_view type_class) const { return by_class_.at(type_class); }
-
-  // What a GET gives for a type in its stored form. Nothing if its class or number is unknown.
-  std::optional<std::string> AsSent(std::string_view type_class, const Json& type) const;
-
-  // The name of a type in its stored form.
-  std::string NameOf(std::string_view type_class, const Json& type) const;
-
- private:
-  std::map<std::string_view, Class> by_class_;
-};
-
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gramps

@@ -10,7 +10,7 @@
 #include "common/base/mutex.h"
 #include "common/base/version.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::http {
 namespace {
 
 constexpr absl::Duration kConnectTimeout = absl::Seconds(10);
@@ -158,4 +158,4 @@ std::unique_ptr<HttpClient> MakeHttpClient(std::string ca_file) {
   return std::make_unique<CurlClient>(std::move(ca_file));
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::http

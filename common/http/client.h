@@ -7,7 +7,7 @@
 
 #include "common/base/deadline.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::http {
 
 struct HttpRequest {
   std::string method = "GET";
@@ -45,4 +45,4 @@ class HttpClient {
 // On libcurl. HTTPS trusts the authorities in `ca_file`.
 std::unique_ptr<HttpClient> MakeHttpClient(std::string ca_file);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::http

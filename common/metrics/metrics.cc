@@ -4,7 +4,7 @@
 #include "prometheus/registry.h"
 #include "prometheus/text_serializer.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::metrics {
 namespace {
 
 prometheus::Registry& AllMetrics() {
@@ -37,4 +37,4 @@ std::string MetricsAsText() {
   return prometheus::TextSerializer().Serialize(AllMetrics().Collect());
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::metrics

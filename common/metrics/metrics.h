@@ -10,7 +10,7 @@
 #include "prometheus/gauge.h"
 #include "prometheus/histogram.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::metrics {
 
 prometheus::Family<prometheus::Counter>& Counters(const std::string& name, const std::string& help);
 prometheus::Family<prometheus::Gauge>& Gauges(const std::string& name, const std::string& help);
@@ -29,4 +29,4 @@ class Timings {
 // All of them, in Prometheus' text format.
 std::string MetricsAsText();
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::metrics

@@ -12,7 +12,7 @@ namespace {
 constexpr absl::Duration kLongestWaitForTurn = absl::Seconds(20);
 
 // Only spares the writers of one process from racing each other; the head keeps them all apart.
-Mutex& TurnOf(const Collection& notebook) {
+Mutex& TurnOf(const store::Collection& notebook) {
   static std::array<Mutex, 64> turns;
   return turns[std::hash<std::string>()(notebook.id()) % turns.size()];
 }
@@ -51,32 +51,33 @@ void Notebook::Edit::Put(NotebookItem item) {
   slot = std::move(item);
 }
 
-Notebook::Notebook(Store& store, std::string_view tree)
+Notebook::Notebook(store::Store& store, std::string_view tree)
     : store_(store),
-      items_(Collection::OfTree(tree, "notebook")),
-      indexes_(Collection::OfTree(tree, "notebook-indexes")),
-      head_{Collection::OfTree(tree, "notebook-head"), "head"} {}
+      items_(store::Collection::OfTree(tree, "notebook")),
+      indexes_(store::Collection::OfTree(tree, "notebook-indexes")),
+      head_{store::Collection::OfTree(tree, "notebook-head"), "head"} {}
 
 absl::StatusOr<std::optional<NotebookItem>> Notebook::Get(const std::string& name) const {
-  absl::StatusOr<NotebookItem> item = Load<NotebookItem>(store_, {items_, name});
+  absl::StatusOr<NotebookItem> item = store::Load<NotebookItem>(store_, {items_, name});
   if (absl::IsNotFound(item.status())) return std::nullopt;
   return item;
 }
 
 absl::StatusOr<v1::NotebookHead> Notebook::Head() const {
   ASSIGN_OR_RETURN(const std::optional<std::string> bytes, store_.Get(head_));
-  return Decode<v1::NotebookHead>(bytes.value_or(""));
+  return store::Decode<v1::NotebookHead>(bytes.value_or(""));
 }
 
 // A page runs on past the prefix, so they start small.
 absl::Status Notebook::ScanEntries(
-    const Collection& collection, const std::string& prefix,
-    const std::function<absl::StatusOr<bool>(const Store::Entry&)>& visit) const {
+    const store::Collection& collection, const std::string& prefix,
+    const std::function<absl::StatusOr<bool>(const store::Store::Entry&)>& visit) const {
   constexpr int kLargestPage = 512;
   std::string after = prefix;
   for (int limit = 2;; limit = std::min(4 * limit, kLargestPage)) {
-    ASSIGN_OR_RETURN(const std::vector<Store::Entry> page, store_.List(collection, after, limit));
-    for (const Store::Entry& entry : page) {
+    ASSIGN_OR_RETURN(const std::vector<store::Store::Entry> page,
+                     store_.List(collection, after, limit));
+    for (const store::Store::Entry& entry : page) {
       if (!entry.name.starts_with(prefix)) return absl::OkStatus();
       ASSIGN_OR_RETURN(const bool go_on, visit(entry));
       if (!go_on) return absl::OkStatus();
@@ -87,8 +88,8 @@ absl::Status Notebook::ScanEntries(
 }
 
 absl::Status Notebook::Scan(const std::string& prefix, const Visit& visit) const {
-  return ScanEntries(items_, prefix, [&](const Store::Entry& entry) -> absl::StatusOr<bool> {
-    ASSIGN_OR_RETURN(NotebookItem item, Decode<NotebookItem>(entry.value));
+  return ScanEntries(items_, prefix, [&](const store::Store::Entry& entry) -> absl::StatusOr<bool> {
+    ASSIGN_OR_RETURN(NotebookItem item, store::Decode<NotebookItem>(entry.value));
     return visit(std::move(item));
   });
 }
@@ -105,8 +106,8 @@ absl::StatusOr<std::vector<NotebookItem>> Notebook::List(const std::string& pref
 absl::StatusOr<std::vector<NotebookItem>> Notebook::Indexed(const std::string& index,
                                                             const std::string& prefix) const {
   std::vector<NotebookItem> items;
-  RETURN_IF_ERROR(
-      ScanEntries(indexes_, index + prefix, [&](const Store::Entry& entry) -> absl::StatusOr<bool> {
+  RETURN_IF_ERROR(ScanEntries(
+      indexes_, index + prefix, [&](const store::Store::Entry& entry) -> absl::StatusOr<bool> {
         ASSIGN_OR_RETURN(std::optional<NotebookItem> item, Get(entry.name.substr(index.size())));
         // It may have been rewritten since its entry was read.
         if (item && std::ranges::count(item->indexes(), index) > 0)
@@ -116,8 +117,8 @@ absl::StatusOr<std::vector<NotebookItem>> Notebook::Indexed(const std::string& i
   return items;
 }
 
-absl::StatusOr<Batch> Notebook::BatchFor(Edit& edit) const {
-  Batch batch;
+absl::StatusOr<store::Batch> Notebook::BatchFor(Edit& edit) const {
+  store::Batch batch;
   v1::NotebookHead& head = edit.head_;
   const int64_t old_bytes = head.bytes(), old_count = ItemsIn(head);
   for (const auto& [name, item] : edit.items_) {
@@ -156,10 +157,10 @@ absl::Status Notebook::Write(const std::function<absl::Status(Edit&)>& work) con
     const MutexLock turn(TurnOf(items_));
     ASSIGN_OR_RETURN(const std::optional<std::string> seen, store_.Get(head_));
     Edit edit;
-    ASSIGN_OR_RETURN(edit.head_, Decode<v1::NotebookHead>(seen.value_or("")));
+    ASSIGN_OR_RETURN(edit.head_, store::Decode<v1::NotebookHead>(seen.value_or("")));
     RETURN_IF_ERROR(work(edit));
     if (edit.items_.empty()) return absl::OkStatus();
-    ASSIGN_OR_RETURN(Batch batch, BatchFor(edit));
+    ASSIGN_OR_RETURN(store::Batch batch, BatchFor(edit));
     const absl::Status written = store_.Apply(batch.Require(head_, seen));
     if (!absl::IsAborted(written)) {
       return Prefixed(written,

@@ -27,7 +27,7 @@ std::string PathOf(const Parts&... parts) {
 }
 
 // Whether an item's writer saw something of the tree that is hidden from a reader with `rights`.
-inline bool WrittenWithMoreSight(const NotebookItem& item, const v1::Rights& rights) {
+inline bool WriterSawMore(const NotebookItem& item, const v1::Rights& rights) {
   return (rights.hide_private() && !item.hide_private()) ||
          (rights.hide_living() && !item.hide_living());
 }
@@ -51,7 +51,7 @@ class Notebook {
 
   using Visit = std::function<bool(NotebookItem)>;  // Returns whether to go on.
 
-  Notebook(Store& store, std::string_view tree);
+  Notebook(store::Store& store, std::string_view tree);
 
   absl::StatusOr<std::optional<NotebookItem>> Get(const std::string& name) const;
 
@@ -71,14 +71,14 @@ class Notebook {
 
  private:
   absl::Status ScanEntries(
-      const Collection& collection, const std::string& prefix,
-      const std::function<absl::StatusOr<bool>(const Store::Entry&)>& visit) const;
-  absl::StatusOr<Batch> BatchFor(Edit& edit) const;
+      const store::Collection& collection, const std::string& prefix,
+      const std::function<absl::StatusOr<bool>(const store::Store::Entry&)>& visit) const;
+  absl::StatusOr<store::Batch> BatchFor(Edit& edit) const;
 
-  Store& store_;
-  const Collection items_;
-  const Collection indexes_;
-  const StoreKey head_;
+  store::Store& store_;
+  const store::Collection items_;
+  const store::Collection indexes_;
+  const store::StoreKey head_;
 };
 
 // A new item, marked with the time and with what its writer could not see.

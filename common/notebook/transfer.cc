@@ -48,10 +48,10 @@ absl::StatusOr<std::map<std::string, ItemsByName>> ReadFile(std::istream& in) {
   std::string line;
   std::getline(in, line);
   const Json header = ParseOrNull(line);
-  if (At(header, "format") != kFileFormat)
+  if (json::At(header, "format") != kFileFormat)
     return Invalid("This is not a file from `gramps-mcp notebook export`.");
-  if (At(header, "version") != kFileVersion) {
-    return Invalid("This file has version ", Dump(At(header, "version")),
+  if (json::At(header, "version") != kFileVersion) {
+    return Invalid("This file has version ", Dump(json::At(header, "version")),
                    " of the format, and this server reads ", kFileVersion, ". Upgrade it.");
   }
   std::map<std::string, ItemsByName> by_tree;
@@ -62,7 +62,7 @@ absl::StatusOr<std::map<std::string, ItemsByName>> ReadFile(std::istream& in) {
     if (absl::StripAsciiWhitespace(line).empty()) continue;
     const Json json = ParseOrNull(line);
     if (json.contains("tree")) {
-      items = &by_tree[Text(json["tree"])];
+      items = &by_tree[json::Text(json["tree"])];
     } else if (json.contains("items")) {
       declared = json["items"];
     } else if (const absl::Status read =
@@ -95,7 +95,7 @@ absl::Status DropPresent(const Notebook& notebook, const std::string& tree, Item
 
 }  // namespace
 
-absl::StatusOr<int64_t> ExportNotebooks(Store& store, const std::vector<std::string>& trees,
+absl::StatusOr<int64_t> ExportNotebooks(store::Store& store, const std::vector<std::string>& trees,
                                         std::ostream& out) {
   out << Dump({{"format", kFileFormat}, {"version", kFileVersion}}) << '\n';
   int64_t count = 0;
@@ -115,7 +115,7 @@ absl::StatusOr<int64_t> ExportNotebooks(Store& store, const std::vector<std::str
   return count;
 }
 
-absl::StatusOr<int64_t> ImportNotebooks(Store& store, const std::vector<std::string>& trees,
+absl::StatusOr<int64_t> ImportNotebooks(store::Store& store, const std::vector<std::string>& trees,
                                         std::istream& in) {
   constexpr std::string_view kUntouched = "Nothing was imported. ";
   auto by_tree = ReadFile(in);

@@ -10,13 +10,13 @@
 namespace gramps_mcp {
 
 // Each tree as it was at one moment. Returns the number of items.
-absl::StatusOr<int64_t> ExportNotebooks(Store& store, const std::vector<std::string>& trees,
+absl::StatusOr<int64_t> ExportNotebooks(store::Store& store, const std::vector<std::string>& trees,
                                         std::ostream& out);
 
 // Reads and checks the whole file before it writes. It never replaces or mixes: a tree's notebook
 // must hold nothing that the file lacks, so an import that was cut short can be run again. Returns
 // the number of items in the file.
-absl::StatusOr<int64_t> ImportNotebooks(Store& store, const std::vector<std::string>& trees,
+absl::StatusOr<int64_t> ImportNotebooks(store::Store& store, const std::vector<std::string>& trees,
                                         std::istream& in);
 
 }  // namespace gramps_mcp

@@ -1,24 +1,25 @@
 #pragma once
 
 #include "absl/time/clock.h"
+#include "common/catalog/caller.h"
+#include "common/catalog/catalog.h"
 #include "common/rpc/rpc.h"
-#include "common/tools/caller.h"
-#include "common/tools/catalog.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::rpc {
 
 // Serves a catalog as the calls that tree-service and write-service have in common.
 template <typename Service>
 class CatalogRpc : public Service::Service {
  public:
   // All three must outlive this object.
-  CatalogRpc(const Catalog& catalog, const CallerSigner& signer, const StopSignal& stop)
+  CatalogRpc(const catalog::Catalog& catalog, const catalog::CallerSigner& signer,
+             const StopSignal& stop)
       : catalog_(catalog), signer_(signer), stop_(stop) {}
 
   grpc::Status ListCatalog(grpc::ServerContext* context, const v1::ListCatalogRequest* request,
                            v1::ListCatalogResponse* response) override {
     return Serve(*context, request->info(), response,
-                 [&](const Call& call) -> absl::StatusOr<v1::ListCatalogResponse> {
+                 [&](const catalog::Call& call) -> absl::StatusOr<v1::ListCatalogResponse> {
                    if (request->prompts()) return catalog_.ListPrompts(call);
                    return request->tools() ? catalog_.ListTools(call)
                                            : catalog_.ListResources(call);
@@ -28,17 +29,18 @@ class CatalogRpc : public Service::Service {
   grpc::Status CallTool(grpc::ServerContext* context, const v1::CallToolRequest* request,
                         v1::CallToolResponse* response) override {
     return Serve(*context, request->info(), response,
-                 [&](const Call& call) { return catalog_.CallTool(call, *request); });
+                 [&](const catalog::Call& call) { return catalog_.CallTool(call, *request); });
   }
 
   grpc::Status ReadResource(grpc::ServerContext* context, const v1::ReadResourceRequest* request,
                             v1::ReadResourceResponse* response) override {
-    return Serve(*context, request->info(), response,
-                 [&](const Call& call) { return catalog_.ReadResource(call, request->uri()); });
+    return Serve(*context, request->info(), response, [&](const catalog::Call& call) {
+      return catalog_.ReadResource(call, request->uri());
+    });
   }
 
  protected:
-  const Catalog& catalog() const { return catalog_; }
+  const catalog::Catalog& catalog() const { return catalog_; }
   const StopSignal& stop() const { return stop_; }
 
   // Verifies the caller, then does `work` under the call's deadline.
@@ -48,18 +50,18 @@ class CatalogRpc : public Service::Service {
     const RequestScope scope = ScopeOf(context);
     absl::StatusOr<v1::Caller> caller = signer_.Verify(info.caller(), absl::Now());
     if (!caller.ok()) return ToGrpcStatus(caller.status());
-    const Call call{.caller = *std::move(caller),
-                    .signed_caller = info.caller(),
-                    .client = info.client(),
-                    .toolsets = {info.toolsets().begin(), info.toolsets().end()},
-                    .deadline = DeadlineOf(context, stop_)};
+    const catalog::Call call{.caller = *std::move(caller),
+                             .signed_caller = info.caller(),
+                             .client = info.client(),
+                             .toolsets = {info.toolsets().begin(), info.toolsets().end()},
+                             .deadline = DeadlineOf(context, stop_)};
     return Reply<Response>(work(call), response);
   }
 
  private:
-  const Catalog& catalog_;
-  const CallerSigner& signer_;
+  const catalog::Catalog& catalog_;
+  const catalog::CallerSigner& signer_;
   const StopSignal& stop_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::rpc

@@ -6,7 +6,7 @@
 #include "common/rpc/rpc.h"
 #include "common/rpc/transport.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::rpc {
 
 // How long a call that may be repeated goes on looking for a server that answers.
 inline constexpr absl::Duration kRetryWindow = absl::Seconds(5);
@@ -67,4 +67,4 @@ absl::StatusOr<Response> Invoke(Stub& stub, AsyncMethod<Stub, Request, Response>
   }
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::rpc

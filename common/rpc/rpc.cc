@@ -1,6 +1,6 @@
 #include "common/rpc/rpc.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::rpc {
 
 grpc::Status ToGrpcStatus(const absl::Status& status) {
   if (status.ok()) return grpc::Status::OK;
@@ -33,4 +33,4 @@ RequestScope ScopeOf(const grpc::ServerContext& context) {
   return {header("x-request-id"), header("traceparent")};
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::rpc

@@ -7,7 +7,7 @@
 #include "common/base/request_scope.h"
 #include "common/rpc/stop_signal.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::rpc {
 
 // The details of every error that a service returns, which tell it from a failure of the transport.
 inline constexpr std::string_view kAnsweredByService = "gramps-mcp";
@@ -29,4 +29,4 @@ Deadline DeadlineOf(const grpc::ServerContext& context, const StopSignal& stop);
 void PassOnScope(grpc::ClientContext& context);
 RequestScope ScopeOf(const grpc::ServerContext& context);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::rpc

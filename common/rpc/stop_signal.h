@@ -4,7 +4,7 @@
 
 #include "absl/time/clock.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::rpc {
 
 // Tells the calls of a process when to wind up. Safe for concurrent use.
 class StopSignal {
@@ -27,4 +27,4 @@ class StopSignal {
   std::atomic<int64_t> grace_end_ns_ = INT64_MAX;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::rpc

@@ -7,7 +7,7 @@
 
 #include "common/base/json.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::rpc {
 namespace {
 
 namespace tls_api = grpc::experimental;
@@ -124,4 +124,4 @@ std::shared_ptr<grpc::Channel> RpcServer::InProcessChannel() {
 
 void RpcServer::ReportNotServing() { server_->GetHealthCheckService()->SetServingStatus(false); }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::rpc

@@ -10,7 +10,7 @@
 
 #include "common/base/status.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::rpc {
 
 // Mutual TLS. The files are PEM, and are read again when they change.
 struct RpcTls {
@@ -54,4 +54,4 @@ class RpcServer {
   int port_ = 0;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::rpc

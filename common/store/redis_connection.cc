@@ -9,7 +9,7 @@
 #include "common/base/text.h"
 #include "common/base/url.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::store {
 namespace {
 
 constexpr size_t kMaxIdleConnections = 16;
@@ -118,4 +118,4 @@ absl::Status RedisPool::Failure(std::string_view cause) const {
                                              " failed: ", Shorten(cause, 200), "."));
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::store

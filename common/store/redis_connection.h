@@ -11,7 +11,7 @@
 
 struct redisContext;
 
-namespace gramps_mcp {
+namespace gramps_mcp::store {
 
 struct RedisOptions {
   // Reads "redis://[[user]:password@]host[:port][/database]". An error never repeats the URL.
@@ -50,4 +50,4 @@ class RedisPool {
   std::vector<Connection> idle_ ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::store

@@ -1,6 +1,6 @@
 #include "common/store/redis_store.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::store {
 namespace {
 
 // A value is the string `<collection>/<name>`, which Redis expires. Beside the values, the sorted
@@ -80,7 +80,7 @@ class RedisStore final : public Store {
     ASSIGN_OR_RETURN(const Json value,
                      redis_.Run({"GET", absl::StrCat(Namespaced(key.collection), "/", key.name)}));
     if (value.is_null()) return std::nullopt;
-    return Text(value);
+    return json::Text(value);
   }
 
   absl::StatusOr<std::vector<Entry>> List(const Collection& collection, std::string_view after,
@@ -89,7 +89,7 @@ class RedisStore final : public Store {
                                                    std::string(after), absl::StrCat(limit)}));
     std::vector<Entry> entries;
     for (size_t i = 0; i + 1 < found.size(); i += 2) {
-      entries.push_back({Text(found[i]), Text(found[i + 1])});
+      entries.push_back({json::Text(found[i]), json::Text(found[i + 1])});
     }
     return entries;
   }
@@ -117,10 +117,10 @@ class RedisStore final : public Store {
     std::vector<std::string> risks;
     for (const auto& [name, safe, otherwise] : kSafeSettings) {
       const absl::StatusOr<Json> reply = redis_.Run({"CONFIG", "GET", name});
-      if (!reply.ok() || Items(*reply).size() != 2) {  // Hosted Redis often hides CONFIG.
+      if (!reply.ok() || json::Items(*reply).size() != 2) {  // Hosted Redis often hides CONFIG.
         risks.push_back(absl::StrCat("Redis does not reveal its ", name, ". Make sure that it is ",
                                      safe, "; otherwise ", otherwise, "."));
-      } else if (const std::string& value = Text(reply->back()); value != safe) {
+      } else if (const std::string& value = json::Text(reply->back()); value != safe) {
         risks.push_back(absl::StrCat("Redis has \"", name, " ", value, "\", so ", otherwise,
                                      ". Set \"", name, " ", safe, "\"."));
       }
@@ -138,4 +138,4 @@ std::unique_ptr<Store> MakeRedisStore(RedisOptions options) {
   return std::make_unique<RedisStore>(std::move(options));
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::store

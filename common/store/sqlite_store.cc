@@ -9,7 +9,7 @@
 #include "absl/time/clock.h"
 #include "common/base/mutex.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::store {
 namespace {
 
 constexpr absl::Duration kBusyTimeout = absl::Seconds(5);
@@ -155,4 +155,4 @@ absl::StatusOr<std::unique_ptr<Store>> OpenSqliteStore(const std::filesystem::pa
   return std::make_unique<SqliteStore>(std::move(database), clock);
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::store

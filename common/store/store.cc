@@ -2,7 +2,7 @@
 
 #include "common/base/text.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::store {
 
 Collection Collection::OfTree(std::string_view tree, std::string_view name) {
   return Collection(absl::StrCat(kStoreFormat, ":tree:", UrlEncode(tree), ":", UrlEncode(name)));
@@ -40,4 +40,4 @@ absl::StatusOr<std::vector<Store::Entry>> ListAll(Store& store, const Collection
   }
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::store

@@ -8,7 +8,7 @@
 #include "absl/time/time.h"
 #include "common/base/status.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::store {
 
 // The version of everything stored. A change to a stored message that older readers would
 // misread needs a new version and a migration.
@@ -102,4 +102,4 @@ absl::StatusOr<Message> Load(Store& store, const StoreKey& key) {
   return Decode<Message>(*bytes);
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::store

@@ -7,7 +7,7 @@
 
 #include "absl/time/clock.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 namespace {
 
 // A request has this long to arrive, and longer only while it keeps up the minimum rate.
@@ -107,4 +107,4 @@ bool Connection::WriteAll(std::string_view bytes) {
   return true;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

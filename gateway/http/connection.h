@@ -6,7 +6,7 @@
 #include "absl/time/time.h"
 #include "httplib_declarations.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 // One client's socket. Unlike cpp-httplib's own, it sleeps while idle, and gives each request a
 // budget of bytes and of time.
@@ -60,4 +60,4 @@ class Connection final : public httplib::Stream {
   bool taken_over_ = false;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

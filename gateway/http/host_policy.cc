@@ -3,7 +3,7 @@
 #include "absl/algorithm/container.h"
 #include "common/base/url.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 bool HostPolicy::Allows(const std::string& name) const {
   return IsLoopback(name) || absl::c_contains(names_, name);
@@ -20,4 +20,4 @@ bool HostPolicy::AllowsOrigin(std::string_view header) const {
          Allows(url->authority.host);
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 // The names under which this server may be reached. Checking `Host` and `Origin` against them keeps
 // a web page in the user's browser from reaching a server on the user's own machine.
@@ -22,4 +22,4 @@ class HostPolicy {
   std::vector<std::string> names_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

@@ -4,10 +4,10 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
-#include "common/tools/tool.h"
+#include "common/catalog/tool.h"
 #include "gateway/mcp/eras.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 namespace {
 
 // Answers with plain JSON, unless something must go out first: then with server-sent events.
@@ -68,11 +68,11 @@ std::optional<std::string> Header(const httplib::Request& request, const std::st
 
 std::optional<HttpError> ReadToolsets(const httplib::Request& request, v1::CallInfo& info) {
   for (const std::string& name : SplitCommas(request.get_header_value("X-MCP-Toolsets"))) {
-    if (!absl::c_contains(kToolsets, name)) {
+    if (!absl::c_contains(catalog::kToolsets, name)) {
       return HttpError{400,
                        {kInvalidRequest,
-                        absl::StrCat("X-MCP-Toolsets names ", Quote(name),
-                                     ". The toolsets are: ", absl::StrJoin(kToolsets, ", "), ".")}};
+                        absl::StrCat("X-MCP-Toolsets names ", Quote(name), ". The toolsets are: ",
+                                     absl::StrJoin(catalog::kToolsets, ", "), ".")}};
     }
     info.add_toolsets(name);
   }
@@ -151,4 +151,4 @@ void ServeMcp(Dispatcher& dispatcher, const Identity& identity, const httplib::R
   }
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

@@ -4,7 +4,7 @@
 
 #include "common/base/url.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 std::string PeerOf(const std::string& socket_address, const std::vector<std::string>& forwarded_for,
                    int trusted_proxies) {
@@ -22,4 +22,4 @@ std::string PeerOf(const std::string& socket_address, const std::vector<std::str
   return inet_ntop(AF_INET6, &ip, text.data(), text.size());
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

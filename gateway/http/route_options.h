@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 struct RouteOptions {
   std::vector<std::string> allowed_hosts;  // Besides loopback.
@@ -11,4 +11,4 @@ struct RouteOptions {
   bool guarded = false;  // Whether auth-service is expected to check credentials.
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

@@ -8,7 +8,7 @@
 #include "gateway/http/peer.h"
 #include "gateway/http/web_endpoint.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 namespace {
 
 bool IsMcp(const httplib::Request& request) {
@@ -47,7 +47,7 @@ HttpServer::Handler Refused(httplib::Response& response, int status, const Parts
 class Router {
  public:
   Router(const RouteOptions& options, Services& services, Dispatcher& dispatcher,
-         const StopSignal& stop)
+         const rpc::StopSignal& stop)
       : options_(options),
         hosts_(options.allowed_hosts),
         services_(services),
@@ -127,21 +127,21 @@ class Router {
   HostPolicy hosts_;
   Services& services_;
   Dispatcher& dispatcher_;
-  const StopSignal& stop_;
+  const rpc::StopSignal& stop_;
 };
 
 }  // namespace
 
 HttpServer::Router MakeRouter(const RouteOptions& options, Services& services,
-                              Dispatcher& dispatcher, const StopSignal& stop) {
+                              Dispatcher& dispatcher, const rpc::StopSignal& stop) {
   return Router(options, services, dispatcher, stop);
 }
 
-HttpServer::Observer MakeObserver(const StopSignal& stop) {
+HttpServer::Observer MakeObserver(const rpc::StopSignal& stop) {
   return
       [&stop](const httplib::Request& request, httplib::Response& response, absl::Duration time) {
         static auto& requests =
-            Counters("gramps_mcp_http_requests_total", "HTTP requests, but probes.");
+            metrics::Counters("gramps_mcp_http_requests_total", "HTTP requests, but probes.");
         if (stop.announced()) {
           response.headers.erase("Keep-Alive");
           if (!response.has_header("Connection")) response.set_header("Connection", "close");
@@ -158,4 +158,4 @@ HttpServer::Observer MakeObserver(const StopSignal& stop) {
       };
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

@@ -4,14 +4,14 @@
 #include "gateway/http/server.h"
 #include "gateway/mcp/dispatcher.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 // The gateway's HTTP routes: /mcp, /healthz, /readyz, and those of auth-service. All references
 // must outlive the router.
 HttpServer::Router MakeRouter(const RouteOptions& options, Services& services,
-                              Dispatcher& dispatcher, const StopSignal& stop);
+                              Dispatcher& dispatcher, const rpc::StopSignal& stop);
 
 // Counts and logs each response, and sends clients elsewhere once a stop is announced.
-HttpServer::Observer MakeObserver(const StopSignal& stop);
+HttpServer::Observer MakeObserver(const rpc::StopSignal& stop);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

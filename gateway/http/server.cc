@@ -11,7 +11,7 @@
 #include "gateway/mcp/json_rpc.h"
 #include "gateway/threads.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 namespace {
 
 constexpr int kMaxConnections = 4096;
@@ -147,4 +147,4 @@ bool HttpServer::process_and_close_socket(socket_t socket) {
   return true;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

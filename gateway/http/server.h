@@ -8,7 +8,7 @@
 #include "common/base/status.h"
 #include "gateway/http/connection.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 // An HTTP/1.1 server with a thread for each connection. Refuses oversized and slow requests.
 class HttpServer final : private httplib::Server {
@@ -46,4 +46,4 @@ class HttpServer final : private httplib::Server {
 // Makes `response` a refusal whose body is a JSON-RPC error, which MCP clients show their users.
 void Refuse(httplib::Response& response, int status, std::string_view reason);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

@@ -3,7 +3,7 @@
 #include "absl/strings/str_split.h"
 #include "gateway/pages/pages.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 namespace {
 
 void SetPage(const Html& page, httplib::Response& response) {
@@ -53,4 +53,4 @@ void ServeWeb(Services& services, const std::string& peer, const httplib::Reques
   if (answer->has_notice()) SetPage(DrawPage(answer->notice()), response);
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

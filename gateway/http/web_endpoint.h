@@ -3,7 +3,7 @@
 #include "gateway/http/server.h"
 #include "gateway/services.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 // A larger form or registration is refused.
 inline constexpr size_t kMaxFormSize = 16 << 10;
@@ -15,4 +15,4 @@ void ServeWeb(Services& services, const std::string& peer, const httplib::Reques
 void SetHeaders(const google::protobuf::RepeatedPtrField<v1::Header>& headers,
                 httplib::Response& response);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

@@ -6,7 +6,7 @@
 
 #include "common/base/mutex.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 // The requests in progress that `notifications/cancelled` can reach. Safe for concurrent use.
 class Cancellations {
@@ -48,4 +48,4 @@ class Cancellations {
   std::multimap<std::string, Entry*> entries_ ABSL_GUARDED_BY(mutex_);
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

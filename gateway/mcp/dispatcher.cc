@@ -6,7 +6,7 @@
 #include "gateway/mcp/eras.h"
 #include "gateway/mcp/prompts.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 namespace {
 
 constexpr std::string_view kSubscriptionKey = "io.modelcontextprotocol/subscriptionId";
@@ -108,7 +108,7 @@ Dispatcher::Response Dispatcher::Handle(const Message& message, const Exchange& 
     }
     case Message::Kind::kNotification:
       if (message.method == "notifications/cancelled" && !exchange.session.empty()) {
-        const std::string key = CallKey(exchange, At(message.params, "requestId"));
+        const std::string key = CallKey(exchange, json::At(message.params, "requestId"));
         if (!cancellations_.Cancel(key)) tool_calls_.CancelElsewhere(key, exchange);
       }
   }
@@ -135,7 +135,7 @@ std::string Dispatcher::HandleBatch(const Json& batch, const Exchange& exchange)
 }
 
 Dispatcher::Response Dispatcher::Respond(const Message& request, const Exchange& exchange) {
-  const RequestScope scope(/*id=*/"", Text(At(request.params, "_meta", "traceparent")));
+  const RequestScope scope(/*id=*/"", json::Text(json::At(request.params, "_meta", "traceparent")));
   const bool modern = IsModern(exchange.info.client());
   const Cancellations::Entry entry(cancellations_, CallKey(exchange, request.id));
   // Only a modern client cancels by dropping its connection.
@@ -177,7 +177,7 @@ ResultOrError Dispatcher::Run(const Message& request, const Exchange& exchange,
 
 ResultOrError Dispatcher::List(const Message& request, const Exchange& exchange,
                                const Deadline& deadline) {
-  if (!Text(At(request.params, "cursor")).empty()) {
+  if (!json::Text(json::At(request.params, "cursor")).empty()) {
     return RpcError{kInvalidParams, "Unknown cursor: every list fits in one page."};
   }
   Result result{.cacheable = true};
@@ -207,10 +207,11 @@ ResultOrError Dispatcher::List(const Message& request, const Exchange& exchange,
 
 ResultOrError Dispatcher::ReadResource(const Json& params, const Exchange& exchange,
                                        const Deadline& deadline) {
-  if (!At(params, "uri").is_string()) return RpcError{kInvalidParams, "`uri` must be a string."};
+  if (!json::At(params, "uri").is_string())
+    return RpcError{kInvalidParams, "`uri` must be a string."};
   v1::ReadResourceRequest request;
   *request.mutable_info() = exchange.info;
-  request.set_uri(Text(At(params, "uri")));
+  request.set_uri(json::Text(json::At(params, "uri")));
   const absl::StatusOr<v1::ReadResourceResponse> resource =
       services_.ReadResource(request, deadline);
   if (absl::IsNotFound(resource.status())) {
@@ -227,4 +228,4 @@ ResultOrError Dispatcher::ReadResource(const Json& params, const Exchange& excha
   return result;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

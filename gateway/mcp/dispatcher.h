@@ -8,7 +8,7 @@
 #include "gateway/mcp/tool_calls.h"
 #include "gateway/services.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 // MCP's methods in both eras, for any transport. Safe for concurrent use.
 class Dispatcher {
@@ -19,7 +19,7 @@ class Dispatcher {
   };
 
   // Both must outlive this object.
-  Dispatcher(Services& services, const StopSignal& stop)
+  Dispatcher(Services& services, const rpc::StopSignal& stop)
       : services_(services), tool_calls_(services, stop) {}
 
   // Blocks until a request is answered, which may need another message to be handled meanwhile.
@@ -40,4 +40,4 @@ class Dispatcher {
   Cancellations cancellations_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

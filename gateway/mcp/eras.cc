@@ -5,9 +5,9 @@
 #include "absl/strings/strip.h"
 #include "common/base/crypto.h"
 #include "common/base/text.h"
-#include "common/tools/tool.h"
+#include "common/catalog/tool.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 namespace {
 
 constexpr std::string_view kVersionKey = "io.modelcontextprotocol/protocolVersion";
@@ -18,14 +18,14 @@ constexpr int kSessionNonceBytes = 16;
 v1::Client DeclaredClient(std::string_view revision, const Json& info, const Json& capabilities) {
   v1::Client client;
   client.set_protocol_version(revision);
-  client.set_name(Shorten(Text(At(info, "name")), 60));
-  client.set_version(Shorten(Text(At(info, "version")), 30));
+  client.set_name(Shorten(json::Text(json::At(info, "name")), 60));
+  client.set_version(Shorten(json::Text(json::At(info, "version")), 30));
   // `{}` means forms; `{"url": {}}` alone means none.
-  const Json& elicitation = At(capabilities, "elicitation");
+  const Json& elicitation = json::At(capabilities, "elicitation");
   client.set_can_ask(revision >= kStructuredRevision && elicitation.is_object() &&
                      (elicitation.contains("form") || !elicitation.contains("url")));
-  client.set_shows_apps(
-      Holds(At(capabilities, "extensions", kAppsExtension, "mimeTypes"), kAppMimeType));
+  client.set_shows_apps(json::Holds(
+      json::At(capabilities, "extensions", kAppsExtension, "mimeTypes"), catalog::kAppMimeType));
   return client;
 }
 
@@ -56,46 +56,50 @@ bool IsLegacyRevision(std::string_view revision) {
 }
 
 bool IsModernMessage(const Message& message, const MirrorHeaders* headers) {
-  return At(message.params, "_meta").contains(kVersionKey) || message.method == "server/discover" ||
+  return json::At(message.params, "_meta").contains(kVersionKey) ||
+         message.method == "server/discover" ||
          (headers != nullptr && headers->version && !IsLegacyRevision(*headers->version) &&
           message.method != "initialize");
 }
 
 std::optional<RpcError> CheckModernRequest(const Message& request, const MirrorHeaders* headers) {
-  const Json& version = At(request.params, "_meta", kVersionKey);
+  const Json& version = json::At(request.params, "_meta", kVersionKey);
   if (version.is_null() && headers != nullptr && headers->version &&
       !absl::c_contains(kRevisions, *headers->version)) {
     return Unsupported(*headers->version);
   }
-  if (!version.is_string() || !At(request.params, "_meta", kCapabilitiesKey).is_object()) {
+  if (!version.is_string() || !json::At(request.params, "_meta", kCapabilitiesKey).is_object()) {
     return RpcError{kInvalidParams, absl::StrCat("params._meta needs ", kVersionKey, " and ",
                                                  kCapabilitiesKey, ".")};
   }
-  if (headers != nullptr && headers->version != Text(version)) {
+  if (headers != nullptr && headers->version != json::Text(version)) {
     return Mismatch("MCP-Protocol-Version", "the version in params._meta");
   }
-  if (Text(version) != kModernRevision) return Unsupported(Text(version));
+  if (json::Text(version) != kModernRevision) return Unsupported(json::Text(version));
   if (headers == nullptr) return std::nullopt;
 
   if (headers->method != request.method) return Mismatch("Mcp-Method", "the method");
   const bool by_uri = request.method == "resources/read";
   const bool by_name = request.method == "tools/call" || request.method == "prompts/get";
   const std::string_view field = by_uri ? "uri" : "name";
-  if ((by_uri || by_name) && Decoded(headers->name) != Text(At(request.params, field))) {
+  if ((by_uri || by_name) &&
+      Decoded(headers->name) != json::Text(json::At(request.params, field))) {
     return Mismatch("Mcp-Name", absl::StrCat("params.", field));
   }
   return std::nullopt;
 }
 
 v1::Client ModernClient(const Message& request) {
-  const Json& meta = At(request.params, "_meta");
-  return DeclaredClient(kModernRevision, At(meta, kClientInfoKey), At(meta, kCapabilitiesKey));
+  const Json& meta = json::At(request.params, "_meta");
+  return DeclaredClient(kModernRevision, json::At(meta, kClientInfoKey),
+                        json::At(meta, kCapabilitiesKey));
 }
 
 v1::Client LegacyClient(const Message& initialize) {
-  const std::string_view wanted = Text(At(initialize.params, "protocolVersion"));
+  const std::string_view wanted = json::Text(json::At(initialize.params, "protocolVersion"));
   return DeclaredClient(IsLegacyRevision(wanted) ? wanted : kRevisions[1],
-                        At(initialize.params, "clientInfo"), At(initialize.params, "capabilities"));
+                        json::At(initialize.params, "clientInfo"),
+                        json::At(initialize.params, "capabilities"));
 }
 
 std::string NewSessionId(const v1::Client& client) {
@@ -116,4 +120,4 @@ std::optional<v1::Client> ClientOfSession(std::string_view session_id) {
   return client;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

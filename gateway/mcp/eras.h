@@ -9,7 +9,7 @@
 #include "gateway/mcp/json_rpc.h"
 #include "gramps_mcp/v1/catalog.pb.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 // Newest first. Being dates, revisions compare as text.
 inline constexpr std::array<std::string_view, 5> kRevisions = {
@@ -49,4 +49,4 @@ v1::Client LegacyClient(const Message& initialize);
 std::string NewSessionId(const v1::Client& client);
 std::optional<v1::Client> ClientOfSession(std::string_view session_id);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

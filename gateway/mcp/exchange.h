@@ -7,7 +7,7 @@
 #include "gateway/mcp/json_rpc.h"
 #include "gateway/services.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 // How a transport lets a request speak to its client before the response.
 class Outlet {
@@ -26,7 +26,7 @@ class Outlet {
 struct Exchange {
   // The tree that a request with these arguments is for, as far as the gateway can tell.
   const std::string& TreeIn(const Json& arguments) const {
-    const std::string& named = Text(At(arguments, "tree"));
+    const std::string& named = json::Text(json::At(arguments, "tree"));
     return named.empty() ? identity.answer.only_tree() : named;
   }
 
@@ -36,4 +36,4 @@ struct Exchange {
   Outlet& outlet;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

@@ -1,27 +1,27 @@
 #include "gateway/mcp/json_rpc.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 Message Message::From(Json json) {
   Message message;
-  const Json& id = At(json, "id");
+  const Json& id = json::At(json, "id");
   if (id.is_string() || id.is_number_integer()) message.id = id;
 
-  if (At(json, "jsonrpc") != "2.0") {
+  if (json::At(json, "jsonrpc") != "2.0") {
     message.fault = R"(Send a JSON object with "jsonrpc": "2.0".)";
   } else if (!json.contains("method") && (json.contains("result") || json.contains("error"))) {
     message.kind = Kind::kResponse;
     message.result = std::move(json["result"]);
     message.error = std::move(json["error"]);
-  } else if (!At(json, "method").is_string()) {
+  } else if (!json::At(json, "method").is_string()) {
     message.fault = "`method` must be a string.";
   } else if (json.contains("id") && message.id.is_null()) {
     message.fault = "`id` must be a string or an integer.";
-  } else if (!At(json, "params").is_null() && !At(json, "params").is_object()) {
+  } else if (!json::At(json, "params").is_null() && !json::At(json, "params").is_object()) {
     message.fault = "`params` must be an object.";
   } else {
     message.kind = message.id.is_null() ? Kind::kNotification : Kind::kRequest;
-    message.method = Text(json["method"]);
+    message.method = json::Text(json["method"]);
     message.params = std::move(json["params"]);
   }
   return message;
@@ -50,4 +50,4 @@ std::string RequestMessage(const Json& id, std::string_view method, const Json& 
   return Dump(message);
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

@@ -7,7 +7,7 @@
 
 #include "common/base/json.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 // A larger message is refused, on either transport.
 inline constexpr size_t kMaxMessageSize = 4 << 20;
@@ -61,4 +61,4 @@ std::string ErrorMessage(const Json& id, const RpcError& error);
 // A request, or with a null `id` a notification.
 std::string RequestMessage(const Json& id, std::string_view method, const Json& params);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

@@ -2,7 +2,7 @@
 
 #include "gateway/mcp/eras.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 namespace {
 
 RpcError PromptFailure(const absl::Status& status) {
@@ -11,9 +11,9 @@ RpcError PromptFailure(const absl::Status& status) {
 }
 
 bool ReadStrings(const Json& given, google::protobuf::Map<std::string, std::string>& strings) {
-  for (const auto& [name, value] : Members(given)) {
+  for (const auto& [name, value] : json::Members(given)) {
     if (!value.is_string() && !value.is_null()) return false;
-    strings[name] = Text(value);
+    strings[name] = json::Text(value);
   }
   return given.is_object() || given.is_null();
 }
@@ -39,12 +39,12 @@ ResultOrError GetPrompt(Services& services, const Json& params, const Exchange& 
                         const Deadline& deadline) {
   v1::GetPromptRequest request;
   *request.mutable_info() = exchange.info;
-  request.set_name(Text(At(params, "name")));
-  if (!ReadStrings(At(params, "arguments"), *request.mutable_arguments())) {
+  request.set_name(json::Text(json::At(params, "name")));
+  if (!ReadStrings(json::At(params, "arguments"), *request.mutable_arguments())) {
     return RpcError{kInvalidParams, "`arguments` must be an object of strings."};
   }
   const absl::StatusOr<v1::GetPromptResponse> prompt =
-      services.GetPrompt(request, exchange.TreeIn(At(params, "arguments")), deadline);
+      services.GetPrompt(request, exchange.TreeIn(json::At(params, "arguments")), deadline);
   if (!prompt.ok()) return PromptFailure(prompt.status());
   Result result;
   result.members.Add(
@@ -55,14 +55,14 @@ ResultOrError GetPrompt(Services& services, const Json& params, const Exchange& 
 
 ResultOrError CompleteArgument(Services& services, const Json& params, const Exchange& exchange,
                                const Deadline& deadline) {
-  const Json& reference = At(params, "ref");
-  const Json& chosen = At(params, "context", "arguments");
+  const Json& reference = json::At(params, "ref");
+  const Json& chosen = json::At(params, "context", "arguments");
   v1::CompleteRequest request;
   *request.mutable_info() = exchange.info;
-  request.set_reference(
-      Text(At(reference, At(reference, "type") == "ref/prompt" ? "name" : "uri")));
-  request.set_argument(Text(At(params, "argument", "name")));
-  request.set_typed(Text(At(params, "argument", "value")));
+  request.set_reference(json::Text(
+      json::At(reference, json::At(reference, "type") == "ref/prompt" ? "name" : "uri")));
+  request.set_argument(json::Text(json::At(params, "argument", "name")));
+  request.set_typed(json::Text(json::At(params, "argument", "value")));
   if (request.reference().empty() || request.argument().empty() ||
       !ReadStrings(chosen, *request.mutable_chosen())) {
     return RpcError{kInvalidParams,
@@ -80,4 +80,4 @@ ResultOrError CompleteArgument(Services& services, const Json& params, const Exc
   return result;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

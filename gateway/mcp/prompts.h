@@ -3,7 +3,7 @@
 
 #include "gateway/mcp/tool_calls.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 // The entries of `prompts/list`.
 Json PromptList(const v1::ListCatalogResponse& catalog, const v1::Client& client);
@@ -14,4 +14,4 @@ ResultOrError GetPrompt(Services& services, const Json& params, const Exchange& 
 ResultOrError CompleteArgument(Services& services, const Json& params, const Exchange& exchange,
                                const Deadline& deadline);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

@@ -6,7 +6,7 @@
 #include "common/base/text.h"
 #include "gateway/mcp/eras.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 namespace {
 
 constexpr absl::Duration kLongestWaitForUser = absl::Minutes(10);
@@ -30,12 +30,12 @@ std::optional<v1::Answer> ReadAnswer(std::string_view state, const Json& result)
       {"accept", v1::Answer::ACTION_ACCEPT},
       {"decline", v1::Answer::ACTION_DECLINE},
       {"cancel", v1::Answer::ACTION_CANCEL}};
-  const auto action = kActions.find(Text(At(result, "action")));
+  const auto action = kActions.find(json::Text(json::At(result, "action")));
   if (action == kActions.end()) return std::nullopt;
   v1::Answer answer;
   answer.set_state(state);
   answer.set_action(action->second);
-  answer.set_content(Shorten(Dump(At(result, "content")), 1000));
+  answer.set_content(Shorten(Dump(json::At(result, "content")), 1000));
   return answer;
 }
 
@@ -76,18 +76,20 @@ Result Complete(const v1::CallToolResponse& response, const v1::Client& client) 
 }
 
 std::optional<RpcError> ReadRequest(const Json& params, v1::CallToolRequest& request) {
-  if (!At(params, "name").is_string()) return RpcError{kInvalidParams, "`name` must be a string."};
-  request.set_name(Text(At(params, "name")));
-  const Json& arguments = At(params, "arguments");
+  if (!json::At(params, "name").is_string())
+    return RpcError{kInvalidParams, "`name` must be a string."};
+  request.set_name(json::Text(json::At(params, "name")));
+  const Json& arguments = json::At(params, "arguments");
   if (!arguments.is_null() && !arguments.is_object()) {
     return RpcError{kInvalidParams, "`arguments` must be an object."};
   }
   request.set_arguments(arguments.is_null() ? "{}" : Dump(arguments));
   if (!IsModern(request.info().client())) return std::nullopt;
 
-  const Json& responses = At(params, "inputResponses");
-  const Json& response = At(responses, kQuestionKey);
-  std::optional<v1::Answer> answer = ReadAnswer(Text(At(params, "requestState")), response);
+  const Json& responses = json::At(params, "inputResponses");
+  const Json& response = json::At(responses, kQuestionKey);
+  std::optional<v1::Answer> answer =
+      ReadAnswer(json::Text(json::At(params, "requestState")), response);
   if ((!responses.is_null() && !responses.is_object()) || (!response.is_null() && !answer)) {
     return RpcError{kInvalidParams, "`inputResponses` must hold the results of `inputRequests`."};
   }
@@ -122,7 +124,7 @@ ResultOrError ToolCalls::Call(const Json& params, const std::string& key, const 
       break;
     }
     *request.mutable_info()->mutable_caller() = *std::move(caller);
-    response = services_.CallTool(request, exchange.TreeIn(At(params, "arguments")), last);
+    response = services_.CallTool(request, exchange.TreeIn(json::At(params, "arguments")), last);
   }
   if (absl::IsNotFound(response.status())) {
     return RpcError{kInvalidParams, std::string(response.status().message())};
@@ -140,10 +142,10 @@ absl::StatusOr<v1::CallToolResponse> ToolCalls::CallWhenReady(v1::CallToolReques
                                                               const Exchange& exchange,
                                                               const Deadline& deadline) {
   const absl::Time give_up = absl::Now() + kLongestWaitForProgress;
-  const Json& token = At(params, "_meta", "progressToken");
+  const Json& token = json::At(params, "_meta", "progressToken");
   for (double told = 0;;) {
     absl::StatusOr<v1::CallToolResponse> response =
-        services_.CallTool(request, exchange.TreeIn(At(params, "arguments")), deadline);
+        services_.CallTool(request, exchange.TreeIn(json::At(params, "arguments")), deadline);
     if (!response.ok() || !response->has_progress() || absl::Now() >= give_up || stop_.raised())
       return response;
     if (token.is_string() || token.is_number_integer()) {
@@ -199,14 +201,15 @@ absl::StatusOr<v1::Answer> ToolCalls::AwaitAnswer(const std::string& state,
 }
 
 absl::Status ToolCalls::TakeResponse(const Message& response, const Exchange& exchange) {
-  const std::string& state = Text(response.id);
+  const std::string& state = json::Text(response.id);
   if (state.empty()) return absl::NotFoundError("No question has this id.");
   v1::DeliverAnswerRequest request;
   *request.mutable_info() = exchange.info;
   *request.mutable_answer() =
       ReadAnswer(state, response.result)
-          .value_or(Failed(state, absl::StrCat("The client could not ask: ",
-                                               Quote(Text(At(response.error, "message"))))));
+          .value_or(
+              Failed(state, absl::StrCat("The client could not ask: ",
+                                         Quote(json::Text(json::At(response.error, "message"))))));
   return services_.DeliverAnswer(request);
 }
 
@@ -219,4 +222,4 @@ void ToolCalls::CancelElsewhere(const std::string& key, const Exchange& exchange
   services_.DeliverAnswer(request).IgnoreError();  // Most cancellations come too late.
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

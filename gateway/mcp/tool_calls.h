@@ -6,7 +6,7 @@
 #include "gateway/mcp/exchange.h"
 #include "gateway/services.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 // A method's result, still without the members that every modern result has.
 struct Result {
@@ -22,7 +22,7 @@ using ResultOrError = std::variant<Result, RpcError>;
 // asked in mid-call, and its answer reaches us through write-service, from whichever gateway.
 class ToolCalls {
  public:
-  ToolCalls(Services& services, const StopSignal& stop) : services_(services), stop_(stop) {}
+  ToolCalls(Services& services, const rpc::StopSignal& stop) : services_(services), stop_(stop) {}
 
   // `key` names the call for those who may want to cancel it.
   ResultOrError Call(const Json& params, const std::string& key, const Exchange& exchange,
@@ -44,7 +44,7 @@ class ToolCalls {
                                          const Deadline& deadline);
 
   Services& services_;
-  const StopSignal& stop_;
+  const rpc::StopSignal& stop_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

@@ -4,7 +4,7 @@
 #include "absl/time/time.h"
 #include "gateway/pages/pages.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 inline std::string TimeOrNever(int64_t unix_ms) {
   if (unix_ms == 0) return "never";
@@ -20,4 +20,4 @@ inline Html AccountForm(const v1::AccountPage& page, std::string_view action, co
 Html ResearchSection(const v1::AccountPage& page);
 Html DrawResearchPage(const v1::AccountPage& page);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

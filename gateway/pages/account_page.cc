@@ -1,7 +1,7 @@
 #include "absl/strings/str_join.h"
 #include "gateway/pages/account_forms.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 namespace {
 
 // One key or client, with the button that ends it.
@@ -118,4 +118,4 @@ Html DrawPage(const v1::AccountPage& page) {
   return Document("Your account", "wide", content);
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

@@ -1,7 +1,7 @@
 #include "common/base/text.h"
 #include "gateway/pages/account_forms.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 namespace {
 
 // `what` is a page's id or a project's title, and `label` what people call it.
@@ -85,4 +85,4 @@ Html DrawResearchPage(const v1::AccountPage& page) {
                                       own.id(), own.title())));
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

@@ -6,7 +6,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/substitute.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 // Markup that is known to be safe. Text can get into it only by being escaped.
 class Html {
@@ -35,4 +35,4 @@ class Html {
   std::string markup_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

@@ -1,6 +1,6 @@
 #include "gateway/pages/pages.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 Html Document(std::string_view title, std::string_view width, const Html& content) {
   static const Html kStyles(
@@ -65,4 +65,4 @@ $4
                        page.action(), page.request(), page.provider()));
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

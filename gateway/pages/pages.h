@@ -4,7 +4,7 @@
 #include "gateway/pages/html.h"
 #include "gramps_mcp/v1/pages.pb.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 Html DrawPage(const v1::ConsentPage& page);
 Html DrawPage(const v1::NoticePage& page);
@@ -13,4 +13,4 @@ Html DrawPage(const v1::AccountPage& page);
 // A whole document. `width` is "narrow" or "wide".
 Html Document(std::string_view title, std::string_view width, const Html& content);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

@@ -1,13 +1,13 @@
 #include "absl/log/check.h"
-#include "common/gramps/date_parser.h"
+#include "common/model/date_parser.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
-  using gramps_mcp::Date;
+  using gramps_mcp::model::Date;
   const std::string_view text(data, size);
-  gramps_mcp::DateInWords(gramps_mcp::ParseOrNull(text));
+  gramps_mcp::model::DateInWords(gramps_mcp::ParseOrNull(text));
   if (const auto stored = Date::FromJson(gramps_mcp::ParseOrNull(text)); stored.ok())
     stored->Check().IgnoreError();
-  const absl::StatusOr<Date> date = gramps_mcp::ParseDate(text);
+  const absl::StatusOr<Date> date = gramps_mcp::model::ParseDate(text);
   if (!date.ok()) return 0;
   // Whatever is accepted as text must be accepted as an object, and mean the same.
   const absl::StatusOr<Date> again = Date::FromJson(date->ToJson());

@@ -1,14 +1,15 @@
 #include "absl/log/check.h"
 #include "gateway/mcp/eras.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::gateway {
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   const std::string text(data, size);
   ClientOfSession(text);
   const Message message = Message::From(ParseOrNull(text));
-  const MirrorHeaders headers{
-      .version = std::string(kModernRevision), .method = message.method, .name = Text(message.id)};
+  const MirrorHeaders headers{.version = std::string(kModernRevision),
+                              .method = message.method,
+                              .name = json::Text(message.id)};
   if (const std::optional<RpcError> error = CheckModernRequest(message, &headers)) {
     CHECK(Json::accept(ErrorMessage(message.id, *error)));
   }
@@ -19,4 +20,4 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   return 0;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::gateway

@@ -1,13 +1,13 @@
 #include "write-service/plan/operations.h"
 
 #include "absl/log/check.h"
-#include "common/tools/arguments.h"
+#include "common/catalog/arguments.h"
 #include "write-service/plan/order.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
-  static const Tool kTool{.properties = ChangeSetProperties(), .required = {"operations"}};
+  static const catalog::Tool kTool{.properties = ChangeSetProperties(), .required = {"operations"}};
   const absl::StatusOr<Json> arguments = ReadArguments(kTool, ParseOrNull({data, size}));
   if (!arguments.ok()) return 0;
   const absl::StatusOr<ChangeSet> set = ParseChangeSet(*arguments);
@@ -15,4 +15,4 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   return 0;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -6,21 +6,23 @@
 #include <set>
 
 #include "common/gramps/tree.h"
-#include "tree-service/replica/snapshot.h"
+#include "tree-service/snapshot/snapshot.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::tree_service {
 
 // Gets the memory that a load has taken or surely will, and how far it is, and fails to end it.
 using ClaimMemory = std::function<absl::Status(size_t bytes, double share_done)>;
 
 // The whole tree, one request at a time. Pages share no moment, so it may hold a part of an edit
 // that was made meanwhile. Records that `earlier`, which may be null, holds too are shared with it.
-absl::StatusOr<std::shared_ptr<const Snapshot>> FetchSnapshot(Tree& tree, const Snapshot* earlier,
+absl::StatusOr<std::shared_ptr<const Snapshot>> FetchSnapshot(gramps::Tree& tree,
+                                                              const Snapshot* earlier,
                                                               const ClaimMemory& claim,
                                                               const Deadline& deadline);
 
 // These records as they are now.
-absl::StatusOr<Snapshot::Edits> FetchEdits(Tree& tree, const std::set<RecordKey>& keys,
+absl::StatusOr<Snapshot::Edits> FetchEdits(gramps::Tree& tree,
+                                           const std::set<model::RecordKey>& keys,
                                            const Deadline& deadline);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::tree_service

@@ -1,9 +1,9 @@
 #include "tree-service/replica/follower.h"
 
-#include "common/gramps/last_write.h"
+#include "common/store/write_keys.h"
 #include "tree-service/replica/fetching.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::tree_service {
 namespace {
 
 // Past this, a read stops waiting to learn whether the replica is fresh, and goes to Gramps.
@@ -21,11 +21,11 @@ absl::StatusOr<std::string> Follower::OurLastWrite(const Deadline& deadline) {
   std::string gramps_tree;
   if (const MutexLock lock(mutex_); !gramps_tree_.empty()) gramps_tree = gramps_tree_;
   if (gramps_tree.empty()) {
-    ASSIGN_OR_RETURN(const Account account, tree_.LogIn(deadline));
+    ASSIGN_OR_RETURN(const gramps::Account account, tree_.LogIn(deadline));
     const MutexLock lock(mutex_);
     gramps_tree = gramps_tree_ = account.gramps_tree;
   }
-  ASSIGN_OR_RETURN(std::optional<std::string> mark, store_.Get(LastWriteKey(gramps_tree)));
+  ASSIGN_OR_RETURN(std::optional<std::string> mark, store_.Get(store::LastWriteKey(gramps_tree)));
   return std::move(mark).value_or("");
 }
 
@@ -42,7 +42,7 @@ absl::StatusOr<TreeState> Follower::Current(absl::Duration staleness, const Dead
   };
   if (auto state = known()) return *std::move(state);
   const Deadline patience = deadline.Within(kProbeTimeout);
-  ASSIGN_OR_RETURN(const Slots::Slot turn, probing_.Take(patience));
+  ASSIGN_OR_RETURN(const Semaphore::Permit turn, probing_.Take(patience));
   if (auto state = known()) return *std::move(state);
   absl::StatusOr<TreeState> state = Probe({}, patience);
   if (!state.ok() && deadline.Check().ok()) {
@@ -62,7 +62,7 @@ TreeState Follower::Last() const {
 
 absl::Status Follower::Adopt(std::shared_ptr<const Snapshot> snapshot, int64_t count,
                              const Deadline& deadline) {
-  ASSIGN_OR_RETURN(const Slots::Slot turn, probing_.Take(deadline));
+  ASSIGN_OR_RETURN(const Semaphore::Permit turn, probing_.Take(deadline));
   ASSIGN_OR_RETURN(const TreeState state, Probe({std::move(snapshot), {count}}, deadline));
   if (state.snapshot) return absl::OkStatus();
   return absl::AbortedError("It changed wholesale while it was being loaded.");
@@ -83,7 +83,7 @@ void Follower::DropSnapshot() {
 absl::StatusOr<Follower::Copy> Follower::CaughtUp(Copy copy, int64_t count,
                                                   const Deadline& deadline) {
   if (!copy.snapshot || copy.position.count == count) return copy;
-  ASSIGN_OR_RETURN(const std::optional<std::set<RecordKey>> touched,
+  ASSIGN_OR_RETURN(const std::optional<std::set<model::RecordKey>> touched,
                    ReadHistory(tree_, copy.position, count, deadline));
   if (!touched) return Copy();
   // History is written after the tree, and so not always in its order. The records cannot be wrong.
@@ -115,4 +115,4 @@ absl::StatusOr<TreeState> Follower::Probe(Copy adopted, const Deadline& deadline
   return TreeState{version_, copy_.snapshot};
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::tree_service

@@ -5,9 +5,9 @@
 
 #include "common/gramps/tree.h"
 #include "tree-service/replica/history.h"
-#include "tree-service/replica/snapshot.h"
+#include "tree-service/snapshot/snapshot.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::tree_service {
 
 // What is known to be true of a tree.
 struct TreeState {
@@ -22,7 +22,7 @@ class Follower {
   // Is told of each new snapshot, or null, under a lock.
   using Observer = std::function<void(const Snapshot*)>;
 
-  Follower(Tree& tree, Store& store, absl::Clock& clock, Observer observer)
+  Follower(gramps::Tree& tree, store::Store& store, absl::Clock& clock, Observer observer)
       : tree_(tree), store_(store), clock_(clock), observer_(std::move(observer)) {}
 
   // A state that holds every change made through write-service so far, and every other one that is
@@ -52,11 +52,11 @@ class Follower {
   absl::StatusOr<Copy> CaughtUp(Copy copy, int64_t count, const Deadline& deadline);
   absl::StatusOr<TreeState> Probe(Copy adopted, const Deadline& deadline);
 
-  Tree& tree_;
-  Store& store_;
+  gramps::Tree& tree_;
+  store::Store& store_;
   absl::Clock& clock_;
   const Observer observer_;
-  Slots probing_{1};
+  Semaphore probing_{1};
 
   mutable Mutex mutex_;
   std::string gramps_tree_ ABSL_GUARDED_BY(mutex_);
@@ -70,4 +70,4 @@ class Follower {
   absl::Time failure_end_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::tree_service

@@ -5,13 +5,13 @@
 #include <set>
 
 #include "common/gramps/api.h"
-#include "common/gramps/record_type.h"
+#include "common/model/record_type.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::tree_service {
 
 // The number of entries. Unlike asking for those after an id, it costs the same however large they
 // are, and also shows a history that was cut, or an entry that appeared out of turn.
-absl::StatusOr<int64_t> CountHistory(GrampsApi& api, const Deadline& deadline);
+absl::StatusOr<int64_t> CountHistory(gramps::GrampsApi& api, const Deadline& deadline);
 
 // How far a history has been followed.
 struct HistoryPosition {
@@ -21,9 +21,9 @@ struct HistoryPosition {
 
 // The records that the entries after `position` name, of which there were lately `count` in all;
 // `position` moves past them. Nothing if only loading the tree anew will do, as after an import.
-absl::StatusOr<std::optional<std::set<RecordKey>>> ReadHistory(GrampsApi& api,
-                                                               HistoryPosition& position,
-                                                               int64_t count,
-                                                               const Deadline& deadline);
+absl::StatusOr<std::optional<std::set<model::RecordKey>>> ReadHistory(gramps::GrampsApi& api,
+                                                                      HistoryPosition& position,
+                                                                      int64_t count,
+                                                                      const Deadline& deadline);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::tree_service

@@ -1,18 +1,16 @@
 #include "tree-service/replica/replica.h"
 
-#include <malloc.h>
-
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_format.h"
 #include "common/base/log.h"
 #include "common/base/text.h"
+#include "common/catalog/progress.h"
 #include "common/metrics/metrics.h"
-#include "common/tools/progress.h"
+#include "common/port/memory.h"
 #include "tree-service/replica/fetching.h"
 #include "tree-service/replica/history.h"
-#include "tree-service/replica/self_check.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::tree_service {
 namespace {
 
 // A dropped tree stays out for this many times its load time, so that two trees which do not fit
@@ -32,7 +30,7 @@ absl::Duration PauseAfterFailedLoads(int failures) {
 
 }  // namespace
 
-Replica::Replica(Tree& tree, Context context)
+Replica::Replica(gramps::Tree& tree, Context context)
     : tree_(tree),
       context_(std::move(context)),
       follower_(tree, context_.store, context_.clock, std::bind_front(&Replica::Observe, this)) {
@@ -40,8 +38,10 @@ Replica::Replica(Tree& tree, Context context)
 }
 
 void Replica::Observe(const Snapshot* snapshot) {
-  static auto& ready = Gauges("gramps_mcp_replica_ready", "1 while the tree is in memory.");
-  static auto& bytes = Gauges("gramps_mcp_replica_bytes", "The memory that its replica takes.");
+  static auto& ready =
+      metrics::Gauges("gramps_mcp_replica_ready", "1 while the tree is in memory.");
+  static auto& bytes =
+      metrics::Gauges("gramps_mcp_replica_bytes", "The memory that its replica takes.");
   resident_bytes_ = snapshot == nullptr ? 0 : snapshot->bytes();
   ready.Add({{"tree", tree_.id()}}).Set(snapshot == nullptr ? 0 : 1);
   bytes.Add({{"tree", tree_.id()}}).Set(static_cast<double>(resident_bytes_));
@@ -58,7 +58,7 @@ Deadline Replica::UntilStopped() const {
   return Deadline(absl::InfiniteFuture(), [this] { return stopping_.load(); });
 }
 
-absl::StatusOr<Replica::Footing> Replica::Use(const Deadline& deadline) {
+absl::StatusOr<Replica::ReadState> Replica::Use(const Deadline& deadline) {
   last_use_ns_ = absl::ToUnixNanos(context_.clock.TimeNow());
   const absl::Duration staleness = context_.options.max_staleness;
   ASSIGN_OR_RETURN(TreeState state, follower_.Current(staleness, deadline));
@@ -68,7 +68,7 @@ absl::StatusOr<Replica::Footing> Replica::Use(const Deadline& deadline) {
     prober_ = std::jthread(&Replica::ProbeWhileInUse, this);
   }
   MaybeStartLoad(state);
-  return Footing{std::move(state), off_};
+  return ReadState{std::move(state), off_};
 }
 
 absl::StatusOr<std::shared_ptr<const Snapshot>> Replica::AwaitSnapshot(absl::Duration patience,
@@ -80,7 +80,7 @@ absl::StatusOr<std::shared_ptr<const Snapshot>> Replica::AwaitSnapshot(absl::Dur
   }
   const Deadline waiting = deadline.Within(patience);
   do {
-    absl::StatusOr<Footing> footing = Use(deadline);
+    absl::StatusOr<ReadState> footing = Use(deadline);
     if (absl::IsPermissionDenied(footing.status())) {
       return absl::FailedPreconditionError(absl::StrCat(kNeed, "For that the account in ",
                                                         tree_.config().origin,
@@ -90,12 +90,20 @@ absl::StatusOr<std::shared_ptr<const Snapshot>> Replica::AwaitSnapshot(absl::Dur
     if (footing->state.snapshot) return std::move(footing->state.snapshot);
     if (const MutexLock lock(mutex_); !loading_) RETURN_IF_ERROR(Prefixed(why_absent_, kNeed));
   } while (waiting.Sleep(Deadline::kPollInterval).ok());
-  return NotYet("The tree is being loaded into memory", share_loaded_);
+  return catalog::NotYet("The tree is being loaded into memory", share_loaded_);
 }
 
-void Replica::NoteGrowth() {
-  follower_.Reobserve();
-  context_.make_room(*this, /*may_drop_others=*/true);
+absl::StatusOr<SharedView> Replica::AwaitView(PrivacyPolicy policy, absl::Duration patience,
+                                              const Deadline& deadline) {
+  ASSIGN_OR_RETURN(const std::shared_ptr<const Snapshot> snapshot,
+                   AwaitSnapshot(patience, deadline));
+  const size_t bytes = snapshot->bytes();
+  SharedView view = View::Of(snapshot, policy);
+  if (snapshot->bytes() != bytes) {  // A new view counts against the budget.
+    follower_.Reobserve();
+    context_.make_room(*this, /*may_drop_others=*/true);
+  }
+  return view;
 }
 
 void Replica::ProbeWhileInUse() {
@@ -141,7 +149,7 @@ absl::Status Replica::LoadAndCheck(bool wanted, const Deadline& deadline) {
   if (const MutexLock lock(mutex_); wanted) {
     why_absent_ = absl::IsAborted(status) ? absl::OkStatus() : status;
   }
-  malloc_trim(0);  // Parsing the pages took several times what is kept of them.
+  port::ReleaseFreeMemory();  // Parsing the pages took several times what is kept of them.
   if (status.ok()) status = Check(deadline);
 
   const MutexLock lock(mutex_);
@@ -161,7 +169,7 @@ absl::Status Replica::LoadAndCheck(bool wanted, const Deadline& deadline) {
 }
 
 absl::Status Replica::Load(bool wanted, const Deadline& deadline) {
-  ASSIGN_OR_RETURN(const Slots::Slot turn, context_.loading.Take(deadline));
+  ASSIGN_OR_RETURN(const Semaphore::Permit turn, context_.loading.Take(deadline));
   const absl::Cleanup release = [this] {
     loading_bytes_ = 0;
     share_loaded_ = 0;
@@ -185,7 +193,8 @@ absl::Status Replica::Load(bool wanted, const Deadline& deadline) {
   RETURN_IF_ERROR(follower_.Adopt(*snapshot, history_count, deadline));
 
   size_t records = 0;
-  for (const RecordTypeNames& names : kRecordTypes) records += (*snapshot)->All(names.type).size();
+  for (const model::RecordTypeNames& names : model::kRecordTypes)
+    records += (*snapshot)->All(names.type).size();
   const MutexLock lock(mutex_);
   checked_ = false;
   load_time_ = start;
@@ -200,14 +209,14 @@ absl::Status Replica::Load(bool wanted, const Deadline& deadline) {
 absl::Status Replica::Check(const Deadline& deadline) {
   FastPaths off;
   RETURN_IF_ERROR(
-      CheckAgainstGramps(tree_, follower_, deadline, [&](FastPath path, const std::string& route) {
+      context_.self_check(tree_, follower_, deadline, [&](FastPath path, const std::string& route) {
         off.insert(path);
         if (const MutexLock lock(mutex_); !off_.insert(path).second) return;
         Log(Level::kWarning, "Tree ", Quote(tree_.id()), " in memory disagrees with Gramps about ",
             route, ", so that fast path is off. ", kFastPathNames[static_cast<int>(path)],
             " go to Gramps. Please report this with Gramps Web API's version.");
       }));
-  Gauges("gramps_mcp_replica_fast_paths_off", "Kinds of answer in which Gramps disagreed.")
+  metrics::Gauges("gramps_mcp_replica_fast_paths_off", "Kinds of answer in which Gramps disagreed.")
       .Add({{"tree", tree_.id()}})
       .Set(static_cast<double>(off.size()));
   if (off.empty()) Log(Level::kInfo, "Tree ", Quote(tree_.id()), " agrees with Gramps");
@@ -226,4 +235,4 @@ void Replica::Drop() {
       UtcTime(next_load_ + absl::Seconds(1)), "."));
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::tree_service

@@ -3,10 +3,11 @@
 #include <atomic>
 #include <thread>
 
-#include "tree-service/replica/answers.h"
+#include "tree-service/privacy/view.h"
+#include "tree-service/replica/fast_paths.h"
 #include "tree-service/replica/follower.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::tree_service {
 
 struct ReplicaOptions {
   bool enabled = true;
@@ -24,34 +25,33 @@ class Replica {
   // All must outlive the replica.
   struct Context {
     const ReplicaOptions& options;
-    Store& store;
+    store::Store& store;
     absl::Clock& clock;
-    Slots& loading;  // Shared by the trees of one backend, so that they load one at a time.
+    Semaphore& loading;  // Shared by the trees of one backend, so that they load one at a time.
     // Drops other replicas if that is allowed and needed. False if there is still no room.
     std::function<bool(const Replica& claimant, bool may_drop_others)> make_room;
+
+    SelfCheck self_check;
   };
 
   // What one read may rely on.
-  struct Footing {
+  struct ReadState {
     TreeState state;
     FastPaths off;
   };
 
-  Replica(Tree& tree, Context context);
+  Replica(gramps::Tree& tree, Context context);
   ~Replica() { Stop(); }
 
-  Tree& tree() const { return tree_; }
+  gramps::Tree& tree() const { return tree_; }
 
   // Counts as a use, which starts probing and loading. Fails if freshness cannot be established.
-  absl::StatusOr<Footing> Use(const Deadline& deadline);
+  absl::StatusOr<ReadState> Use(const Deadline& deadline);
 
-  // For what only a snapshot can answer. Waits for at most `patience`, and then fails with `NotYet`
-  // or with the setting that keeps the tree out of memory.
-  absl::StatusOr<std::shared_ptr<const Snapshot>> AwaitSnapshot(absl::Duration patience,
-                                                                const Deadline& deadline);
-
-  // Counts against the budget what its snapshot has gained, such as a view.
-  void NoteGrowth();
+  // Waits for at most `patience` for the tree to be in memory, and then fails with `NotYet` or with
+  // the setting that keeps it out.
+  absl::StatusOr<SharedView> AwaitView(PrivacyPolicy policy, absl::Duration patience,
+                                       const Deadline& deadline);
 
   // Loads the tree, on this thread, if it is not loaded and there is room to spare.
   absl::Status Preload(const Deadline& deadline);
@@ -67,6 +67,8 @@ class Replica {
   absl::Time last_use() const { return absl::FromUnixNanos(last_use_ns_); }
 
  private:
+  absl::StatusOr<std::shared_ptr<const Snapshot>> AwaitSnapshot(absl::Duration patience,
+                                                                const Deadline& deadline);
   void Observe(const Snapshot* snapshot);
   Deadline UntilStopped() const;
   void ProbeWhileInUse();
@@ -76,7 +78,7 @@ class Replica {
   absl::Status Load(bool wanted, const Deadline& deadline);
   absl::Status Check(const Deadline& deadline);
 
-  Tree& tree_;
+  gramps::Tree& tree_;
   const Context context_;
   std::atomic<size_t> resident_bytes_ = 0;
   std::atomic<size_t> loading_bytes_ = 0;
@@ -102,4 +104,4 @@ class Replica {
   std::jthread loader_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::tree_service

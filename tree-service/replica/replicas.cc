@@ -5,14 +5,15 @@
 #include "common/base/parallel.h"
 #include "common/base/text.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::tree_service {
 
-Replicas::Replicas(const Trees& trees, Store& store, absl::Clock& clock,
-                   const ReplicaOptions& options)
+Replicas::Replicas(const gramps::Trees& trees, store::Store& store, absl::Clock& clock,
+                   const ReplicaOptions& options, SelfCheck self_check)
     : trees_(trees),
       store_(store),
       clock_(clock),
       options_(options),
+      self_check_(std::move(self_check)),
       to_preload_(trees.List()->by_backend) {
   Current();
   // A removed tree leaves memory even if no call comes.
@@ -44,7 +45,7 @@ std::shared_ptr<const Replicas::ById> Replicas::Current() {
   };
   const MutexLock following(following_);
   std::shared_ptr<const ById> old = Last();
-  std::shared_ptr<const TreeList> list = trees_.List();
+  std::shared_ptr<const gramps::TreeList> list = trees_.List();
   if (list == followed_) return old;
   auto replicas = std::make_shared<ById>();
   for (const auto& [id, replica] : *old) {
@@ -54,14 +55,15 @@ std::shared_ptr<const Replicas::ById> Replicas::Current() {
       removed.push_back(replica);
     }
   }
-  for (Tree* tree : list->all) {
+  for (gramps::Tree* tree : list->all) {
     if (replicas->contains(tree->id())) continue;
     (*replicas)[tree->id()] = std::make_shared<Replica>(
         *tree, Replica::Context{.options = options_,
                                 .store = store_,
                                 .clock = clock_,
                                 .loading = loading_.try_emplace(&tree->backend(), 1).first->second,
-                                .make_room = std::bind_front(&Replicas::MakeRoom, this)});
+                                .make_room = std::bind_front(&Replicas::MakeRoom, this),
+                                .self_check = self_check_});
   }
   followed_ = std::move(list);
   const MutexLock lock(mutex_);
@@ -75,18 +77,18 @@ absl::StatusOr<std::shared_ptr<Replica>> Replicas::Of(const std::string& tree) {
 }
 
 absl::Duration Replicas::PreloadSome(const Deadline& deadline) {
-  InParallel(to_preload_, [&](std::vector<Tree*>& some) { PreloadInTurn(some, deadline); });
-  std::erase(to_preload_, std::vector<Tree*>());
+  InParallel(to_preload_, [&](std::vector<gramps::Tree*>& some) { PreloadInTurn(some, deadline); });
+  std::erase(to_preload_, std::vector<gramps::Tree*>());
   preload_pause_ *= 2;
   return to_preload_.empty() || preload_pause_ > absl::Minutes(5) ? absl::InfiniteDuration()
                                                                   : preload_pause_;
 }
 
 // Leaves in `neighbours` those that are worth another try, as while their backend starts.
-void Replicas::PreloadInTurn(std::vector<Tree*>& neighbours, const Deadline& deadline) {
+void Replicas::PreloadInTurn(std::vector<gramps::Tree*>& neighbours, const Deadline& deadline) {
   constexpr int kMisfitsThatMeanFull = 3;
   int misfits = 0;
-  std::erase_if(neighbours, [&](const Tree* tree) {
+  std::erase_if(neighbours, [&](const gramps::Tree* tree) {
     const absl::StatusOr<std::shared_ptr<Replica>> replica = Of(tree->id());
     if (!replica.ok() || deadline.cancelled() || misfits == kMisfitsThatMeanFull) return true;
     const absl::Status loaded = (*replica)->Preload(deadline);
@@ -120,4 +122,4 @@ bool Replicas::MakeRoom(const Replica& claimant, bool may_drop_others) {
   return true;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::tree_service

@@ -7,13 +7,14 @@
 #include "common/gramps/trees.h"
 #include "tree-service/replica/replica.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::tree_service {
 
 // A replica for each configured tree, within one budget of memory. Safe for concurrent use. All
 // references must outlive it.
 class Replicas {
  public:
-  Replicas(const Trees& trees, Store& store, absl::Clock& clock, const ReplicaOptions& options);
+  Replicas(const gramps::Trees& trees, store::Store& store, absl::Clock& clock,
+           const ReplicaOptions& options, SelfCheck self_check);
   ~Replicas();
 
   // NOT_FOUND if the tree has just been removed.
@@ -26,24 +27,25 @@ class Replicas {
   std::shared_ptr<const ById> Current();
   bool MakeRoom(const Replica& claimant, bool may_drop_others);
   absl::Duration PreloadSome(const Deadline& deadline);
-  void PreloadInTurn(std::vector<Tree*>& neighbours, const Deadline& deadline);
+  void PreloadInTurn(std::vector<gramps::Tree*>& neighbours, const Deadline& deadline);
 
-  const Trees& trees_;
-  Store& store_;
+  const gramps::Trees& trees_;
+  store::Store& store_;
   absl::Clock& clock_;
   const ReplicaOptions options_;
+  const SelfCheck self_check_;
   Mutex making_room_;
 
   Mutex following_;
-  std::shared_ptr<const TreeList> followed_ ABSL_GUARDED_BY(following_);
-  std::map<const Backend*, Slots> loading_ ABSL_GUARDED_BY(following_);
+  std::shared_ptr<const gramps::TreeList> followed_ ABSL_GUARDED_BY(following_);
+  std::map<const gramps::Backend*, Semaphore> loading_ ABSL_GUARDED_BY(following_);
   mutable Mutex mutex_;
   std::shared_ptr<const ById> replicas_ ABSL_GUARDED_BY(mutex_) = std::make_shared<ById>();
 
-  std::vector<std::vector<Tree*>> to_preload_;
+  std::vector<std::vector<gramps::Tree*>> to_preload_;
   absl::Duration preload_pause_ = absl::Milliseconds(500);
   std::optional<Background> preloader_;
   std::optional<Background> follower_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::tree_service

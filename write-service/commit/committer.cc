@@ -5,7 +5,7 @@
 #include "common/metrics/metrics.h"
 #include "write-service/commit/outcome.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 constexpr absl::Duration kLeasePoll = absl::Milliseconds(50);
@@ -23,7 +23,8 @@ v1::OpenJournal MarkerOf(const v1::Journal& journal, std::string_view obstacle) 
   return open;
 }
 
-absl::Status Blocked(const Tree& tree, const v1::OpenJournal& open, std::string_view obstacle) {
+absl::Status Blocked(const gramps::Tree& tree, const v1::OpenJournal& open,
+                     std::string_view obstacle) {
   // The same Gramps tree may be configured twice, for different people.
   return absl::FailedPreconditionError(
       absl::StrCat("This tree takes no changes until the earlier set ", open.change_id(),
@@ -33,14 +34,14 @@ absl::Status Blocked(const Tree& tree, const v1::OpenJournal& open, std::string_
 }
 
 prometheus::Counter& Commits(v1::Outcome::Status status) {
-  return Counters("gramps_mcp_commits_total", "Settled change sets, by their status.")
+  return metrics::Counters("gramps_mcp_commits_total", "Settled change sets, by their status.")
       .Add({{"status", std::string(StatusName(status))}});
 }
 
 }  // namespace
 
-absl::Status Committer::CheckNotBlocked(Tree& tree, const Deadline& deadline) {
-  ASSIGN_OR_RETURN(const Account account, tree.LogIn(deadline));
+absl::Status Committer::CheckNotBlocked(gramps::Tree& tree, const Deadline& deadline) {
+  ASSIGN_OR_RETURN(const gramps::Account account, tree.LogIn(deadline));
   const absl::StatusOr<v1::OpenJournal> open = LoadOpenJournal(store_, account.gramps_tree);
   if (absl::IsNotFound(open.status())) return absl::OkStatus();
   RETURN_IF_ERROR(open.status());
@@ -63,8 +64,9 @@ absl::StatusOr<std::unique_ptr<Lease>> Committer::AwaitLease(
   }
 }
 
-absl::StatusOr<std::unique_ptr<Lease>> Committer::Lock(Tree& tree, const Deadline& deadline) {
-  ASSIGN_OR_RETURN(const Account account, tree.LogIn(deadline));
+absl::StatusOr<std::unique_ptr<Lease>> Committer::Lock(gramps::Tree& tree,
+                                                       const Deadline& deadline) {
+  ASSIGN_OR_RETURN(const gramps::Account account, tree.LogIn(deadline));
   ASSIGN_OR_RETURN(std::unique_ptr<Lease> lease,
                    AwaitLease(account.gramps_tree, [&]() -> absl::Status {
                      RETURN_IF_ERROR(deadline.Check());
@@ -81,7 +83,7 @@ absl::Status Committer::SettleLeftover(const std::string& gramps_tree, Lease& le
   if (absl::IsNotFound(open.status())) return absl::OkStatus();
   RETURN_IF_ERROR(open.status());
   ASSIGN_OR_RETURN(v1::Journal journal, LoadJournal(store_, open->tree(), open->change_id()));
-  const absl::StatusOr<Tree*> tree = trees_.Find(open->tree());
+  const absl::StatusOr<gramps::Tree*> tree = trees_.Find(open->tree());
   RETURN_IF_ERROR(Prefixed(tree.status(), "The unsettled change set ", open->change_id(),
                            " must be closed with `gramps-mcp journal resolve`. "));
   Driver driver(**tree, lease, clock_, options_, std::move(journal), Driver::Mode::kRecover);
@@ -99,20 +101,20 @@ absl::Status Committer::Drive(Driver& driver, Lease& lease, absl::Duration patie
     Log(whole ? Level::kInfo : Level::kError, name, ": ", StatusName(journal.outcome().status()));
   } else if (!absl::IsAborted(settled)) {
     // Our last batch may have closed the journal after all, so the marker is changed, never made.
-    const StoreKey key{OpenJournals(), journal.gramps_tree()};
+    const store::StoreKey key{OpenJournals(), journal.gramps_tree()};
     const std::optional<std::string> marker = store_.Get(key).value_or(std::nullopt);
     const std::string stuck = MarkerOf(journal, settled.message()).SerializeAsString();
     if (marker && marker != stuck &&
-        lease.Apply(Batch().Require(key, marker).Put(key, stuck)).ok()) {
+        lease.Apply(store::Batch().Require(key, marker).Put(key, stuck)).ok()) {
       Log(Level::kError, name, " is unsettled. See `gramps-mcp journal list`.");
     }
   }
   return settled;
 }
 
-absl::StatusOr<v1::Outcome> Committer::Commit(Tree& tree, std::unique_ptr<Lease> lease,
-                                              v1::Journal journal, Batch claim) {
-  const StoreKey marker{OpenJournals(), journal.gramps_tree()};
+absl::StatusOr<v1::Outcome> Committer::Commit(gramps::Tree& tree, std::unique_ptr<Lease> lease,
+                                              v1::Journal journal, store::Batch claim) {
+  const store::StoreKey marker{OpenJournals(), journal.gramps_tree()};
   const std::string open = MarkerOf(journal, "").SerializeAsString();
   claim.RequireAbsent(marker)
       .Put(marker, open)
@@ -136,7 +138,7 @@ absl::StatusOr<v1::Outcome> Committer::Commit(Tree& tree, std::unique_ptr<Lease>
   return OutcomeOf(last_known, absl::StrCat(settled.message(), " ", kWhatHappensNext));
 }
 
-v1::Outcome Committer::AwaitOutcome(Tree& tree, const std::string& change_id) {
+v1::Outcome Committer::AwaitOutcome(gramps::Tree& tree, const std::string& change_id) {
   const absl::Time give_up = clock_.TimeNow() + options_.patience;
   while (true) {
     const absl::StatusOr<v1::Journal> journal = LoadJournal(store_, tree.id(), change_id);
@@ -160,15 +162,18 @@ std::vector<std::string> Committer::UnsettledTrees() {
   for (const auto status : {v1::Outcome::STATUS_APPLIED, v1::Outcome::STATUS_ROLLED_BACK,
                             v1::Outcome::STATUS_PARTLY_APPLIED})
     Commits(status);
-  const absl::StatusOr<std::vector<Store::Entry>> entries = ListAll(store_, OpenJournals());
+  const absl::StatusOr<std::vector<store::Store::Entry>> entries =
+      store::ListAll(store_, OpenJournals());
   if (!entries.ok()) return {};
   std::vector<std::string> gramps_trees;
   int stuck = 0;
   for (const auto& [gramps_tree, bytes] : *entries) {
     gramps_trees.push_back(gramps_tree);
-    if (!Decode<v1::OpenJournal>(bytes).value_or(v1::OpenJournal()).obstacle().empty()) ++stuck;
+    if (!store::Decode<v1::OpenJournal>(bytes).value_or(v1::OpenJournal()).obstacle().empty())
+      ++stuck;
   }
-  Gauges("gramps_mcp_unsettled_journals", "Change sets that are stuck, and block their tree.")
+  metrics::Gauges("gramps_mcp_unsettled_journals",
+                  "Change sets that are stuck, and block their tree.")
       .Add({})
       .Set(stuck);
   return gramps_trees;
@@ -180,9 +185,10 @@ void Committer::Recover(const std::string& gramps_tree) {
 }
 
 absl::StatusOr<v1::Outcome> Committer::Resolve(const std::string& change_id) {
-  ASSIGN_OR_RETURN(const std::vector<Store::Entry> entries, ListAll(store_, OpenJournals()));
+  ASSIGN_OR_RETURN(const std::vector<store::Store::Entry> entries,
+                   store::ListAll(store_, OpenJournals()));
   for (const auto& [gramps_tree, bytes] : entries) {
-    ASSIGN_OR_RETURN(const v1::OpenJournal open, Decode<v1::OpenJournal>(bytes));
+    ASSIGN_OR_RETURN(const v1::OpenJournal open, store::Decode<v1::OpenJournal>(bytes));
     if (open.change_id() != change_id) continue;
     ASSIGN_OR_RETURN(const std::unique_ptr<Lease> lease, AwaitLease(gramps_tree, absl::OkStatus));
     const absl::Status settled = SettleLeftover(gramps_tree, *lease);
@@ -198,4 +204,4 @@ absl::StatusOr<v1::Outcome> Committer::Resolve(const std::string& change_id) {
                                           ". `gramps-mcp journal list` shows them."));
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -7,28 +7,29 @@
 #include "common/gramps/trees.h"
 #include "write-service/commit/driver.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 // Lets one set at a time write to each Gramps tree, and sees that every set that began is settled,
 // whichever process began it. Safe for concurrent use. All references must outlive this object.
 class Committer {
  public:
-  Committer(const Trees& trees, Store& store, absl::Clock& clock, CommitOptions options)
+  Committer(const gramps::Trees& trees, store::Store& store, absl::Clock& clock,
+            CommitOptions options)
       : trees_(trees), store_(store), clock_(clock), options_(options) {}
 
   // FAILED_PRECONDITION, with the reason, while an earlier set in this tree cannot be settled.
-  absl::Status CheckNotBlocked(Tree& tree, const Deadline& deadline);
+  absl::Status CheckNotBlocked(gramps::Tree& tree, const Deadline& deadline);
 
   // Waits for the tree's lease, and settles what an earlier holder left.
-  absl::StatusOr<std::unique_ptr<Lease>> Lock(Tree& tree, const Deadline& deadline);
+  absl::StatusOr<std::unique_ptr<Lease>> Lock(gramps::Tree& tree, const Deadline& deadline);
 
   // Opens `journal` in one batch with `claim`, and writes its plan. Fails only if nothing was
   // written: with ABORTED if a condition of `claim` does not hold, or the lease was lost.
-  absl::StatusOr<v1::Outcome> Commit(Tree& tree, std::unique_ptr<Lease> lease, v1::Journal journal,
-                                     Batch claim);
+  absl::StatusOr<v1::Outcome> Commit(gramps::Tree& tree, std::unique_ptr<Lease> lease,
+                                     v1::Journal journal, store::Batch claim);
 
   // The outcome of a set that another call began. Waits a little if it has none yet.
-  v1::Outcome AwaitOutcome(Tree& tree, const std::string& change_id);
+  v1::Outcome AwaitOutcome(gramps::Tree& tree, const std::string& change_id);
 
   // The Gramps trees that have an open journal, as far as the Store can be asked.
   std::vector<std::string> UnsettledTrees();
@@ -45,10 +46,10 @@ class Committer {
   absl::Status SettleLeftover(const std::string& gramps_tree, Lease& lease);
   absl::Status Drive(Driver& driver, Lease& lease, absl::Duration patience);
 
-  const Trees& trees_;
-  Store& store_;
+  const gramps::Trees& trees_;
+  store::Store& store_;
   absl::Clock& clock_;
   const CommitOptions options_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -3,12 +3,12 @@
 #include "absl/strings/strip.h"
 #include "common/base/crypto.h"
 #include "common/base/text.h"
-#include "common/gramps/last_write.h"
+#include "common/store/write_keys.h"
 #include "write-service/commit/evidence.h"
 #include "write-service/commit/outcome.h"
 #include "write-service/plan/integrity.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 constexpr absl::Duration kRetryPause = absl::Milliseconds(250);
@@ -16,7 +16,7 @@ constexpr absl::Duration kRetryPause = absl::Milliseconds(250);
 // After an answer from Gramps itself, its worker is done with the request.
 constexpr absl::Duration kQuietAfterAnswer = absl::Seconds(1);
 
-GrampsRequest RequestFor(const v1::Step& step) {
+gramps::GrampsRequest RequestFor(const v1::Step& step) {
   const char* method = step.kind() == v1::Step::KIND_DELETE ? "DELETE" : "POST";
   return {.method = step.kind() == v1::Step::KIND_UPDATE ? "PUT" : method,
           .path = step.path(),
@@ -33,13 +33,13 @@ bool Continues(const Changes& earlier, const Changes& later) {
 
 }  // namespace
 
-Batch JournalBatch(const v1::Journal& journal) {
-  const StoreKey key{Journals(journal.tree()), journal.change_id()};
-  Batch batch;
+store::Batch JournalBatch(const v1::Journal& journal) {
+  const store::StoreKey key{store::Journals(journal.tree()), journal.change_id()};
+  store::Batch batch;
   batch
       .Put(key, journal.SerializeAsString(),
            journal.has_outcome() ? kAuditPeriod : absl::InfiniteDuration())
-      .Put(LastWriteKey(journal.gramps_tree()), RandomHex(8));
+      .Put(store::LastWriteKey(journal.gramps_tree()), RandomHex(8));
   if (!journal.has_outcome()) return batch;
   batch.Delete({OpenJournals(), journal.gramps_tree()});
   // A set that left nothing behind may be tried again at once.
@@ -86,7 +86,8 @@ void Driver::Fail(int step, std::string_view reason) {
 }
 
 absl::StatusOr<std::optional<std::string>> Driver::Obstacle(const v1::Step& step) {
-  std::set<RecordKey> coming;  // A new person may refer to a family that a later step creates.
+  std::set<model::RecordKey>
+      coming;  // A new person may refer to a family that a later step creates.
   for (int later = StepsLanded(journal_);
        journal_.failure().empty() && later < journal_.plan().steps_size(); ++later) {
     for (const auto& [key, change] : FromStored(journal_.plan().steps(later).changes())) {
@@ -94,8 +95,8 @@ absl::StatusOr<std::optional<std::string>> Driver::Obstacle(const v1::Step& step
     }
   }
   // An obstacle goes into the result, and recovery has no caller for whom to ask what is hidden.
-  const Screen hide_all = [](const std::set<RecordKey>& /*keys*/) {
-    return std::map<RecordKey, Sight>();
+  const Screen hide_all = [](const std::set<model::RecordKey>& /*keys*/) {
+    return std::map<model::RecordKey, model::Visibility>();
   };
   ASSIGN_OR_RETURN(Draft draft, Draft::Open(tree_, Deadline::Never(),
                                             journal_.plan().hide_living() ? hide_all : nullptr));
@@ -174,16 +175,16 @@ absl::Status Driver::Send(v1::Attempt attempt) {
     journal_.mutable_attempts()->RemoveLast();  // Never sent, so it may be tried again.
     return saved;
   }
-  const absl::StatusOr<GrampsReply> reply =
+  const absl::StatusOr<gramps::GrampsReply> reply =
       tree_.Send(RequestFor(last().step()), Deadline::In(send_by - clock_.TimeNow()));
-  const absl::StatusOr<Json> body = reply.ok() ? JsonOf(*reply) : reply.status();
+  const absl::StatusOr<Json> body = reply.ok() ? gramps::JsonOf(*reply) : reply.status();
   const absl::StatusOr<Changes> changes = body.ok() ? ChangesInReply(*body) : body.status();
   if (changes.ok()) {
     Landed(*changes);
     return Save();
   }
-  const bool refused =
-      reply.ok() ? reply->status >= 300 && reply->status < 500 : !MayHaveArrived(reply.status());
+  const bool refused = reply.ok() ? reply->status >= 300 && reply->status < 500
+                                  : !gramps::MayHaveArrived(reply.status());
   if (refused) {
     Missed(changes.status().message());
     RETURN_IF_ERROR(Save());
@@ -233,4 +234,4 @@ void Driver::Missed(std::string_view error) {
   journal_.mutable_attempts()->RemoveLast();
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

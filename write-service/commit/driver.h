@@ -6,7 +6,7 @@
 #include "write-service/commit/lease.h"
 #include "write-service/commit/options.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 // Takes one stored journal to its outcome, under the tree's lease. Each request is recorded before
 // it is sent and again when its fate is known, so another driver can go on from any point.
@@ -18,7 +18,7 @@ class Driver {
     kRecover,  // Sends no further step: what is incomplete is rolled back.
   };
 
-  Driver(Tree& tree, Lease& lease, absl::Clock& clock, const CommitOptions& options,
+  Driver(gramps::Tree& tree, Lease& lease, absl::Clock& clock, const CommitOptions& options,
          v1::Journal journal, Mode mode)
       : tree_(tree),
         lease_(lease),
@@ -46,7 +46,7 @@ class Driver {
   absl::Status Save();
   v1::Attempt& last() { return *journal_.mutable_attempts()->rbegin(); }
 
-  Tree& tree_;
+  gramps::Tree& tree_;
   Lease& lease_;
   absl::Clock& clock_;
   const CommitOptions& options_;
@@ -56,6 +56,6 @@ class Driver {
 };
 
 // Stores a journal. One that has its outcome also frees its tree.
-Batch JournalBatch(const v1::Journal& journal);
+store::Batch JournalBatch(const v1::Journal& journal);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -1,24 +1,25 @@
 #include "write-service/commit/evidence.h"
 
 #include "common/base/text.h"
-#include "common/gramps/references.h"
+#include "common/model/references.h"
 #include "write-service/plan/draft.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 constexpr int kHistoryPageSize = 10;
 
 Changes ChangesInEntry(const Json& entry) {
   Changes changes;
-  for (const Json& row : Items(At(entry, "changes"))) {
-    const std::optional<RecordType> type = RecordTypeNamed(Text(At(row, "obj_class")));
+  for (const Json& row : json::Items(json::At(entry, "changes"))) {
+    const std::optional<model::RecordType> type =
+        model::RecordTypeNamed(json::Text(json::At(row, "obj_class")));
     if (!type) continue;  // A row of the index of references.
     const auto record = [&](const char* side) {
-      return At(row, side).empty() ? Json() : At(row, side);
+      return json::At(row, side).empty() ? Json() : json::At(row, side);
     };
-    Append(changes,
-           {{{*type, Text(At(row, "obj_handle"))}, {record("old_data"), record("new_data")}}});
+    Append(changes, {{{*type, json::Text(json::At(row, "obj_handle"))},
+                      {record("old_data"), record("new_data")}}});
   }
   return changes;
 }
@@ -37,23 +38,23 @@ struct HistoryMatch {
   bool someone_else_did_it = false;
 };
 
-absl::StatusOr<HistoryMatch> SearchHistory(Tree& tree, const v1::Attempt& attempt,
+absl::StatusOr<HistoryMatch> SearchHistory(gramps::Tree& tree, const v1::Attempt& attempt,
                                            const Changes& expected) {
-  ASSIGN_OR_RETURN(const Account account, tree.LogIn(Deadline::Never()));
+  ASSIGN_OR_RETURN(const gramps::Account account, tree.LogIn(Deadline::Never()));
   HistoryMatch match;
   for (int64_t after = attempt.history_id();;) {
     ASSIGN_OR_RETURN(const Json entries,
-                     FetchJson(tree,
-                               {.path = "/transactions/history/",
-                                .query = {{"after_id", absl::StrCat(after)},
-                                          {"old", "1"},
-                                          {"new", "1"},
-                                          {"sort", "id"},
-                                          {"page", "1"},
-                                          {"pagesize", absl::StrCat(kHistoryPageSize)}}},
-                               Deadline::Never()));
-    for (const Json& entry : Items(entries)) {
-      after = std::max(after + 1, Integer(At(entry, "id")));
+                     gramps::FetchJson(tree,
+                                       {.path = "/transactions/history/",
+                                        .query = {{"after_id", absl::StrCat(after)},
+                                                  {"old", "1"},
+                                                  {"new", "1"},
+                                                  {"sort", "id"},
+                                                  {"page", "1"},
+                                                  {"pagesize", absl::StrCat(kHistoryPageSize)}}},
+                                       Deadline::Never()));
+    for (const Json& entry : json::Items(entries)) {
+      after = std::max(after + 1, json::Integer(json::At(entry, "id")));
       Changes changes = ChangesInEntry(entry);
       const bool alike = std::ranges::all_of(expected, [&](const auto& wanted) {
         const auto found = changes.find(wanted.first);
@@ -62,21 +63,21 @@ absl::StatusOr<HistoryMatch> SearchHistory(Tree& tree, const v1::Attempt& attemp
                 ShowsRequest(attempt.step(), wanted.second, found->second.after));
       });
       if (!alike) continue;
-      const std::string& user = Text(At(entry, "connection", "user", "name"));
+      const std::string& user = json::Text(json::At(entry, "connection", "user", "name"));
       if (user.empty() || account.user_name.empty() || SameIgnoringCase(user, account.user_name)) {
         return HistoryMatch{.changes = std::move(changes)};
       }
       match.someone_else_did_it = true;
     }
-    if (Items(entries).size() < kHistoryPageSize) return match;
+    if (json::Items(entries).size() < kHistoryPageSize) return match;
   }
 }
 
 // Gramps writes its history after the tree, and can fail between the two.
-absl::StatusOr<std::optional<Changes>> ReadRecords(Tree& tree, const v1::Step& step,
+absl::StatusOr<std::optional<Changes>> ReadRecords(gramps::Tree& tree, const v1::Step& step,
                                                    Changes expected) {
   ASSIGN_OR_RETURN(Draft draft, Draft::Open(tree, Deadline::Never()));
-  std::set<RecordKey> keys;
+  std::set<model::RecordKey> keys;
   for (const auto& [key, change] : expected) keys.insert(key);
   draft.Prefetch(keys);
   RETURN_IF_ERROR(draft.status());
@@ -91,23 +92,24 @@ absl::StatusOr<std::optional<Changes>> ReadRecords(Tree& tree, const v1::Step& s
   return expected;
 }
 
-std::string RecordName(const RecordKey& key, const Change& change) {
+std::string RecordName(const model::RecordKey& key, const Change& change) {
   const Json& record = change.before.is_null() ? change.after : change.before;
-  return absl::StrCat(NamesOf(key.type).noun, " ", Text(At(record, IdField(key.type))));
+  return absl::StrCat(model::NamesOf(key.type).noun, " ",
+                      json::Text(json::At(record, model::IdField(key.type))));
 }
 
 }  // namespace
 
-absl::StatusOr<int64_t> NewestHistoryId(Tree& tree) {
+absl::StatusOr<int64_t> NewestHistoryId(gramps::Tree& tree) {
   ASSIGN_OR_RETURN(const Json entries,
-                   FetchJson(tree,
-                             {.path = "/transactions/history/",
-                              .query = {{"sort", "-id"}, {"page", "1"}, {"pagesize", "1"}}},
-                             Deadline::Never()));
-  return Items(entries).empty() ? 0 : Integer(At(entries.front(), "id"));
+                   gramps::FetchJson(tree,
+                                     {.path = "/transactions/history/",
+                                      .query = {{"sort", "-id"}, {"page", "1"}, {"pagesize", "1"}}},
+                                     Deadline::Never()));
+  return json::Items(entries).empty() ? 0 : json::Integer(json::At(entries.front(), "id"));
 }
 
-absl::StatusOr<std::optional<Changes>> FindEffect(Tree& tree, const v1::Attempt& attempt) {
+absl::StatusOr<std::optional<Changes>> FindEffect(gramps::Tree& tree, const v1::Attempt& attempt) {
   Changes expected = FromStored(attempt.step().changes());
   absl::StatusOr<HistoryMatch> match = SearchHistory(tree, attempt, expected);
   // Someone else's entry can be too large to read.
@@ -135,13 +137,13 @@ std::string Discrepancy(const v1::Step& step, const Changes& actual) {
                           " just before it was written.");
     }
     // Of a merge we know only which records remain, and that none may refer to the duplicate.
-    const auto still_refers = [&](const RecordKey& target) {
+    const auto still_refers = [&](const model::RecordKey& target) {
       return expected.contains(target) && expected.at(target).after.is_null();
     };
     const bool as_predicted =
         step.kind() == v1::Step::KIND_MERGE
             ? wanted.after.is_null() == got.after.is_null() &&
-                  std::ranges::none_of(ReferencesOf(key.type, got.after), still_refers)
+                  std::ranges::none_of(model::ReferencesOf(key.type, got.after), still_refers)
             : SameContent(wanted.after, got.after);
     if (!as_predicted) {
       return absl::StrCat("Gramps left ", RecordName(key, got),
@@ -151,4 +153,4 @@ std::string Discrepancy(const v1::Step& step, const Changes& actual) {
   return "";
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -2,23 +2,23 @@
 
 #include "common/base/crypto.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
-std::string NewChangeId(absl::Time now) { return ChangeIdPrefix(now) + RandomHex(4); }
+std::string NewChangeId(absl::Time now) { return store::ChangeIdPrefix(now) + RandomHex(4); }
 
-Collection OpenJournals() { return Collection::Shared("open-journals"); }
+store::Collection OpenJournals() { return store::Collection::Shared("open-journals"); }
 
-StoreKey RepeatKey(std::string_view tree, std::string name) {
-  return {Collection::OfTree(tree, "repeats"), std::move(name)};
+store::StoreKey RepeatKey(std::string_view tree, std::string name) {
+  return {store::Collection::OfTree(tree, "repeats"), std::move(name)};
 }
 
-absl::StatusOr<v1::Journal> LoadJournal(Store& store, std::string_view tree,
+absl::StatusOr<v1::Journal> LoadJournal(store::Store& store, std::string_view tree,
                                         std::string change_id) {
-  return Load<v1::Journal>(store, {Journals(tree), std::move(change_id)});
+  return store::Load<v1::Journal>(store, {store::Journals(tree), std::move(change_id)});
 }
 
-absl::StatusOr<v1::OpenJournal> LoadOpenJournal(Store& store, std::string gramps_tree) {
-  return Load<v1::OpenJournal>(store, {OpenJournals(), std::move(gramps_tree)});
+absl::StatusOr<v1::OpenJournal> LoadOpenJournal(store::Store& store, std::string gramps_tree) {
+  return store::Load<v1::OpenJournal>(store, {OpenJournals(), std::move(gramps_tree)});
 }
 
 std::vector<const v1::Attempt*> StandingAttempts(const v1::Journal& journal) {
@@ -53,4 +53,4 @@ bool IsInDoubt(const v1::Journal& journal) {
          journal.attempts().rbegin()->fate() == v1::Attempt::FATE_UNSPECIFIED;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

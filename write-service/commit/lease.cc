@@ -2,13 +2,14 @@
 
 #include "common/base/crypto.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
-absl::StatusOr<std::unique_ptr<Lease>> Lease::Take(Store& store, const std::string& gramps_tree,
+absl::StatusOr<std::unique_ptr<Lease>> Lease::Take(store::Store& store,
+                                                   const std::string& gramps_tree,
                                                    absl::Duration lifetime) {
-  const StoreKey key{Collection::Shared("leases"), gramps_tree};
+  const store::StoreKey key{store::Collection::Shared("leases"), gramps_tree};
   const std::string holder = RandomHex(16);
-  absl::Status taken = store.Apply(Batch().RequireAbsent(key).Put(key, holder, lifetime));
+  absl::Status taken = store.Apply(store::Batch().RequireAbsent(key).Put(key, holder, lifetime));
   // Only the reply may have been lost.
   if (!taken.ok() && (absl::IsAborted(taken) || store.Get(key).value_or(std::nullopt) != holder)) {
     return taken;
@@ -16,7 +17,7 @@ absl::StatusOr<std::unique_ptr<Lease>> Lease::Take(Store& store, const std::stri
   return std::make_unique<Lease>(store, key, holder, lifetime);
 }
 
-Lease::Lease(Store& store, StoreKey key, std::string holder, absl::Duration lifetime)
+Lease::Lease(store::Store& store, store::StoreKey key, std::string holder, absl::Duration lifetime)
     : store_(store), key_(std::move(key)), holder_(std::move(holder)), lifetime_(lifetime) {
   heartbeat_.emplace(lifetime / 3, [this](const Deadline& /*until_stopped*/) {
     return absl::IsAborted(Apply({})) ? absl::InfiniteDuration() : lifetime_ / 3;
@@ -28,13 +29,13 @@ Lease::~Lease() {
   ApplyAsHolder({}, /*keep=*/false).IgnoreError();  // Or it expires.
 }
 
-absl::Status Lease::Apply(const Batch& batch) { return ApplyAsHolder(batch, /*keep=*/true); }
+absl::Status Lease::Apply(const store::Batch& batch) { return ApplyAsHolder(batch, /*keep=*/true); }
 
-absl::Status Lease::ApplyAsHolder(const Batch& batch, bool keep) {
+absl::Status Lease::ApplyAsHolder(const store::Batch& batch, bool keep) {
   const MutexLock lock(applying_);
   while (true) {
     const std::string next = absl::StrCat(holder_, ":", ++batches_);
-    Batch guarded = batch;
+    store::Batch guarded = batch;
     guarded.Require(key_, value_);
     absl::Status status =
         store_.Apply(keep ? guarded.Put(key_, next, lifetime_) : guarded.Delete(key_));
@@ -47,4 +48,4 @@ absl::Status Lease::ApplyAsHolder(const Batch& batch, bool keep) {
   }
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -6,7 +6,7 @@
 #include "common/base/background.h"
 #include "common/store/store.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 // The right to write to one Gramps tree, among all processes that share a Store. It renews itself
 // while it lives, but a process that is paused can lose it unawares: so whatever is stored under a
@@ -14,21 +14,22 @@ namespace gramps_mcp {
 class Lease {
  public:
   // ABORTED if someone else holds it. `store` must outlive the lease.
-  static absl::StatusOr<std::unique_ptr<Lease>> Take(Store& store, const std::string& gramps_tree,
+  static absl::StatusOr<std::unique_ptr<Lease>> Take(store::Store& store,
+                                                     const std::string& gramps_tree,
                                                      absl::Duration lifetime);
 
-  Lease(Store& store, StoreKey key, std::string holder, absl::Duration lifetime);
+  Lease(store::Store& store, store::StoreKey key, std::string holder, absl::Duration lifetime);
   ~Lease();
 
   // Writes `batch` only if the lease still holds, and renews it. ABORTED otherwise. A batch that
   // seemed to fail may still land, but never after a later one.
-  absl::Status Apply(const Batch& batch);
+  absl::Status Apply(const store::Batch& batch);
 
  private:
-  absl::Status ApplyAsHolder(const Batch& batch, bool keep);
+  absl::Status ApplyAsHolder(const store::Batch& batch, bool keep);
 
-  Store& store_;
-  const StoreKey key_;
+  store::Store& store_;
+  const store::StoreKey key_;
   const std::string holder_;
   const absl::Duration lifetime_;
   Mutex applying_;
@@ -38,4 +39,4 @@ class Lease {
   std::optional<Background> heartbeat_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

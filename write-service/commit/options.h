@@ -2,7 +2,7 @@
 
 #include "absl/time/time.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 struct CommitOptions {
   // How long a write request may take. It is never sent later than this after being journalled.
@@ -15,4 +15,4 @@ struct CommitOptions {
   absl::Duration patience = absl::Seconds(8);
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

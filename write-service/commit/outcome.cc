@@ -7,7 +7,7 @@
 #include "write-service/commit/journal.h"
 #include "write-service/plan/previews.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 // `written` is what Gramps reported for the set's steps.
@@ -16,11 +16,11 @@ v1::Outcome::Change ChangeOf(const v1::Preview& preview, const Changes& written)
   change.set_op(preview.op());
   change.set_type(preview.type());
   change.set_description(preview.title());
-  const std::optional<RecordType> type = RecordTypeNamed(preview.type());
+  const std::optional<model::RecordType> type = model::RecordTypeNamed(preview.type());
   const auto record = type ? written.find({*type, preview.handle()}) : written.end();
   if (preview.op() != "create" || record != written.end()) change.set_handle(preview.handle());
   if (preview.op() == "create" && record != written.end()) {
-    change.set_gramps_id(Text(At(record->second.after, "gramps_id")));
+    change.set_gramps_id(json::Text(json::At(record->second.after, "gramps_id")));
   }
   return change;
 }
@@ -68,8 +68,9 @@ std::string WhatRemains(const v1::Journal& journal) {
   for (const auto& [key, change] : StandingChanges(journal)) {
     const Json& record = change.after.is_null() ? change.before : change.after;
     const char* fate = change.after.is_null() ? "deleted" : "edited";
-    records.push_back(absl::StrCat(NamesOf(key.type).noun, " ", Text(At(record, IdField(key.type))),
-                                   " ", change.before.is_null() ? "added" : fate));
+    records.push_back(absl::StrCat(model::NamesOf(key.type).noun, " ",
+                                   json::Text(json::At(record, model::IdField(key.type))), " ",
+                                   change.before.is_null() ? "added" : fate));
   }
   return absl::StrCat(
       records.empty() ? "Nothing is known to be written." : "In the tree: ",
@@ -121,7 +122,7 @@ v1::Outcome OutcomeOf(const v1::Journal& journal, std::string_view trouble) {
   if (!failed && landed == journal.plan().steps_size()) {
     outcome.set_status(v1::Outcome::STATUS_APPLIED);
     outcome.set_message(absl::StrCat(
-        "Applied ", Count(journal.plan().previews_size(), "change", "changes"), ".",
+        "Applied ", Counted(journal.plan().previews_size(), "change", "changes"), ".",
         journal.confirmed() ? "" : " Nobody confirmed this, because the client cannot ask."));
   } else if (!failed || IsInDoubt(journal) || !StandingAttempts(journal).empty()) {
     outcome.set_status(v1::Outcome::STATUS_PARTLY_APPLIED);
@@ -200,4 +201,4 @@ Json OutcomeSchema() {
   return schema;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -6,7 +6,7 @@
 #include "common/base/json.h"
 #include "gramps_mcp/v1/changes.pb.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 using Previews = google::protobuf::RepeatedPtrField<v1::Preview>;
 
@@ -29,4 +29,4 @@ std::string StatusName(v1::Outcome::Status status);
 Json OutcomeAsJson(const v1::Outcome& outcome);
 Json OutcomeSchema();
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -1,6 +1,6 @@
 #include "write-service/commit/recovery.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 constexpr absl::Duration kScanInterval = absl::Seconds(2);
@@ -20,4 +20,4 @@ Recovery::Recovery(Committer& committer)
         return kScanInterval;
       }) {}
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

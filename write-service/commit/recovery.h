@@ -7,7 +7,7 @@
 #include "common/base/background.h"
 #include "write-service/commit/committer.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 // While it lives, settles unasked the sets that any process left unfinished.
 class Recovery {
@@ -20,4 +20,4 @@ class Recovery {
   Background scanning_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -7,7 +7,7 @@
 #include "write-service/confirm/selection.h"
 #include "write-service/plan/previews.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 constexpr std::string_view kPage =
@@ -120,4 +120,4 @@ absl::StatusOr<Json> DrawCard(const ChangeSet& set, const v1::Plan& plan,
   return card;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -8,7 +8,7 @@
 #include "gramps_mcp/v1/changes.pb.h"
 #include "write-service/plan/operations.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 // Holds a hash of the page, since hosts cache it.
 const std::string& CardUri();
@@ -21,4 +21,4 @@ std::string CardPage(std::string_view key);
 absl::StatusOr<Json> DrawCard(const ChangeSet& set, const v1::Plan& plan,
                               const std::function<absl::StatusOr<v1::Plan>(ChangeSet)>& replan);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

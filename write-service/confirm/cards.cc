@@ -3,13 +3,13 @@
 #include "absl/strings/escaping.h"
 #include "common/base/crypto.h"
 #include "common/base/text.h"
-#include "common/tools/caller.h"
+#include "common/catalog/caller.h"
 #include "re2/re2.h"
 #include "write-service/confirm/card_page.h"
 #include "write-service/plan/planner.h"
 #include "write-service/plan/previews.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 constexpr std::string_view kNoteToModel =
@@ -47,33 +47,34 @@ bool Cards::AreShownTo(const v1::Client& client) const {
   return ui == Ui::kAlways || (ui == Ui::kWhereSupported && client.shows_apps());
 }
 
-std::string Cards::Derive(std::string_view purpose, const Call& call) const {
+std::string Cards::Derive(std::string_view purpose, const catalog::Call& call) const {
   return absl::WebSafeBase64Escape(HmacSha256(key_, Dump({purpose, call.caller.user()})));
 }
 
-std::string Cards::TokenOf(const std::string& card_id, const Call& call) const {
+std::string Cards::TokenOf(const std::string& card_id, const catalog::Call& call) const {
   return absl::StrCat(card_id, ".", Derive("token of " + card_id, call));
 }
 
-absl::StatusOr<std::string> Cards::Page(const Call& call) const {
+absl::StatusOr<std::string> Cards::Page(const catalog::Call& call) const {
   if (!AreShownTo(call.client)) return absl::NotFoundError("This client is not offered the card.");
   return CardPage(CanBeFetchedBy(call.client) ? Derive("key", call) : "");
 }
 
-absl::StatusOr<ToolResult> Cards::Show(const ToolCall& call) const {
+absl::StatusOr<catalog::ToolResult> Cards::Show(const catalog::ToolCall& call) const {
   ASSIGN_OR_RETURN(const WriteRequest request,
                    writer_->ReadRequest(call.call, call.tree, call.arguments));
-  absl::StatusOr<ToolResult> result = Draw(request, call.arguments);
+  absl::StatusOr<catalog::ToolResult> result = Draw(request, call.arguments);
   return result.ok() ? *std::move(result)
-                     : StructuredResult(OutcomeAsJson(Unwritten(result.status())));
+                     : catalog::StructuredResult(OutcomeAsJson(Unwritten(result.status())));
 }
 
-absl::StatusOr<ToolResult> Cards::Draw(const WriteRequest& request, const Json& arguments) const {
+absl::StatusOr<catalog::ToolResult> Cards::Draw(const WriteRequest& request,
+                                                const Json& arguments) const {
   v1::Proposal proposal;
   proposal.set_seed(RandomHex(16));
   ASSIGN_OR_RETURN(const auto review, writer_->Review(request, proposal.seed()));
   if (const auto* outcome = std::get_if<v1::Outcome>(&review))
-    return StructuredResult(OutcomeAsJson(*outcome));
+    return catalog::StructuredResult(OutcomeAsJson(*outcome));
   const auto& plan = std::get<v1::Plan>(review);
   ASSIGN_OR_RETURN(Json card, DrawCard(request.set, plan, [&](ChangeSet marked) {
                      return writer_->Plan({request.call, request.tree, std::move(marked)},
@@ -95,21 +96,21 @@ absl::StatusOr<ToolResult> Cards::Draw(const WriteRequest& request, const Json& 
   Json warnings = Json::array();
   for (const v1::Preview& preview : plan.previews())
     std::ranges::copy(WarningsOf(preview), std::back_inserter(warnings));
-  ToolResult result = StructuredResult({{"card_id", card_id},
-                                        {"message", kNoteToModel},
-                                        {"summary", summary},
-                                        {"warnings", warnings}});
+  catalog::ToolResult result = catalog::StructuredResult({{"card_id", card_id},
+                                                          {"message", kNoteToModel},
+                                                          {"summary", summary},
+                                                          {"warnings", warnings}});
   result.set_text(absl::StrCat(kNoteToModel, "\ncard_id: ", card_id, "\n\n", summary));
   result.set_meta(Dump({{"gramps-mcp/card", {{"token", token}, {"card", std::move(card)}}}}));
   return result;
 }
 
-absl::StatusOr<Cards::Card> Cards::Find(const std::string& token, const Call& call) const {
+absl::StatusOr<Cards::Card> Cards::Find(const std::string& token, const catalog::Call& call) const {
   absl::Status unknown =
       absl::NotFoundError("This card has expired or is unknown. Ask for the changes again.");
   const std::string id = TreeOfCard(token);
-  const absl::StatusOr<Tree*> tree = writer_->trees().Find(id);
-  if (!tree.ok() || !HasAccess(call.caller, id, Access::kWrite)) return unknown;
+  const absl::StatusOr<gramps::Tree*> tree = writer_->trees().Find(id);
+  if (!tree.ok() || !catalog::HasAccess(call.caller, id, catalog::Access::kWrite)) return unknown;
   absl::StatusOr<StoredProposal> stored =
       writer_->proposals().Find(id, ProposerIn(id, call.caller), token);
   if (absl::IsNotFound(stored.status()) || (stored.ok() && stored->proposal.card().empty()))
@@ -118,13 +119,13 @@ absl::StatusOr<Cards::Card> Cards::Find(const std::string& token, const Call& ca
   return Card{**tree, *std::move(stored)};
 }
 
-absl::StatusOr<ToolResult> Cards::Get(const ToolCall& call) const {
-  if (!SecretsEqual(Text(At(call.arguments, "key")), Derive("key", call.call))) {
+absl::StatusOr<catalog::ToolResult> Cards::Get(const catalog::ToolCall& call) const {
+  if (!SecretsEqual(json::Text(json::At(call.arguments, "key")), Derive("key", call.call))) {
     return absl::PermissionDeniedError("`key` is wrong. Only the card itself can call this tool.");
   }
-  const std::string token = TokenOf(Text(At(call.arguments, "card_id")), call.call);
+  const std::string token = TokenOf(json::Text(json::At(call.arguments, "card_id")), call.call);
   const absl::StatusOr<Card> card = Find(token, call.call);
-  if (absl::IsNotFound(card.status())) return StructuredResult({{"state", "expired"}});
+  if (absl::IsNotFound(card.status())) return catalog::StructuredResult({{"state", "expired"}});
   RETURN_IF_ERROR(card.status());
   const v1::Proposal& proposal = card->stored.proposal;
   Json state = proposal.choices().empty() ? Json::object() : ParseOrNull(proposal.choices());
@@ -135,10 +136,10 @@ absl::StatusOr<ToolResult> Cards::Get(const ToolCall& call) const {
   } else {
     state["token"] = token;
   }
-  return StructuredResult(state);
+  return catalog::StructuredResult(state);
 }
 
-absl::StatusOr<ToolResult> Cards::Confirm(const ToolCall& call) const {
+absl::StatusOr<catalog::ToolResult> Cards::Confirm(const catalog::ToolCall& call) const {
   const absl::StatusOr<Verdict> decided = StartingOverIfAborted([&] { return Decide(call); });
   const Verdict verdict = decided.ok()
                               ? *decided
@@ -146,20 +147,20 @@ absl::StatusOr<ToolResult> Cards::Confirm(const ToolCall& call) const {
                                         absl::IsNotFound(decided.status()) ? "expired" : "open"};
   Json outcome = OutcomeAsJson(verdict.outcome);
   outcome["card_state"] = verdict.state;
-  ToolResult result = StructuredResult(outcome);
+  catalog::ToolResult result = catalog::StructuredResult(outcome);
   result.set_text(verdict.outcome.message());
   return result;
 }
 
-absl::StatusOr<Cards::Verdict> Cards::Decide(const ToolCall& call) const {
-  const std::string& token = Text(At(call.arguments, "token"));
-  const std::string& tree = Text(At(call.arguments, "tree"));
+absl::StatusOr<Cards::Verdict> Cards::Decide(const catalog::ToolCall& call) const {
+  const std::string& token = json::Text(json::At(call.arguments, "token"));
+  const std::string& tree = json::Text(json::At(call.arguments, "tree"));
   const bool other_tree = !tree.empty() && !SameIgnoringCase(tree, TreeOfCard(token));
   ASSIGN_OR_RETURN(const Card card, Find(other_tree ? "" : token, call.call));
   const v1::Proposal& proposal = card.stored.proposal;
   if (card.stored.spent())
     return Verdict{writer_->ResultOf(card.tree, proposal), StateOf(card.stored)};
-  if (At(call.arguments, "cancel") != true) return Apply(call, card);
+  if (json::At(call.arguments, "cancel") != true) return Apply(call, card);
 
   ASSIGN_OR_RETURN(v1::Outcome outcome,
                    writer_->Spend(card.stored, proposal,
@@ -169,11 +170,11 @@ absl::StatusOr<Cards::Verdict> Cards::Decide(const ToolCall& call) const {
   return Verdict{std::move(outcome), "closed"};
 }
 
-absl::StatusOr<Cards::Verdict> Cards::Apply(const ToolCall& call, const Card& card) const {
+absl::StatusOr<Cards::Verdict> Cards::Apply(const catalog::ToolCall& call, const Card& card) const {
   v1::Proposal proposal = card.stored.proposal;
   ASSIGN_OR_RETURN(const Selection selection,
-                   ReadSelection(At(call.arguments, "selection"), At(call.arguments, "edits"),
-                                 proposal.previews()));
+                   ReadSelection(json::At(call.arguments, "selection"),
+                                 json::At(call.arguments, "edits"), proposal.previews()));
   if (selection.ticked.empty()) return NothingTicked();
   ASSIGN_OR_RETURN(
       const WriteRequest request,
@@ -199,7 +200,7 @@ absl::StatusOr<Cards::Verdict> Cards::Apply(const ToolCall& call, const Card& ca
     RETURN_IF_ERROR(CheckNothingUnseen(*whole, plan));
   }
   proposal.set_choices(
-      Dump({{"selection", At(call.arguments, "selection")}, {"edits", selection.edits}}));
+      Dump({{"selection", json::At(call.arguments, "selection")}, {"edits", selection.edits}}));
   LogDecision(call.call.client, "accept on the card");
   ASSIGN_OR_RETURN(v1::Outcome outcome, writer_->Commit(request, std::move(lease), std::move(plan),
                                                         card.stored, proposal));
@@ -227,4 +228,4 @@ absl::StatusOr<v1::Plan> Cards::PlanSelection(const WriteRequest& request,
   return effective.ticked == selection.ticked ? plan : PlanSelection(request, proposal, effective);
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -5,7 +5,7 @@
 #include "write-service/confirm/selection.h"
 #include "write-service/writer.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 // Confirmation through the review card. Cheap to copy, and safe for concurrent use.
 //
@@ -21,14 +21,15 @@ class Cards {
     return AreShownTo(client) && client.shows_apps();
   }
 
-  absl::StatusOr<std::string> Page(const Call& call) const;
-  absl::StatusOr<ToolResult> Show(const ToolCall& call) const;     // apply_changes
-  absl::StatusOr<ToolResult> Get(const ToolCall& call) const;      // get_card
-  absl::StatusOr<ToolResult> Confirm(const ToolCall& call) const;  // confirm_changes
+  absl::StatusOr<std::string> Page(const catalog::Call& call) const;
+  absl::StatusOr<catalog::ToolResult> Show(const catalog::ToolCall& call) const;  // apply_changes
+  absl::StatusOr<catalog::ToolResult> Get(const catalog::ToolCall& call) const;   // get_card
+  absl::StatusOr<catalog::ToolResult> Confirm(
+      const catalog::ToolCall& call) const;  // confirm_changes
 
  private:
   struct Card {
-    Tree& tree;
+    gramps::Tree& tree;
     StoredProposal stored;
   };
   struct Verdict {
@@ -36,12 +37,13 @@ class Cards {
     std::string_view state;  // "open" while the token can still be used.
   };
 
-  std::string Derive(std::string_view purpose, const Call& call) const;
-  std::string TokenOf(const std::string& card_id, const Call& call) const;
-  absl::StatusOr<Card> Find(const std::string& token, const Call& call) const;
-  absl::StatusOr<ToolResult> Draw(const WriteRequest& request, const Json& arguments) const;
-  absl::StatusOr<Verdict> Decide(const ToolCall& call) const;
-  absl::StatusOr<Verdict> Apply(const ToolCall& call, const Card& card) const;
+  std::string Derive(std::string_view purpose, const catalog::Call& call) const;
+  std::string TokenOf(const std::string& card_id, const catalog::Call& call) const;
+  absl::StatusOr<Card> Find(const std::string& token, const catalog::Call& call) const;
+  absl::StatusOr<catalog::ToolResult> Draw(const WriteRequest& request,
+                                           const Json& arguments) const;
+  absl::StatusOr<Verdict> Decide(const catalog::ToolCall& call) const;
+  absl::StatusOr<Verdict> Apply(const catalog::ToolCall& call, const Card& card) const;
   absl::StatusOr<v1::Plan> PlanSelection(const WriteRequest& request, const v1::Proposal& proposal,
                                          const Selection& selection) const;
 
@@ -49,4 +51,4 @@ class Cards {
   std::string key_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

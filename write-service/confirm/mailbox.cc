@@ -3,17 +3,17 @@
 #include "common/base/crypto.h"
 #include "write-service/confirm/proposals.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 // A question's key holds "" until it holds the answer.
-StoreKey QuestionKey(std::string name) {
-  return {Collection::Shared("questions"), std::move(name)};
+store::StoreKey QuestionKey(std::string name) {
+  return {store::Collection::Shared("questions"), std::move(name)};
 }
 
 // A call's key holds the name of its question's key.
-StoreKey AskingCallKey(std::string name) {
-  return {Collection::Shared("asking-calls"), std::move(name)};
+store::StoreKey AskingCallKey(std::string name) {
+  return {store::Collection::Shared("asking-calls"), std::move(name)};
 }
 
 std::string OwnedName(const std::string& user, const std::string& secret) {
@@ -27,7 +27,7 @@ absl::Status NoSuchQuestion() { return absl::NotFoundError("The question is no l
 absl::Status Mailbox::Open(const std::string& user, const std::string& state,
                            const std::string& call_key) {
   const std::string name = OwnedName(user, state);
-  return store_.Apply(Batch()
+  return store_.Apply(store::Batch()
                           .Put(QuestionKey(name), "", kProposalLifetime)
                           .Put(AskingCallKey(OwnedName(user, call_key)), name, kProposalLifetime));
 }
@@ -40,9 +40,9 @@ absl::Status Mailbox::Deliver(const std::string& user, v1::Answer answer,
   }
   if (!name) return NoSuchQuestion();
   answer.clear_state();  // It is the token, which is stored only hashed.
-  const StoreKey key = QuestionKey(*name);
+  const store::StoreKey key = QuestionKey(*name);
   absl::Status stored = store_.Apply(
-      Batch().Require(key, "").Put(key, answer.SerializeAsString(), kProposalLifetime));
+      store::Batch().Require(key, "").Put(key, answer.SerializeAsString(), kProposalLifetime));
   return absl::IsAborted(stored) ? NoSuchQuestion() : stored;
 }
 
@@ -54,11 +54,11 @@ absl::StatusOr<std::optional<v1::Answer>> Mailbox::Await(const std::string& user
                      store_.Get(QuestionKey(OwnedName(user, state))));
     if (!bytes) return NoSuchQuestion();
     if (bytes->empty()) continue;
-    ASSIGN_OR_RETURN(v1::Answer answer, Decode<v1::Answer>(*bytes));
+    ASSIGN_OR_RETURN(v1::Answer answer, store::Decode<v1::Answer>(*bytes));
     answer.set_state(state);
     return answer;
   } while (deadline.Sleep(Deadline::kPollInterval).ok());
   return std::nullopt;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -7,13 +7,13 @@
 #include "common/store/store.h"
 #include "gramps_mcp/v1/catalog.pb.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 // Carries the answer to a question asked in mid-call from the gateway that received it to the call
 // that waits, through the Store. Safe for concurrent use.
 class Mailbox {
  public:
-  explicit Mailbox(Store& store) : store_(store) {}  // `store` must outlive this object.
+  explicit Mailbox(store::Store& store) : store_(store) {}  // `store` must outlive this object.
 
   absl::Status Open(const std::string& user, const std::string& state, const std::string& call_key);
 
@@ -26,7 +26,7 @@ class Mailbox {
                                                   const Deadline& deadline);
 
  private:
-  Store& store_;
+  store::Store& store_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

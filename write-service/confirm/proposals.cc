@@ -2,27 +2,27 @@
 
 #include "common/base/crypto.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 // A chat that is reopened shows its old cards again.
 constexpr absl::Duration kSpentCardLifetime = absl::Hours(24 * 90);
 
-StoreKey ProposalKey(const std::string& tree, const std::string& token) {
-  return {Collection::OfTree(tree, "proposals"), Sha256Hex(token)};
+store::StoreKey ProposalKey(const std::string& tree, const std::string& token) {
+  return {store::Collection::OfTree(tree, "proposals"), Sha256Hex(token)};
 }
 
 }  // namespace
 
-Batch StoredProposal::Replace(const v1::Proposal& next) const {
-  return Batch()
+store::Batch StoredProposal::Replace(const v1::Proposal& next) const {
+  return store::Batch()
       .Require(key, bytes)
       .Put(key, next.SerializeAsString(),
            next.card().empty() ? kProposalLifetime : kSpentCardLifetime);
 }
 
 absl::Status Proposals::Add(const std::string& tree, const std::string& token,
-                            const v1::Proposal& proposal, Batch also) {
+                            const v1::Proposal& proposal, store::Batch also) {
   return store_.Apply(
       also.Put(ProposalKey(tree, token), proposal.SerializeAsString(), kProposalLifetime));
 }
@@ -32,10 +32,10 @@ absl::StatusOr<StoredProposal> Proposals::Find(const std::string& tree, const st
   StoredProposal stored{.key = ProposalKey(tree, token)};
   ASSIGN_OR_RETURN(const std::optional<std::string> bytes, store_.Get(stored.key));
   stored.bytes = bytes.value_or("");
-  ASSIGN_OR_RETURN(stored.proposal, Decode<v1::Proposal>(stored.bytes));
+  ASSIGN_OR_RETURN(stored.proposal, store::Decode<v1::Proposal>(stored.bytes));
   if (!bytes || stored.proposal.user() != user)
     return absl::NotFoundError("The proposal is unknown or has expired.");
   return stored;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

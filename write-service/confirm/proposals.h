@@ -2,22 +2,22 @@
 
 #include <string>
 
+#include "common/catalog/caller.h"
 #include "common/store/store.h"
-#include "common/tools/caller.h"
 #include "gramps_mcp/v1/changes.pb.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 inline constexpr absl::Duration kProposalLifetime = absl::Minutes(30);
 
 // A proposal as it was read from the Store.
 struct StoredProposal {
   // Replaces the proposal with `next`, unless somebody else has changed it since it was read.
-  Batch Replace(const v1::Proposal& next) const;
+  store::Batch Replace(const v1::Proposal& next) const;
 
   bool spent() const { return proposal.has_outcome() || !proposal.change_id().empty(); }
 
-  StoreKey key;
+  store::StoreKey key;
   std::string bytes;
   v1::Proposal proposal;
 };
@@ -25,24 +25,25 @@ struct StoredProposal {
 // Keeps plans between question and answer, each under the hash of a token. Safe for concurrent use.
 class Proposals {
  public:
-  explicit Proposals(Store& store) : store_(store) {}  // `store` must outlive this object.
+  explicit Proposals(store::Store& store) : store_(store) {}  // `store` must outlive this object.
 
   // Stores `proposal` in one batch with `also`. `token` must be unguessable.
   absl::Status Add(const std::string& tree, const std::string& token, const v1::Proposal& proposal,
-                   Batch also = {});
+                   store::Batch also = {});
 
   // NOT_FOUND alike for a token that expired, never existed, or is for another user or tree.
   absl::StatusOr<StoredProposal> Find(const std::string& tree, const std::string& user,
                                       const std::string& token);
 
  private:
-  Store& store_;
+  store::Store& store_;
 };
 
 // Whose a proposal is. With the living hidden a user counts as another, since what was drawn for
 // them with the living shown may name any.
 inline std::string ProposerIn(const std::string& tree, const v1::Caller& caller) {
-  return caller.user() + (RightsOn(caller, tree).hide_living() ? " without the living" : "");
+  return caller.user() +
+         (catalog::RightsOn(caller, tree).hide_living() ? " without the living" : "");
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

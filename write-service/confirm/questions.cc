@@ -6,7 +6,7 @@
 #include "write-service/plan/planner.h"
 #include "write-service/plan/previews.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 constexpr int kMaxRounds = 3;
@@ -23,7 +23,7 @@ struct Decision {
 Decision Decide(const v1::Answer& answer) {
   switch (answer.action()) {
     case v1::Answer::ACTION_ACCEPT:
-      if (At(ParseOrNull(answer.content()), "confirm") == true) return {"accept", ""};
+      if (json::At(ParseOrNull(answer.content()), "confirm") == true) return {"accept", ""};
       return {"accept without confirming",
               absl::StrCat("The client did not confirm: accept without confirming (content: ",
                            Shorten(answer.content(), 200), ")")};
@@ -42,17 +42,17 @@ v1::Outcome Refused(const v1::Answer& answer, const Previews& previews) {
                    Decide(answer).refusal, previews);
 }
 
-absl::StatusOr<ToolResult> Ended(const absl::StatusOr<v1::Outcome>& outcome) {
+absl::StatusOr<catalog::ToolResult> Ended(const absl::StatusOr<v1::Outcome>& outcome) {
   RETURN_IF_ERROR(outcome.status());
-  return StructuredResult(OutcomeAsJson(*outcome));
+  return catalog::StructuredResult(OutcomeAsJson(*outcome));
 }
 
 class Conversation {
  public:
-  Conversation(Writer& writer, const ToolCall& call, const WriteRequest& request)
+  Conversation(Writer& writer, const catalog::ToolCall& call, const WriteRequest& request)
       : writer_(writer), call_(call), request_(request), client_(call.call.client) {}
 
-  absl::StatusOr<ToolResult> Continue() {
+  absl::StatusOr<catalog::ToolResult> Continue() {
     if (call_.request.answer().action() != v1::Answer::ACTION_UNSPECIFIED) {
       const absl::StatusOr<StoredProposal> stored = writer_.proposals().Find(
           call_.tree, ProposerIn(call_.tree, call_.call.caller), call_.request.answer().state());
@@ -72,7 +72,7 @@ class Conversation {
   }
 
  private:
-  absl::StatusOr<ToolResult> Propose() {
+  absl::StatusOr<catalog::ToolResult> Propose() {
     v1::Proposal proposal;
     proposal.set_seed(RandomHex(16));
     ASSIGN_OR_RETURN(const auto review, writer_.Review(request_, proposal.seed()));
@@ -94,11 +94,12 @@ class Conversation {
     return Ask(plan, std::move(proposal), {});
   }
 
-  absl::StatusOr<ToolResult> Ask(const v1::Plan& plan, v1::Proposal proposal, Batch also) {
+  absl::StatusOr<catalog::ToolResult> Ask(const v1::Plan& plan, v1::Proposal proposal,
+                                          store::Batch also) {
     proposal.set_digest(DigestOf(plan));
     *proposal.mutable_previews() = plan.previews();
     proposal.set_round(proposal.round() + 1);
-    ToolResult result;
+    catalog::ToolResult result;
     v1::Question& question = *result.mutable_question();
     question.set_state(RandomHex(16));
     question.set_schema(kConfirmationForm);
@@ -114,7 +115,7 @@ class Conversation {
     return result;
   }
 
-  absl::StatusOr<ToolResult> TakeAnswer(const StoredProposal& stored) {
+  absl::StatusOr<catalog::ToolResult> TakeAnswer(const StoredProposal& stored) {
     const v1::Proposal& proposal = stored.proposal;
     if (stored.spent()) return Ended(writer_.ResultOf(request_.tree, proposal));
     const Decision decision = Decide(call_.request.answer());
@@ -123,13 +124,13 @@ class Conversation {
       return Ended(
           writer_.Spend(stored, proposal, Refused(call_.request.answer(), proposal.previews())));
 
-    absl::StatusOr<ToolResult> result = CommitIfUnchanged(stored);
+    absl::StatusOr<catalog::ToolResult> result = CommitIfUnchanged(stored);
     if (result.ok() || absl::IsAborted(result.status())) return result;
     // Spending the token keeps "nothing was written" true, whatever a twin of this call does.
     return Ended(writer_.Spend(stored, proposal, Unwritten(result.status())));
   }
 
-  absl::StatusOr<ToolResult> CommitIfUnchanged(const StoredProposal& stored) {
+  absl::StatusOr<catalog::ToolResult> CommitIfUnchanged(const StoredProposal& stored) {
     const v1::Proposal& proposal = stored.proposal;
     ASSIGN_OR_RETURN(std::unique_ptr<Lease> lease, writer_.Lock(request_, stored));
     ASSIGN_OR_RETURN(v1::Plan plan, writer_.Plan(request_, proposal.seed()));
@@ -149,19 +150,20 @@ class Conversation {
   }
 
   Writer& writer_;
-  const ToolCall& call_;
+  const catalog::ToolCall& call_;
   const WriteRequest& request_;
   const v1::Client& client_;
 };
 
 }  // namespace
 
-absl::StatusOr<ToolResult> ApplyWithQuestion(Writer& writer, const ToolCall& call) {
+absl::StatusOr<catalog::ToolResult> ApplyWithQuestion(Writer& writer,
+                                                      const catalog::ToolCall& call) {
   ASSIGN_OR_RETURN(const WriteRequest request,
                    writer.ReadRequest(call.call, call.tree, call.arguments));
-  absl::StatusOr<ToolResult> result =
+  absl::StatusOr<catalog::ToolResult> result =
       StartingOverIfAborted([&] { return Conversation(writer, call, request).Continue(); });
   return result.ok() ? std::move(result) : Ended(Unwritten(result.status()));
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

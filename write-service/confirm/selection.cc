@@ -8,12 +8,12 @@
 #include "write-service/plan/mentions.h"
 #include "write-service/plan/names.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 absl::StatusOr<std::string> ReadEdit(const EditKey& field, const Json& value) {
   static const LazyRE2 kAllowed = {R"([\t\n\r\P{Cc}]{1,500})"};
-  std::string text(absl::StripAsciiWhitespace(Text(value)));
+  std::string text(absl::StripAsciiWhitespace(json::Text(value)));
   if (RE2::FullMatch(text, *kAllowed)) return text;
   return Invalid(field.editable.label(), " in change ", field.operation + 1,
                  " must be text of 1 to 500 characters, without control characters.");
@@ -61,7 +61,7 @@ std::set<int> Prerequisites(const Previews& previews, int operation) {
 absl::StatusOr<Selection> ReadSelection(const Json& ticks, const Json& edits,
                                         const Previews& previews) {
   Selection selection;
-  for (const auto& [key, ticked] : Members(ticks)) {
+  for (const auto& [key, ticked] : json::Members(ticks)) {
     int index = 0;
     if (!absl::SimpleAtoi(key, &index) || absl::StrCat(index) != key || index < 0 ||
         index >= previews.size() || !ticked.is_boolean()) {
@@ -78,7 +78,7 @@ absl::StatusOr<Selection> ReadSelection(const Json& ticks, const Json& edits,
     }
   }
   const std::vector<EditKey> fields = EditKeys(previews);
-  for (const auto& [key, value] : Members(edits)) {
+  for (const auto& [key, value] : json::Members(edits)) {
     const auto field = std::ranges::find(fields, key, &EditKey::key);
     if (field == fields.end()) return Invalid("This card has no field ", Quote(key), ".");
     // What the model wrote may break the rules for edits, and is no edit.
@@ -94,13 +94,14 @@ ChangeSet Narrowed(ChangeSet set, const Previews& previews, const Selection& sel
   const auto rewrite = [&](const Mention& mention) -> std::string {
     const std::optional<int> creator = creators.Find(mention.target, mention.text);
     if (!creator)
-      return mention.target == RecordType::kTag ? StableTagName(previews, mention.text)
-                                                : mention.text;
+      return mention.target == model::RecordType::kTag ? StableTagName(previews, mention.text)
+                                                       : mention.text;
     return selection.ticked.contains(*creator) ? absl::StrCat("@", *creator) : "";
   };
   if (set.cite.is_object()) {
-    set.cite["source_handle"] = rewrite({RecordType::kSource, Text(set.cite["source_handle"])});
-    if (Text(set.cite["source_handle"]).empty()) set.cite = nullptr;
+    set.cite["source_handle"] =
+        rewrite({model::RecordType::kSource, json::Text(set.cite["source_handle"])});
+    if (json::Text(set.cite["source_handle"]).empty()) set.cite = nullptr;
   }
   for (const EditKey& field : EditKeys(previews)) {
     if (!selection.edits.contains(field.key)) continue;
@@ -126,11 +127,12 @@ absl::Status CheckNothingUnseen(const v1::Plan& shown, const v1::Plan& narrowed)
         (counterpart != seen.end() && (!deletes || counterpart->second.after.is_null())))
       continue;
     return Invalid(
-        "With only these changes ticked, ", NamesOf(key.type).noun, " ",
-        Text(At(change.before, IdField(key.type))), " would be ", deletes ? "deleted" : "edited",
+        "With only these changes ticked, ", model::NamesOf(key.type).noun, " ",
+        json::Text(json::At(change.before, model::IdField(key.type))), " would be ",
+        deletes ? "deleted" : "edited",
         ", which the card does not show. Tick the others, or ask for just these changes anew.");
   }
   return absl::OkStatus();
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -8,7 +8,7 @@
 #include "write-service/commit/outcome.h"
 #include "write-service/plan/operations.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 struct Selection {
   std::set<int> ticked;
@@ -36,4 +36,4 @@ ChangeSet Narrowed(ChangeSet set, const Previews& previews, const Selection& sel
 // Leaving out one change can give another a consequence that the card never showed.
 absl::Status CheckNothingUnseen(const v1::Plan& shown, const v1::Plan& narrowed);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

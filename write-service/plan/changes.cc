@@ -2,12 +2,12 @@
 
 #include "common/base/text.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 bool SaysNothing(const Json& value) {
   return value.is_null() || (value.is_array() && value.empty()) ||
-         (value.is_string() && Text(value).empty());
+         (value.is_string() && json::Text(value).empty());
 }
 
 bool IsComputed(const Json& object, const std::string& key) {
@@ -24,14 +24,16 @@ Json AsNumber(const Json& value) {
 
 bool SameContent(const Json& expected, const Json& actual) {
   if (expected.is_object()) {
-    return actual.is_object() && std::ranges::all_of(Members(expected), [&](const auto& member) {
+    return actual.is_object() &&
+           std::ranges::all_of(json::Members(expected), [&](const auto& member) {
              return IsComputed(expected, member.first) ||
-                    SameContent(member.second, At(actual, member.first));
+                    SameContent(member.second, json::At(actual, member.first));
            });
   }
   if (SaysNothing(expected) || SaysNothing(actual))
     return SaysNothing(expected) && SaysNothing(actual);
-  if (expected.is_array()) return std::ranges::equal(Items(expected), Items(actual), SameContent);
+  if (expected.is_array())
+    return std::ranges::equal(json::Items(expected), json::Items(actual), SameContent);
   return AsNumber(expected) == AsNumber(actual);
 }
 
@@ -58,12 +60,14 @@ Changes Reversed(Changes changes) {
 
 absl::StatusOr<Changes> ChangesInReply(const Json& reply) {
   Changes changes;
-  for (const Json& item : Items(reply)) {
-    const std::optional<RecordType> type = RecordTypeNamed(Text(At(item, "_class")));
-    if (!type || Text(At(item, "handle")).empty()) {
+  for (const Json& item : json::Items(reply)) {
+    const std::optional<model::RecordType> type =
+        model::RecordTypeNamed(json::Text(json::At(item, "_class")));
+    if (!type || json::Text(json::At(item, "handle")).empty()) {
       return absl::UnknownError("Gramps' list of changes has an entry that names no record.");
     }
-    Append(changes, {{{*type, Text(At(item, "handle"))}, {At(item, "old"), At(item, "new")}}});
+    Append(changes, {{{*type, json::Text(json::At(item, "handle"))},
+                      {json::At(item, "old"), json::At(item, "new")}}});
   }
   if (changes.empty()) return absl::UnknownError("Gramps did not answer with a list of changes.");
   return changes;
@@ -74,7 +78,7 @@ Json AsTransaction(const Changes& changes) {
   for (const auto& [key, change] : changes) {
     const char* type = change.after.is_null() ? "delete" : "update";
     list.push_back({{"type", change.before.is_null() ? "add" : type},
-                    {"_class", NamesOf(key.type).class_name},
+                    {"_class", model::NamesOf(key.type).class_name},
                     {"handle", key.handle},
                     {"old", change.before},
                     {"new", change.after}});
@@ -85,7 +89,7 @@ Json AsTransaction(const Changes& changes) {
 Changes FromStored(const StoredChanges& stored) {
   Changes changes;
   for (const v1::RecordChange& change : stored) {
-    changes[{RecordTypeNamed(change.class_name()).value(), change.handle()}] = {
+    changes[{model::RecordTypeNamed(change.class_name()).value(), change.handle()}] = {
         ParseOrNull(change.before()), ParseOrNull(change.after()), change.requested()};
   }
   return changes;
@@ -95,7 +99,7 @@ StoredChanges ToStored(const Changes& changes) {
   StoredChanges stored;
   for (const auto& [key, change] : changes) {
     v1::RecordChange& entry = *stored.Add();
-    entry.set_class_name(NamesOf(key.type).class_name);
+    entry.set_class_name(model::NamesOf(key.type).class_name);
     entry.set_handle(key.handle);
     if (!change.before.is_null()) entry.set_before(Dump(change.before));
     if (!change.after.is_null()) entry.set_after(Dump(change.after));
@@ -115,4 +119,4 @@ v1::Step ReversalOf(const Changes& changes, std::string_view message) {
   return step;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

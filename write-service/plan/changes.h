@@ -4,10 +4,10 @@
 #include <map>
 
 #include "common/base/json.h"
-#include "common/gramps/record_type.h"
+#include "common/model/record_type.h"
 #include "gramps_mcp/v1/changes.pb.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 // Records are in the form that Gramps stores. Null means that the record does not exist.
 struct Change {
@@ -16,7 +16,7 @@ struct Change {
   bool requested = false;  // Named by the request, not changed as a consequence.
 };
 
-using Changes = std::map<RecordKey, Change>;
+using Changes = std::map<model::RecordKey, Change>;
 using StoredChanges = google::protobuf::RepeatedPtrField<v1::RecordChange>;
 
 // Whether `actual` says what `expected` says. Disregards what Gramps computes (`change`, `sortval`,
@@ -44,4 +44,4 @@ StoredChanges ToStored(const Changes& changes);
 // A request for the transactions route that undoes `changes`. Gramps' history shows `message`.
 v1::Step ReversalOf(const Changes& changes, std::string_view message);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

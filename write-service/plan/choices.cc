@@ -2,12 +2,12 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
-#include "common/gramps/references.h"
+#include "common/model/references.h"
 #include "write-service/plan/links.h"
 #include "write-service/plan/mentions.h"
 #include "write-service/plan/names.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 // What these lists hold belongs to the record that lists it.
@@ -18,22 +18,22 @@ constexpr std::string_view kOwningLists[] = {"event_ref_list", "note_list", "cit
 constexpr std::string_view kLooseLists[] = {"family_list", "child_ref_list", "tag_list"};
 
 struct EditableField {
-  RecordType type;
+  model::RecordType type;
   const char* pointer;
   const char* label;
   bool shorthand = false;  // The text may stand in place of the object that holds it.
 };
 
 constexpr EditableField kEditableFields[] = {
-    {RecordType::kPerson, "/primary_name/first_name", "Given name"},
-    {RecordType::kPerson, "/primary_name/surname_list/0/surname", "Surname", true},
-    {RecordType::kEvent, "/description", "Description"},
-    {RecordType::kPlace, "/name/value", "Name", true},
-    {RecordType::kNote, "/text/string", "Text", true},
-    {RecordType::kSource, "/title", "Title"},
-    {RecordType::kCitation, "/page", "Page"},
-    {RecordType::kRepository, "/name", "Name"},
-    {RecordType::kTag, "/name", "Name"}};
+    {model::RecordType::kPerson, "/primary_name/first_name", "Given name"},
+    {model::RecordType::kPerson, "/primary_name/surname_list/0/surname", "Surname", true},
+    {model::RecordType::kEvent, "/description", "Description"},
+    {model::RecordType::kPlace, "/name/value", "Name", true},
+    {model::RecordType::kNote, "/text/string", "Text", true},
+    {model::RecordType::kSource, "/title", "Title"},
+    {model::RecordType::kCitation, "/page", "Page"},
+    {model::RecordType::kRepository, "/name", "Name"},
+    {model::RecordType::kTag, "/name", "Name"}};
 
 Json ValueAt(const Json& object, const Json::json_pointer& pointer) {
   return object.contains(pointer) ? object[pointer] : Json();
@@ -50,8 +50,9 @@ void AddEditables(const Operation& operation, const Planned& planned, v1::Previe
     v1::Editable& editable = *preview.add_editables();
     editable.set_pointer(pointer.to_string());
     editable.set_label(label);
-    editable.set_value(Text(value));
-    editable.set_multiline(type == RecordType::kNote || absl::StrContains(Text(value), '\n'));
+    editable.set_value(json::Text(value));
+    editable.set_multiline(type == model::RecordType::kNote ||
+                           absl::StrContains(json::Text(value), '\n'));
   }
 }
 
@@ -80,16 +81,18 @@ void AddNeedsOfMentions(const ChangeSet& set, const Creators& creators, Needs& n
 
 // A person's own list can only follow what happens to a family that the tree already has.
 bool FollowsFamily(const Planned& person, const Planned& family) {
-  return family.target.type == RecordType::kFamily && !family.own.before.is_null() &&
+  return family.target.type == model::RecordType::kFamily && !family.own.before.is_null() &&
          std::ranges::any_of(kRoles, [&](Role role) {
-           return Holds(At(person.own.before, FamiliesField(role)), family.target.handle) !=
-                  Holds(At(person.own.after, FamiliesField(role)), family.target.handle);
+           return json::Holds(json::At(person.own.before, FamiliesField(role)),
+                              family.target.handle) !=
+                  json::Holds(json::At(person.own.after, FamiliesField(role)),
+                              family.target.handle);
          });
 }
 
 bool MakesCitations(const Planned& planned) {
   return std::ranges::any_of(planned.effects, [&](const auto& effect) {
-    return effect.first.type == RecordType::kCitation && effect.second.before.is_null() &&
+    return effect.first.type == model::RecordType::kCitation && effect.second.before.is_null() &&
            effect.first != planned.target;
   });
 }
@@ -101,7 +104,7 @@ void AddChoices(const ChangeSet& set, const std::vector<Planned>& planned, v1::P
   Needs needs(planned.size());
   AddNeedsOfMentions(set, creators, needs);
   const std::optional<int> cited =
-      creators.Find(RecordType::kSource, Text(At(set.cite, "source_handle")));
+      creators.Find(model::RecordType::kSource, json::Text(json::At(set.cite, "source_handle")));
   for (int index = 0; index < std::ssize(planned); ++index) {
     if (cited && MakesCitations(planned[index])) needs[index].insert(*cited);
     for (int other = 0; other < std::ssize(planned); ++other) {
@@ -114,4 +117,4 @@ void AddChoices(const ChangeSet& set, const std::vector<Planned>& planned, v1::P
   }
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -1,11 +1,11 @@
 #include "write-service/plan/hidden.h"
 
 #include "absl/algorithm/container.h"
-#include "common/gramps/references.h"
-#include "common/gramps/shape.h"
+#include "common/model/references.h"
+#include "common/model/shape.h"
 #include "write-service/plan/mentions.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 absl::Status HiddenFromCaller(std::string_view what) {
@@ -15,12 +15,13 @@ absl::Status HiddenFromCaller(std::string_view what) {
 }
 
 // What tells an item of a list from the others, if anything does.
-Json LinkIn(const Json& item) { return item.is_object() ? At(item, "ref") : item; }
+Json LinkIn(const Json& item) { return item.is_object() ? json::At(item, "ref") : item; }
 
 // The links of `record` that the caller cannot see.
-std::set<RecordKey> HiddenLinks(Draft& draft, RecordType type, const Json& record) {
-  std::set<RecordKey> links = ReferencesOf(type, record);
-  for (const RecordKey& shown : ReferencesOf(type, draft.Seen(type, record))) links.erase(shown);
+std::set<model::RecordKey> HiddenLinks(Draft& draft, model::RecordType type, const Json& record) {
+  std::set<model::RecordKey> links = model::ReferencesOf(type, record);
+  for (const model::RecordKey& shown : model::ReferencesOf(type, draft.Seen(type, record)))
+    links.erase(shown);
   return links;
 }
 
@@ -28,9 +29,10 @@ std::set<RecordKey> HiddenLinks(Draft& draft, RecordType type, const Json& recor
 bool MovesOnlyTheDead(Draft& draft, Change family) {
   if (family.after.is_null()) return false;
   for (const char* parent : {"father_handle", "mother_handle"}) {
-    const std::string &was = Text(At(family.before, parent)), &is = Text(At(family.after, parent));
+    const std::string &was = json::Text(json::At(family.before, parent)),
+                      &is = json::Text(json::At(family.after, parent));
     const auto is_dead = [&](const std::string& handle) {
-      return draft.SightOf({RecordType::kPerson, handle}) == Sight::kShown;
+      return draft.VisibilityOf({model::RecordType::kPerson, handle}) == model::Visibility::kShown;
     };
     if (was != is && !(is_dead(was) && is_dead(is))) return false;
   }
@@ -39,11 +41,11 @@ bool MovesOnlyTheDead(Draft& draft, Change family) {
   return SameContent(family.before, family.after);
 }
 
-void RestoreObject(Draft& draft, const Shape& shape, const Json& whole, const Json& seen,
+void RestoreObject(Draft& draft, const model::Shape& shape, const Json& whole, const Json& seen,
                    Json& edited);
 
 // `seen` is `whole` with some items left out, and others veiled.
-void RestoreList(Draft& draft, const Field& field, const Json::array_t& whole,
+void RestoreList(Draft& draft, const model::Field& field, const Json::array_t& whole,
                  const Json::array_t& seen, Json::array_t& edited) {
   auto shown = seen.begin();
   for (size_t at = 0; at < whole.size(); ++at) {
@@ -61,7 +63,8 @@ void RestoreList(Draft& draft, const Field& field, const Json::array_t& whole,
       twin = std::ranges::find(edited, LinkIn(veiled), LinkIn);
     const bool living_child =
         field.name == "child_ref_list" &&
-        draft.SightOf({RecordType::kPerson, Text(LinkIn(veiled))}) == Sight::kStub;
+        draft.VisibilityOf({model::RecordType::kPerson, json::Text(LinkIn(veiled))}) ==
+            model::Visibility::kStub;
     if (twin != edited.end()) {
       RestoreObject(draft, *field.shape, whole[at], veiled, *twin);
     } else if (living_child) {
@@ -70,17 +73,17 @@ void RestoreList(Draft& draft, const Field& field, const Json::array_t& whole,
   }
 }
 
-void RestoreObject(Draft& draft, const Shape& shape, const Json& whole, const Json& seen,
+void RestoreObject(Draft& draft, const model::Shape& shape, const Json& whole, const Json& seen,
                    Json& edited) {
-  for (const auto& [name, value] : Members(whole)) {
-    const Field* field = shape.Find(name);
+  for (const auto& [name, value] : json::Members(whole)) {
+    const model::Field* field = shape.Find(name);
     if (seen.contains(name) && seen[name] == value) continue;
     if (field == nullptr || !seen.contains(name) || !value.is_structured()) {
       edited[name] = value;
     } else if (!field->list) {
       RestoreObject(draft, *field->shape, value, seen[name], edited[name]);
     } else if (edited[name].is_array()) {
-      RestoreList(draft, *field, Items(value), Items(seen[name]),
+      RestoreList(draft, *field, json::Items(value), json::Items(seen[name]),
                   edited[name].get_ref<Json::array_t&>());
     }
   }
@@ -89,47 +92,48 @@ void RestoreObject(Draft& draft, const Shape& shape, const Json& whole, const Js
 }  // namespace
 
 absl::Status CheckOperationIsSeen(Draft& draft, Names& names, const Operation& operation,
-                                  const RecordKey& target) {
+                                  const model::RecordKey& target) {
   if (!draft.is_veiled()) return absl::OkStatus();
   for (const Mention& mention : MentionsIn({.type = operation.type, .remove = operation.remove})) {
-    const absl::StatusOr<RecordKey> removed = names.Resolve(mention.target, mention.text);
-    if (removed.ok() && removed->type == RecordType::kPerson &&
-        draft.SightOf(*removed) != Sight::kShown)
+    const absl::StatusOr<model::RecordKey> removed = names.Resolve(mention.target, mention.text);
+    if (removed.ok() && removed->type == model::RecordType::kPerson &&
+        draft.VisibilityOf(*removed) != model::Visibility::kShown)
       return HiddenFromCaller("a link that this removes");
   }
-  if (draft.SightOf(target) == Sight::kShown) return absl::OkStatus();
+  if (draft.VisibilityOf(target) == model::Visibility::kShown) return absl::OkStatus();
   // The dead can still be linked into and out of a family that has a living parent.
   bool only_members =
-      target.type == RecordType::kFamily && operation.kind == Operation::Kind::kUpdate;
+      target.type == model::RecordType::kFamily && operation.kind == Operation::Kind::kUpdate;
   for (const Json* part : {&operation.fields, &operation.add, &operation.remove}) {
-    for (const std::string& name : MemberNames(*part))
+    for (const std::string& name : json::MemberNames(*part))
       only_members &=
           name == "child_ref_list" || name == "father_handle" || name == "mother_handle";
   }
   return only_members ? absl::OkStatus()
-                      : HiddenFromCaller(absl::StrCat("this ", NamesOf(target.type).noun));
+                      : HiddenFromCaller(absl::StrCat("this ", model::NamesOf(target.type).noun));
 }
 
 absl::Status CheckNothingHiddenChanges(Draft& draft, const Changes& changes) {
   if (!draft.is_veiled()) return absl::OkStatus();
-  std::set<RecordKey> hidden_links, kept_links;
+  std::set<model::RecordKey> hidden_links, kept_links;
   for (const auto& [key, change] : Effective(changes)) {
-    const Sight sight = draft.SightOf(key);
-    if (sight != Sight::kShown && !(sight == Sight::kStub && key.type == RecordType::kFamily &&
-                                    MovesOnlyTheDead(draft, change)))
+    const model::Visibility visibility = draft.VisibilityOf(key);
+    if (visibility != model::Visibility::kShown &&
+        !(visibility == model::Visibility::kStub && key.type == model::RecordType::kFamily &&
+          MovesOnlyTheDead(draft, change)))
       return HiddenFromCaller("A record that this set would change");
     hidden_links.merge(HiddenLinks(draft, key.type, change.before));
-    kept_links.merge(ReferencesOf(key.type, change.after));
+    kept_links.merge(model::ReferencesOf(key.type, change.after));
   }
   return std::ranges::includes(kept_links, hidden_links)
              ? absl::OkStatus()
              : HiddenFromCaller("Something that this set would drop");
 }
 
-Json WithHiddenParts(Draft& draft, RecordType type, const Json& whole, Json edited) {
+Json WithHiddenParts(Draft& draft, model::RecordType type, const Json& whole, Json edited) {
   if (draft.is_veiled())
-    RestoreObject(draft, ShapeOf(type), whole, draft.Seen(type, whole), edited);
+    RestoreObject(draft, model::ShapeOf(type), whole, draft.Seen(type, whole), edited);
   return edited;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

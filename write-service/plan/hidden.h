@@ -4,17 +4,17 @@
 #include "write-service/plan/draft.h"
 #include "write-service/plan/names.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 // INVALID_ARGUMENT if an operation on `target` is about something that the caller cannot see.
 absl::Status CheckOperationIsSeen(Draft& draft, Names& names, const Operation& operation,
-                                  const RecordKey& target);
+                                  const model::RecordKey& target);
 
 // INVALID_ARGUMENT if one of these changes, or of their consequences, is to a hidden record, or
 // drops a hidden link.
 absl::Status CheckNothingHiddenChanges(Draft& draft, const Changes& changes);
 
 // `edited` was made from what the caller sees of `whole`. Puts back what they could not see.
-Json WithHiddenParts(Draft& draft, RecordType type, const Json& whole, Json edited);
+Json WithHiddenParts(Draft& draft, model::RecordType type, const Json& whole, Json edited);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -2,16 +2,17 @@
 
 #include "absl/algorithm/container.h"
 #include "common/base/text.h"
-#include "common/gramps/references.h"
+#include "common/model/references.h"
 #include "write-service/plan/links.h"
 #include "write-service/plan/wording.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
-std::set<RecordKey> NewReferences(RecordType type, const Change& change) {
-  std::set<RecordKey> references = ReferencesOf(type, change.after);
-  for (const RecordKey& old : ReferencesOf(type, change.before)) references.erase(old);
+std::set<model::RecordKey> NewReferences(model::RecordType type, const Change& change) {
+  std::set<model::RecordKey> references = model::ReferencesOf(type, change.after);
+  for (const model::RecordKey& old : model::ReferencesOf(type, change.before))
+    references.erase(old);
   return references;
 }
 
@@ -26,10 +27,11 @@ std::set<std::string> Moved(const std::vector<std::string>& before,
   return moved;
 }
 
-absl::Status CheckLink(Draft& draft, const RecordKey& person, const RecordKey& family, Role role) {
+absl::Status CheckLink(Draft& draft, const model::RecordKey& person, const model::RecordKey& family,
+                       Role role) {
   const auto named = absl::c_count(MembersOf(draft.Current(family), role), person.handle);
-  const auto listed =
-      absl::c_count(HandlesIn(At(draft.Current(person), FamiliesField(role))), family.handle);
+  const auto listed = absl::c_count(
+      model::HandlesIn(json::At(draft.Current(person), FamiliesField(role))), family.handle);
   if (named <= 1 && named == listed) return absl::OkStatus();
   Wording wording(draft);
   const bool parent = role == Role::kParent;
@@ -44,17 +46,18 @@ absl::Status CheckLink(Draft& draft, const RecordKey& person, const RecordKey& f
                  "; Gramps then keeps the person's ", FamiliesField(role), " in step.");
 }
 
-absl::Status CheckLinksOf(Draft& draft, const RecordKey& key, const Change& change) {
+absl::Status CheckLinksOf(Draft& draft, const model::RecordKey& key, const Change& change) {
   for (const Role role : kRoles) {
-    if (key.type == RecordType::kFamily) {
+    if (key.type == model::RecordType::kFamily) {
       for (const std::string& person :
            Moved(MembersOf(change.before, role), MembersOf(change.after, role))) {
-        RETURN_IF_ERROR(CheckLink(draft, {RecordType::kPerson, person}, key, role));
+        RETURN_IF_ERROR(CheckLink(draft, {model::RecordType::kPerson, person}, key, role));
       }
     }
-    for (const std::string& family : Moved(HandlesIn(At(change.before, FamiliesField(role))),
-                                           HandlesIn(At(change.after, FamiliesField(role))))) {
-      RETURN_IF_ERROR(CheckLink(draft, key, {RecordType::kFamily, family}, role));
+    for (const std::string& family :
+         Moved(model::HandlesIn(json::At(change.before, FamiliesField(role))),
+               model::HandlesIn(json::At(change.after, FamiliesField(role))))) {
+      RETURN_IF_ERROR(CheckLink(draft, key, {model::RecordType::kFamily, family}, role));
     }
   }
   return absl::OkStatus();
@@ -62,50 +65,53 @@ absl::Status CheckLinksOf(Draft& draft, const RecordKey& key, const Change& chan
 
 // One step up: from a person to their parents' families, on to those parents, and from a place to
 // the places that enclose it.
-std::set<RecordKey> Above(RecordType type, const Json& record) {
-  std::set<RecordKey> above;
-  for (const std::string& handle : HandlesIn(At(record, FamiliesField(Role::kChild)))) {
-    above.insert({RecordType::kFamily, handle});
+std::set<model::RecordKey> Above(model::RecordType type, const Json& record) {
+  std::set<model::RecordKey> above;
+  for (const std::string& handle :
+       model::HandlesIn(json::At(record, FamiliesField(Role::kChild)))) {
+    above.insert({model::RecordType::kFamily, handle});
   }
-  for (const std::string& handle : ParentsIn(record)) above.insert({RecordType::kPerson, handle});
-  for (const std::string& handle : HandlesIn(At(record, "placeref_list")))
+  for (const std::string& handle : model::ParentsIn(record))
+    above.insert({model::RecordType::kPerson, handle});
+  for (const std::string& handle : model::HandlesIn(json::At(record, "placeref_list")))
     above.insert({type, handle});
   return above;
 }
 
-absl::Status CheckNoNewLoop(Draft& draft, const RecordKey& key, const Change& change) {
-  std::set<RecordKey> generation = Above(key.type, change.after);
-  for (const RecordKey& old : Above(key.type, change.before)) generation.erase(old);
+absl::Status CheckNoNewLoop(Draft& draft, const model::RecordKey& key, const Change& change) {
+  std::set<model::RecordKey> generation = Above(key.type, change.after);
+  for (const model::RecordKey& old : Above(key.type, change.before)) generation.erase(old);
   // Nothing can lead back to a record that has nothing below it.
-  if (key.type == RecordType::kPerson && At(change.after, FamiliesField(Role::kParent)).empty()) {
+  if (key.type == model::RecordType::kPerson &&
+      json::At(change.after, FamiliesField(Role::kParent)).empty()) {
     return absl::OkStatus();
   }
-  std::set<RecordKey> seen;
+  std::set<model::RecordKey> seen;
   while (!generation.empty() && !generation.contains(key)) {
     draft.Prefetch(generation);
     seen.insert(generation.begin(), generation.end());
-    std::set<RecordKey> next;
-    for (const RecordKey& record : generation)
+    std::set<model::RecordKey> next;
+    for (const model::RecordKey& record : generation)
       next.merge(Above(record.type, draft.Current(record)));
-    std::erase_if(next, [&](const RecordKey& record) { return seen.contains(record); });
+    std::erase_if(next, [&](const model::RecordKey& record) { return seen.contains(record); });
     generation = std::move(next);
   }
   if (generation.empty()) return absl::OkStatus();
   const std::string label = Wording(draft).Label(key);
-  if (key.type == RecordType::kPlace) return Invalid(label, " would lie within itself.");
-  return Invalid(key.type == RecordType::kFamily ? "a parent in " : "", label,
+  if (key.type == model::RecordType::kPlace) return Invalid(label, " would lie within itself.");
+  return Invalid(key.type == model::RecordType::kFamily ? "a parent in " : "", label,
                  " would be their own ancestor.");
 }
 
 std::optional<std::string> FindDependant(Draft& draft, const Changes& changes) {
-  std::set<RecordKey> deleted;
+  std::set<model::RecordKey> deleted;
   for (const auto& [key, change] : changes) {
     if (change.after.is_null()) deleted.insert(key);
   }
-  for (const RecordKey& referrer : draft.Referrers(deleted)) {
+  for (const model::RecordKey& referrer : draft.Referrers(deleted)) {
     const Json& record =
         changes.contains(referrer) ? changes.at(referrer).after : draft.Current(referrer);
-    for (const RecordKey& target : ReferencesOf(referrer.type, record)) {
+    for (const model::RecordKey& target : model::ReferencesOf(referrer.type, record)) {
       if (!deleted.contains(target)) continue;
       Wording wording(draft);
       return absl::StrCat(wording.Mention(referrer), " has come to refer to ",
@@ -117,12 +123,12 @@ std::optional<std::string> FindDependant(Draft& draft, const Changes& changes) {
 
 // Whether an event is a birth or a death is also stored in each person who has it.
 std::optional<std::string> FindStaleIndex(Draft& draft, const Changes& changes) {
-  std::set<RecordKey> retyped;
+  std::set<model::RecordKey> retyped;
   for (const auto& [key, change] : changes) {
-    if (key.type == RecordType::kEvent && ChangesVitalType(change)) retyped.insert(key);
+    if (key.type == model::RecordType::kEvent && ChangesVitalType(change)) retyped.insert(key);
   }
-  for (const RecordKey& key : draft.Referrers(retyped)) {
-    if (key.type != RecordType::kPerson || changes.contains(key)) continue;
+  for (const model::RecordKey& key : draft.Referrers(retyped)) {
+    if (key.type != model::RecordType::kPerson || changes.contains(key)) continue;
     Json person = draft.Current(key);
     if (SetVitalIndexes(draft, person).ok() && person != draft.Current(key)) {
       return absl::StrCat("the birth or death of ", Wording(draft).Mention(key),
@@ -136,7 +142,7 @@ std::optional<std::string> FindStaleIndex(Draft& draft, const Changes& changes) 
 
 absl::Status CheckIntegrity(Draft& draft) {
   for (const auto& [key, change] : draft.changes()) {
-    for (const RecordKey& target : NewReferences(key.type, change)) {
+    for (const model::RecordKey& target : NewReferences(key.type, change)) {
       if (!draft.Current(target).is_null()) continue;
       Wording wording(draft);
       return Invalid(wording.Mention(key), " would refer to ", wording.Mention(target),
@@ -154,8 +160,8 @@ absl::Status CheckNoNewLoops(Draft& draft) {
 }
 
 std::optional<std::string> TryChanges(Draft& draft, const Changes& changes,
-                                      const std::set<RecordKey>& coming) {
-  std::set<RecordKey> needed;
+                                      const std::set<model::RecordKey>& coming) {
+  std::set<model::RecordKey> needed;
   for (const auto& [key, change] : changes) {
     needed.insert(key);
     needed.merge(NewReferences(key.type, change));
@@ -165,24 +171,25 @@ std::optional<std::string> TryChanges(Draft& draft, const Changes& changes,
   for (const auto& [key, change] : changes) {
     const Json& current = draft.Current(key);
     if (current.is_null() && !change.before.is_null()) {
-      return absl::StrCat(NamesOf(key.type).noun, " ", wording.TitleWithId(key.type, change.before),
-                          " has been deleted");
+      return absl::StrCat(model::NamesOf(key.type).noun, " ",
+                          wording.TitleWithId(key.type, change.before), " has been deleted");
     }
     if (!SameContent(change.before, current)) {
       return absl::StrCat(wording.Mention(key),
                           change.before.is_null() ? " already exists" : " has been edited");
     }
-    for (const RecordKey& target : NewReferences(key.type, change)) {
+    for (const model::RecordKey& target : NewReferences(key.type, change)) {
       if (changes.contains(target) || coming.contains(target) || !draft.Current(target).is_null())
         continue;
-      return absl::StrCat(NamesOf(key.type).noun, " ", wording.TitleWithId(key.type, change.after),
-                          " would refer to ", WithArticle(target.type), " that has been deleted");
+      return absl::StrCat(model::NamesOf(key.type).noun, " ",
+                          wording.TitleWithId(key.type, change.after), " would refer to ",
+                          model::WithArticle(target.type), " that has been deleted");
     }
-    const Json& id = At(change.after, IdField(key.type));
-    if (Text(id).empty() || id == At(change.before, IdField(key.type))) continue;
-    for (const RecordKey& holder : draft.WithId(key.type, Text(id))) {
+    const Json& id = json::At(change.after, model::IdField(key.type));
+    if (json::Text(id).empty() || id == json::At(change.before, model::IdField(key.type))) continue;
+    for (const model::RecordKey& holder : draft.WithId(key.type, json::Text(id))) {
       if (!changes.contains(holder))
-        return absl::StrCat(Quote(Text(id)), " now belongs to ", wording.Mention(holder));
+        return absl::StrCat(Quote(json::Text(id)), " now belongs to ", wording.Mention(holder));
     }
   }
   if (std::optional<std::string> dependant = FindDependant(draft, changes)) return dependant;
@@ -190,4 +197,4 @@ std::optional<std::string> TryChanges(Draft& draft, const Changes& changes,
   return FindStaleIndex(draft, changes);
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

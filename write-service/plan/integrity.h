@@ -7,7 +7,7 @@
 
 #include "write-service/plan/draft.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 // INVALID_ARGUMENT if the draft's changes add a dangling or one-sided link, or a loop.
 absl::Status CheckIntegrity(Draft& draft);
@@ -19,6 +19,6 @@ absl::Status CheckNoNewLoops(Draft& draft);
 // differs from its `before`, something else has come to depend on what would go, or a link or id
 // that would be written is no longer good. Records in `coming` count as present.
 std::optional<std::string> TryChanges(Draft& draft, const Changes& changes,
-                                      const std::set<RecordKey>& coming = {});
+                                      const std::set<model::RecordKey>& coming = {});
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -9,7 +9,7 @@
 
 #include "write-service/plan/draft.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 enum class Role { kParent, kChild };
 inline constexpr std::array kRoles = {Role::kParent, Role::kChild};
@@ -34,4 +34,4 @@ std::string VitalEvent(const Json& person, std::string_view vital);
 // Whether an edit makes an event a birth or a death, or makes it cease to be one.
 bool ChangesVitalType(const Change& event);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

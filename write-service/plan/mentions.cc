@@ -1,30 +1,32 @@
 #include "write-service/plan/mentions.h"
 
-#include "common/gramps/shape.h"
+#include "common/model/shape.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 using Rewrite = std::function<std::string(const Mention&)>;
 
-bool RewriteObject(const Shape& shape, Json& object, std::string_view outer,
+bool RewriteObject(const model::Shape& shape, Json& object, std::string_view outer,
                    const Rewrite& rewrite);
 
 // Each returns false if what it was given has lost its reason to be there.
-bool RewriteItem(const Field& field, Json& item, std::string_view outer, const Rewrite& rewrite) {
+bool RewriteItem(const model::Field& field, Json& item, std::string_view outer,
+                 const Rewrite& rewrite) {
   const std::string_view name = field.name == "ref" ? outer : field.name;
-  if (field.kind == Field::Kind::kObject) return RewriteObject(*field.shape, item, name, rewrite);
+  if (field.kind == model::Field::Kind::kObject)
+    return RewriteObject(*field.shape, item, name, rewrite);
   Json& text = item.contains("ref") ? item["ref"] : item;
-  if (field.kind != Field::Kind::kReference || Text(text).empty()) return true;
-  text = rewrite({field.target, Text(text), name});
-  return !Text(text).empty();
+  if (field.kind != model::Field::Kind::kReference || json::Text(text).empty()) return true;
+  text = rewrite({field.target, json::Text(text), name});
+  return !json::Text(text).empty();
 }
 
-bool RewriteObject(const Shape& shape, Json& object, std::string_view outer,
+bool RewriteObject(const model::Shape& shape, Json& object, std::string_view outer,
                    const Rewrite& rewrite) {
   if (object.is_string() && !shape.main.empty())
     return RewriteItem(*shape.Find(shape.main), object, outer, rewrite);
-  for (const Field& field : shape.fields) {
+  for (const model::Field& field : shape.fields) {
     if (!object.contains(field.name)) continue;
     Json& value = object[field.name];
     if (value.is_array()) {
@@ -45,7 +47,7 @@ bool RewriteObject(const Shape& shape, Json& object, std::string_view outer,
 
 void RewriteMentions(Operation& operation, const Rewrite& rewrite) {
   for (Json* fields : {&operation.fields, &operation.add, &operation.remove}) {
-    RewriteObject(ShapeOf(operation.type), *fields, "", rewrite);
+    RewriteObject(model::ShapeOf(operation.type), *fields, "", rewrite);
   }
 }
 
@@ -56,4 +58,4 @@ std::vector<Mention> MentionsIn(Operation operation) {
   return mentions;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -6,11 +6,11 @@
 
 #include "write-service/plan/operations.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 // A reference as the model wrote it, not yet resolved.
 struct Mention {
-  RecordType target;
+  model::RecordType target;
   std::string text;
   std::string_view field;  // The innermost field that is more than a `ref`: "event_ref_list".
 };
@@ -23,4 +23,4 @@ std::vector<Mention> MentionsIn(Operation operation);
 void RewriteMentions(Operation& operation,
                      const std::function<std::string(const Mention&)>& rewrite);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -5,7 +5,7 @@
 #include "common/base/crypto.h"
 #include "common/base/text.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 Creators::Creators(const ChangeSet& set) {
   for (int i = 0; i < std::ssize(set.operations); ++i) {
@@ -13,12 +13,12 @@ Creators::Creators(const ChangeSet& set) {
     if (operation.kind != Operation::Kind::kCreate) continue;
     if (!operation.handle.empty()) by_text_[{operation.type, operation.handle}] = i;
     if (!operation.name.empty()) by_text_[{operation.type, "@" + operation.name}] = i;
-    const std::string& id = Text(At(operation.fields, IdField(operation.type)));
+    const std::string& id = json::Text(json::At(operation.fields, model::IdField(operation.type)));
     if (!id.empty()) by_text_.try_emplace({operation.type, id}, i);
   }
 }
 
-std::optional<int> Creators::Find(RecordType type, std::string_view text) const {
+std::optional<int> Creators::Find(model::RecordType type, std::string_view text) const {
   const auto creator = by_text_.find({type, std::string(absl::StripAsciiWhitespace(text))});
   return creator == by_text_.end() ? std::nullopt : std::optional(creator->second);
 }
@@ -38,47 +38,49 @@ std::string Names::NewHandle(std::string_view purpose) const {
   return Sha256Hex(absl::StrCat(seed_, ":", purpose)).substr(0, kHandleDigits);
 }
 
-absl::StatusOr<RecordKey> Names::Resolve(RecordType type, const std::string& text) {
+absl::StatusOr<model::RecordKey> Names::Resolve(model::RecordType type, const std::string& text) {
   if (const std::optional<int> creator = creators_.Find(type, text)) return CreatedBy(*creator);
   return ResolveExisting(type, std::string(absl::StripAsciiWhitespace(text)));
 }
 
-absl::StatusOr<RecordKey> Names::ResolveExisting(RecordType type, const std::string& text) {
-  const std::vector<RecordKey> found = draft_.Named(type, text);
+absl::StatusOr<model::RecordKey> Names::ResolveExisting(model::RecordType type,
+                                                        const std::string& text) {
+  const std::vector<model::RecordKey> found = draft_.Named(type, text);
   if (found.size() == 1) return found.front();
   if (found.empty()) return Unknown(type, text);
-  return Invalid(
-      found.size(), " ", NamesOf(type).plural, " share the id ", Quote(text),
-      ". Use one of their handles: ",
-      absl::StrJoin(found, ", ", [](auto* out, const RecordKey& key) { *out += key.handle; }), ".");
+  return Invalid(found.size(), " ", model::NamesOf(type).plural, " share the id ", Quote(text),
+                 ". Use one of their handles: ",
+                 absl::StrJoin(found, ", ",
+                               [](auto* out, const model::RecordKey& key) { *out += key.handle; }),
+                 ".");
 }
 
-bool Names::IsDeleted(RecordType type, const std::string& text) const {
+bool Names::IsDeleted(model::RecordType type, const std::string& text) const {
   return std::ranges::any_of(draft_.changes(), [&](const auto& entry) {
     const auto& [key, change] = entry;
     return key.type == type && change.after.is_null() &&
-           (key.handle == text || At(change.before, IdField(type)) == text);
+           (key.handle == text || json::At(change.before, model::IdField(type)) == text);
   });
 }
 
-absl::Status Names::Unknown(RecordType type, const std::string& text) {
+absl::Status Names::Unknown(model::RecordType type, const std::string& text) {
   if (creators_.Find(type, text)) {
     return Invalid(Quote(text), " is created by this set. Give its fields in that create.");
   }
   if (IsDeleted(type, text)) return Invalid(Quote(text), " is deleted earlier in this set.");
-  for (const RecordTypeNames& other : kRecordTypes) {
+  for (const model::RecordTypeNames& other : model::kRecordTypes) {
     if (creators_.Find(other.type, text) ||
-        (other.type != RecordType::kTag && !text.starts_with('@') &&
+        (other.type != model::RecordType::kTag && !text.starts_with('@') &&
          !draft_.Named(other.type, text).empty())) {
-      return Invalid(Quote(text), " is ", WithArticle(other.type), ", and ", WithArticle(type),
-                     " is needed here.");
+      return Invalid(Quote(text), " is ", model::WithArticle(other.type), ", and ",
+                     model::WithArticle(type), " is needed here.");
     }
   }
   if (text.starts_with('@'))
     return Invalid("no create in this set has `as` ", Quote(text.substr(1)), ".");
-  return Invalid("this tree has no ", NamesOf(type).noun, " with the handle or ",
-                 type == RecordType::kTag ? "name " : "Gramps id ", Quote(text),
+  return Invalid("this tree has no ", model::NamesOf(type).noun, " with the handle or ",
+                 type == model::RecordType::kTag ? "name " : "Gramps id ", Quote(text),
                  ". Look it up first, or create it in this set.");
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

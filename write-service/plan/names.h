@@ -7,7 +7,7 @@
 #include "write-service/plan/draft.h"
 #include "write-service/plan/operations.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 // Finds the create that a reference means, without looking at the tree.
 class Creators {
@@ -15,10 +15,10 @@ class Creators {
   explicit Creators(const ChangeSet& set);
 
   // The index of the operation that creates the record that `text` names, if any.
-  std::optional<int> Find(RecordType type, std::string_view text) const;
+  std::optional<int> Find(model::RecordType type, std::string_view text) const;
 
  private:
-  std::map<RecordKey, int> by_text_;
+  std::map<model::RecordKey, int> by_text_;
 };
 
 // What the text in a reference stands for: "@name" or the handle of a record that the set creates,
@@ -31,24 +31,24 @@ class Names {
   // A further handle that depends only on the seed and on `purpose`.
   std::string NewHandle(std::string_view purpose) const;
 
-  const RecordKey& CreatedBy(int operation) const { return created_.at(operation); }
+  const model::RecordKey& CreatedBy(int operation) const { return created_.at(operation); }
 
   // INVALID_ARGUMENT unless `text` names exactly one record of this type.
-  absl::StatusOr<RecordKey> Resolve(RecordType type, const std::string& text);
+  absl::StatusOr<model::RecordKey> Resolve(model::RecordType type, const std::string& text);
 
   // The same, for a record that the tree already has.
-  absl::StatusOr<RecordKey> ResolveExisting(RecordType type, const std::string& text);
+  absl::StatusOr<model::RecordKey> ResolveExisting(model::RecordType type, const std::string& text);
 
   // Whether `text` named a record that the set has deleted by now.
-  bool IsDeleted(RecordType type, const std::string& text) const;
+  bool IsDeleted(model::RecordType type, const std::string& text) const;
 
  private:
-  absl::Status Unknown(RecordType type, const std::string& text);
+  absl::Status Unknown(model::RecordType type, const std::string& text);
 
   Draft& draft_;
   const std::string seed_;
-  std::map<int, RecordKey> created_;
+  std::map<int, model::RecordKey> created_;
   const Creators creators_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

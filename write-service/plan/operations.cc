@@ -9,7 +9,7 @@
 #include "absl/strings/strip.h"
 #include "common/base/text.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 constexpr size_t kLongestHandle = 50;
@@ -32,7 +32,7 @@ const std::vector<OperationForm>& OperationForms() {
 }
 
 std::string Trimmed(const Json& text) {
-  return std::string(absl::StripAsciiWhitespace(Text(text)));
+  return std::string(absl::StripAsciiWhitespace(json::Text(text)));
 }
 
 absl::Status CheckHandle(std::string_view field, const std::string& handle) {
@@ -50,21 +50,22 @@ absl::Status RefuseKeys(const Json& object, std::string_view where,
 }
 
 absl::Status ReadCreate(const Json& json, Operation& operation) {
-  if (operation.type == RecordType::kMedia) {
+  if (operation.type == model::RecordType::kMedia) {
     return Invalid(
         "media cannot be created here, because Gramps makes it from the file itself. "
         "Upload the file in Gramps Web, then update its record.");
   }
-  Json& object = operation.fields = At(json, "object");
+  Json& object = operation.fields = json::At(json, "object");
   RETURN_IF_ERROR(RefuseKeys(object, "object", {"backlinks", "extended", "profile"}));
-  const std::string_view class_name = NamesOf(operation.type).class_name;
-  if (!At(object, "_class").is_null() && Text(At(object, "_class")) != class_name) {
+  const std::string_view class_name = model::NamesOf(operation.type).class_name;
+  if (!json::At(object, "_class").is_null() &&
+      json::Text(json::At(object, "_class")) != class_name) {
     return Invalid("`_class` must be \"", class_name, "\" for this `type`, or be left out.");
   }
-  if (const Json& handle = At(object, "handle"); !handle.is_null() && handle != Json("")) {
+  if (const Json& handle = json::At(object, "handle"); !handle.is_null() && handle != Json("")) {
     operation.handle = Trimmed(handle);
     RETURN_IF_ERROR(CheckHandle("object.handle", operation.handle));
-    if (!FitsInPath(operation.handle) || operation.handle.starts_with('@') ||
+    if (!model::FitsInPath(operation.handle) || operation.handle.starts_with('@') ||
         absl::StrContains(operation.handle, ',') || OneLine(operation.handle) != operation.handle) {
       return Invalid(
           "`object.handle` may not hold a slash, a comma or a control character, or start "
@@ -72,14 +73,14 @@ absl::Status ReadCreate(const Json& json, Operation& operation) {
     }
   }
   object.erase("handle");
-  operation.name = absl::StripPrefix(Trimmed(At(json, "as")), "@");
+  operation.name = absl::StripPrefix(Trimmed(json::At(json, "as")), "@");
   return absl::OkStatus();
 }
 
 absl::Status ReadUpdate(const Json& json, Operation& operation) {
-  operation.fields = At(json, "changes");
-  operation.add = At(json, "add");
-  operation.remove = At(json, "remove");
+  operation.fields = json::At(json, "changes");
+  operation.add = json::At(json, "add");
+  operation.remove = json::At(json, "remove");
   if (operation.fields.empty() && operation.add.empty() && operation.remove.empty()) {
     return Invalid("an update needs at least one field in `changes`, `add` or `remove`.");
   }
@@ -88,12 +89,13 @@ absl::Status ReadUpdate(const Json& json, Operation& operation) {
 }
 
 absl::StatusOr<Operation> ReadOperation(const Json& json) {
-  const auto form = std::ranges::find(OperationForms(), Text(At(json, "op")), &OperationForm::name);
+  const auto form =
+      std::ranges::find(OperationForms(), json::Text(json::At(json, "op")), &OperationForm::name);
   if (form == OperationForms().end()) return Invalid("`op` is unknown.");
   for (const std::string_view key : form->required) {
     if (!json.contains(key)) return Invalid("\"", form->name, "\" needs `", key, "`.");
   }
-  for (const auto& [key, value] : Members(json)) {
+  for (const auto& [key, value] : json::Members(json)) {
     // Some models fill every property of a schema, with {} where they mean nothing.
     if (key == "op" || absl::c_contains(form->required, key) ||
         absl::c_contains(form->optional, key) || value == Json::object()) {
@@ -104,15 +106,16 @@ absl::StatusOr<Operation> ReadOperation(const Json& json) {
                    form->optional.empty() ? "" : ", ", absl::StrJoin(form->optional, ", "), ".");
   }
   Operation operation{.kind = static_cast<Operation::Kind>(form - OperationForms().begin()),
-                      .type = RecordTypeNamed(Text(At(json, "type"))).value_or(RecordType::kPerson),
-                      .handle = Trimmed(At(json, "handle")),
-                      .duplicate = Trimmed(At(json, "duplicate")),
-                      .change_id = Trimmed(At(json, "change_id"))};
+                      .type = model::RecordTypeNamed(json::Text(json::At(json, "type")))
+                                  .value_or(model::RecordType::kPerson),
+                      .handle = Trimmed(json::At(json, "handle")),
+                      .duplicate = Trimmed(json::At(json, "duplicate")),
+                      .change_id = Trimmed(json::At(json, "change_id"))};
   if (json.contains("handle")) RETURN_IF_ERROR(CheckHandle("handle", operation.handle));
   if (operation.kind == Operation::Kind::kCreate) RETURN_IF_ERROR(ReadCreate(json, operation));
   if (operation.kind == Operation::Kind::kUpdate) RETURN_IF_ERROR(ReadUpdate(json, operation));
   if (operation.kind == Operation::Kind::kMerge) {
-    if (operation.type == RecordType::kTag) return Invalid("Gramps cannot merge tags.");
+    if (operation.type == model::RecordType::kTag) return Invalid("Gramps cannot merge tags.");
     RETURN_IF_ERROR(CheckHandle("duplicate", operation.duplicate));
   }
   return operation;
@@ -148,7 +151,7 @@ Json ChangeSetProperties() {
   for (const OperationForm& form : OperationForms()) kinds.push_back(form.name);
   const Json operation = {
       {"op", {{"type", "string"}, {"enum", kinds}}},
-      {"type", {{"type", "string"}, {"enum", RecordTypePlurals()}}},
+      {"type", {{"type", "string"}, {"enum", model::RecordTypePlurals()}}},
       {"handle", of("string", "update, delete, merge: the record's Gramps id or handle.")},
       {"object", of("object", "create: the new record.")},
       {"as", of("string", "create: a name by which other operations refer to it, as \"@name\".")},
@@ -185,12 +188,13 @@ Json ChangeSetProperties() {
 }
 
 absl::StatusOr<ChangeSet> ParseChangeSet(const Json& arguments) {
-  ChangeSet set{.cite = At(arguments, "cite"), .dry_run = At(arguments, "dry_run") == true};
+  ChangeSet set{.cite = json::At(arguments, "cite"),
+                .dry_run = json::At(arguments, "dry_run") == true};
   if (set.cite.is_object()) {
-    set.cite["source_handle"] = At(set.cite, "source");
+    set.cite["source_handle"] = json::At(set.cite, "source");
     set.cite.erase("source");
   }
-  const Json::array_t& operations = Items(At(arguments, "operations"));
+  const Json::array_t& operations = json::Items(json::At(arguments, "operations"));
   for (const Json& json : operations) {
     absl::StatusOr<Operation> operation = ReadOperation(json);
     absl::Status status =
@@ -204,4 +208,4 @@ absl::StatusOr<ChangeSet> ParseChangeSet(const Json& arguments) {
   return set;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

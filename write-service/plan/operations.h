@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "common/base/json.h"
-#include "common/gramps/record_type.h"
+#include "common/model/record_type.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 inline constexpr int kMaxOperations = 20;
 
@@ -16,7 +16,7 @@ struct Operation {
   enum class Kind { kCreate, kUpdate, kDelete, kMerge, kUndo };
 
   Kind kind = Kind::kCreate;
-  RecordType type = RecordType::kPerson;
+  model::RecordType type = model::RecordType::kPerson;
   std::string handle;  // A handle or Gramps id. For a create, the handle that it chose, if any.
   Json fields;         // A create's `object`, or an update's `changes`.
   Json add;
@@ -45,4 +45,4 @@ Json ChangeSetProperties();
 // `arguments` must fit those schemas. INVALID_ARGUMENT names the operation and the rule it breaks.
 absl::StatusOr<ChangeSet> ParseChangeSet(const Json& arguments);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -3,7 +3,7 @@
 #include "write-service/plan/mentions.h"
 #include "write-service/plan/names.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 void PlaceInOrder(int index, const ChangeSet& set, const Creators& creators, std::set<int>& seen,
@@ -11,12 +11,13 @@ void PlaceInOrder(int index, const ChangeSet& set, const Creators& creators, std
   if (!seen.insert(index).second) return;
   const Operation& operation = set.operations[index];
   std::vector<Mention> mentions = MentionsIn(operation);
-  if (operation.type == RecordType::kEvent || operation.type == RecordType::kFamily) {
-    mentions.push_back({RecordType::kSource, Text(At(set.cite, "source_handle"))});
+  if (operation.type == model::RecordType::kEvent || operation.type == model::RecordType::kFamily) {
+    mentions.push_back(
+        {model::RecordType::kSource, json::Text(json::At(set.cite, "source_handle"))});
   }
   for (const Mention& mention : mentions) {
     // A family needs its members to exist, so a new person cannot wait for their families.
-    if (operation.kind == Operation::Kind::kCreate && mention.target == RecordType::kFamily)
+    if (operation.kind == Operation::Kind::kCreate && mention.target == model::RecordType::kFamily)
       continue;
     if (const std::optional<int> creator = creators.Find(mention.target, mention.text)) {
       PlaceInOrder(*creator, set, creators, seen, order);
@@ -40,4 +41,4 @@ std::vector<int> WritingOrder(const ChangeSet& set) {
   return order;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

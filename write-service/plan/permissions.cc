@@ -2,13 +2,13 @@
 
 #include "absl/algorithm/container.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 bool Allows(const v1::Rights& rights, const Operation& operation) {
   if (rights.write()) return true;
   if (operation.kind == Operation::Kind::kCreate) {
-    return operation.type == RecordType::kFamily ? rights.extend() : rights.create();
+    return operation.type == model::RecordType::kFamily ? rights.extend() : rights.create();
   }
   return rights.extend() && operation.kind == Operation::Kind::kUpdate &&
          operation.fields.empty() && operation.remove.empty();
@@ -31,7 +31,7 @@ absl::Status CheckCallerMay(const v1::Rights& rights, const ChangeSet& set) {
   return absl::OkStatus();
 }
 
-absl::Status CheckAccountMay(const Account& account, const v1::Plan& plan) {
+absl::Status CheckAccountMay(const gramps::Account& account, const v1::Plan& plan) {
   const auto may = [&](std::string_view permission) {
     return account.permissions.contains(permission);
   };
@@ -53,4 +53,4 @@ absl::Status CheckAccountMay(const Account& account, const v1::Plan& plan) {
       ". Its owner can give it the Editor role in Gramps Web."));
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

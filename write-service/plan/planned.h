@@ -6,17 +6,18 @@
 
 #include "write-service/plan/changes.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 // What planning found out about one operation.
 struct Planned {
-  RecordKey target;
-  RecordKey duplicate;
-  Change own;                             // What the operation itself says about its target.
-  Changes effects;                        // Everything that changes because of it.
-  std::map<RecordKey, RecordKey> merges;  // Each duplicate, and what it is merged into.
+  model::RecordKey target;
+  model::RecordKey duplicate;
+  Change own;       // What the operation itself says about its target.
+  Changes effects;  // Everything that changes because of it.
+  std::map<model::RecordKey, model::RecordKey>
+      merges;  // Each duplicate, and what it is merged into.
   std::vector<std::string> warnings;
   std::vector<std::string> dropped_strays;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

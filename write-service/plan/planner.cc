@@ -3,7 +3,7 @@
 #include "absl/algorithm/container.h"
 #include "common/base/crypto.h"
 #include "common/base/text.h"
-#include "common/gramps/references.h"
+#include "common/model/references.h"
 #include "write-service/plan/choices.h"
 #include "write-service/plan/hidden.h"
 #include "write-service/plan/integrity.h"
@@ -15,7 +15,7 @@
 #include "write-service/plan/sketches.h"
 #include "write-service/plan/wording.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 class Planner {
@@ -55,20 +55,20 @@ class Planner {
   }
 
   absl::Status FindTargets() {
-    std::set<RecordKey> created;
+    std::set<model::RecordKey> created;
     for (int index = 0; index < std::ssize(planned_); ++index) {
       if (set_.operations[index].kind == Operation::Kind::kCreate)
         created.insert(names_.CreatedBy(index));
     }
     draft_.Prefetch(created);
-    std::set<RecordKey> taken;
+    std::set<model::RecordKey> taken;
     for (int index = 0; index < std::ssize(planned_); ++index) {
       RETURN_IF_ERROR(About(index, FindTarget(index, taken)));
     }
     return absl::OkStatus();
   }
 
-  absl::Status FindTarget(int index, std::set<RecordKey>& taken) {
+  absl::Status FindTarget(int index, std::set<model::RecordKey>& taken) {
     const Operation& operation = set_.operations[index];
     Planned& planned = planned_[index];
     if (operation.kind == Operation::Kind::kCreate) {
@@ -107,7 +107,7 @@ class Planner {
     }
   }
 
-  absl::StatusOr<Json> Edit(const RecordKey& key, Json record, const Operation& operation,
+  absl::StatusOr<Json> Edit(const model::RecordKey& key, Json record, const Operation& operation,
                             std::vector<std::string>& warnings) {
     const Json& original = draft_.Original(key);
     ASSIGN_OR_RETURN(Json edited, RecordEditor(draft_, names_, key.type, original, warnings)
@@ -115,32 +115,32 @@ class Planner {
     record = WithHiddenParts(draft_, key.type, record, std::move(edited));
     record["handle"] = key.handle;
     // The model wrote its lists before the set's own deletes happened.
-    for (const RecordKey& target : ReferencesOf(key.type, record)) {
+    for (const model::RecordKey& target : model::ReferencesOf(key.type, record)) {
       const auto change = draft_.changes().find(target);
       if (change != draft_.changes().end() && change->second.after.is_null())
-        Repoint(key.type, record, target, "");
+        model::Repoint(key.type, record, target, "");
     }
-    if (key.type == RecordType::kCitation && Text(record["source_handle"]).empty()) {
+    if (key.type == model::RecordType::kCitation && json::Text(record["source_handle"]).empty()) {
       return Invalid("a citation needs a `source_handle`: Gramps cannot edit one without.");
     }
-    if (key.type == RecordType::kTag && Text(record["name"]).empty())
+    if (key.type == model::RecordType::kTag && json::Text(record["name"]).empty())
       return Invalid("a tag needs a `name`.");
     return record;
   }
 
   absl::Status Create(const Operation& operation, Planned& planned) {
-    const RecordKey& key = planned.target;
+    const model::RecordKey& key = planned.target;
     ASSIGN_OR_RETURN(Json record,
-                     Edit(key, ShapeOf(key.type).Blank(), operation, planned.warnings));
-    if (key.type == RecordType::kEvent) {
-      if (At(operation.fields, "type").is_null()) {
+                     Edit(key, model::ShapeOf(key.type).Blank(), operation, planned.warnings));
+    if (key.type == model::RecordType::kEvent) {
+      if (json::At(operation.fields, "type").is_null()) {
         planned.warnings.emplace_back("No type is given, so Gramps makes this event a Birth.");
       }
       RETURN_IF_ERROR(Cite(record));
     }
     RETURN_IF_ERROR(CiteNewChildren(nullptr, record));
     planned.own.after = record;
-    if (key.type == RecordType::kPerson) LeaveFamiliesToGramps(key, record);
+    if (key.type == model::RecordType::kPerson) LeaveFamiliesToGramps(key, record);
     return requests_.Create(key, std::move(record));
   }
 
@@ -155,7 +155,7 @@ class Planner {
   }
 
   absl::Status Update(const Operation& operation, Planned& planned) {
-    const RecordKey& key = planned.target;
+    const model::RecordKey& key = planned.target;
     Json before = draft_.Current(key);
     if (before.is_null())
       return Invalid(Wording(draft_).Mention(key), " is deleted earlier in this set.");
@@ -167,35 +167,35 @@ class Planner {
     }
     // The model's lists of families are meant against the person as it read them.
     for (const Role role :
-         key.type == RecordType::kPerson ? std::span(kRoles) : std::span<const Role>()) {
+         key.type == model::RecordType::kPerson ? std::span(kRoles) : std::span<const Role>()) {
       before[FamiliesField(role)] = draft_.Original(key)[FamiliesField(role)];
     }
     ASSIGN_OR_RETURN(Json record, Edit(key, before, operation, planned.warnings));
     RETURN_IF_ERROR(CiteNewChildren(before, record));
-    if (key.type != RecordType::kTag && Text(record["gramps_id"]).empty())
+    if (key.type != model::RecordType::kTag && json::Text(record["gramps_id"]).empty())
       record["gramps_id"] = before["gramps_id"];
-    if (key.type == RecordType::kPerson) RETURN_IF_ERROR(SetVitalIndexes(draft_, record));
+    if (key.type == model::RecordType::kPerson) RETURN_IF_ERROR(SetVitalIndexes(draft_, record));
     planned.own = {std::move(before), record};
-    if (key.type == RecordType::kPerson) LeaveFamiliesToGramps(key, record);
+    if (key.type == model::RecordType::kPerson) LeaveFamiliesToGramps(key, record);
     return requests_.Update(key, std::move(record), !planned.dropped_strays.empty());
   }
 
   // A person's lists may be reordered and mended, but only a family's own write makes or breaks a
   // link: done on both sides, it would be listed twice.
-  void LeaveFamiliesToGramps(const RecordKey& key, Json& person) {
+  void LeaveFamiliesToGramps(const model::RecordKey& key, Json& person) {
     for (const Role role : kRoles) {
-      const Json& current = At(draft_.Current(key), FamiliesField(role));
+      const Json& current = json::At(draft_.Current(key), FamiliesField(role));
       Json& wanted = person[FamiliesField(role)];
-      if (wanted == At(draft_.Original(key), FamiliesField(role))) {
+      if (wanted == json::At(draft_.Original(key), FamiliesField(role))) {
         wanted = current;
         continue;
       }
       Json families = Json::array();
       for (const Json* list : {&std::as_const(wanted), &current}) {
-        for (const Json& family : Items(*list)) {
-          const bool untouched = Holds(wanted, family) && Holds(current, family);
-          if (!Holds(families, family) &&
-              (untouched || FamilyNames(draft_, Text(family), key.handle, role))) {
+        for (const Json& family : json::Items(*list)) {
+          const bool untouched = json::Holds(wanted, family) && json::Holds(current, family);
+          if (!json::Holds(families, family) &&
+              (untouched || FamilyNames(draft_, json::Text(family), key.handle, role))) {
             families.push_back(family);
           }
         }
@@ -205,17 +205,17 @@ class Planner {
   }
 
   absl::Status CheckFamiliesFollowed(const Planned& planned) {
-    const RecordKey& person = planned.target;
-    if (person.type != RecordType::kPerson || draft_.Current(person).is_null())
+    const model::RecordKey& person = planned.target;
+    if (person.type != model::RecordType::kPerson || draft_.Current(person).is_null())
       return absl::OkStatus();
     for (const Role role : kRoles) {
-      const Json& before = At(planned.own.before, FamiliesField(role));
-      const Json& wanted = At(planned.own.after, FamiliesField(role));
+      const Json& before = json::At(planned.own.before, FamiliesField(role));
+      const Json& wanted = json::At(planned.own.after, FamiliesField(role));
       for (const Json* list : {&before, &wanted}) {
-        for (const Json& handle : Items(*list)) {
-          const RecordKey family{RecordType::kFamily, Text(handle)};
-          const bool joins = Holds(wanted, handle);
-          if (joins == Holds(before, handle) || draft_.Current(family).is_null() ||
+        for (const Json& handle : json::Items(*list)) {
+          const model::RecordKey family{model::RecordType::kFamily, json::Text(handle)};
+          const bool joins = json::Holds(wanted, handle);
+          if (joins == json::Holds(before, handle) || draft_.Current(family).is_null() ||
               joins == FamilyNames(draft_, family.handle, person.handle, role)) {
             continue;
           }
@@ -233,11 +233,11 @@ class Planner {
 
   absl::Status Cite(Json& fact) {
     if (set_.cite.is_null()) return absl::OkStatus();
-    const RecordKey key{RecordType::kCitation,
-                        names_.NewHandle(absl::StrCat("citation ", citations_++))};
+    const model::RecordKey key{model::RecordType::kCitation,
+                               names_.NewHandle(absl::StrCat("citation ", citations_++))};
     std::vector<std::string> no_warnings;
     absl::StatusOr<Json> citation =
-        Edit(key, ShapeOf(key.type).Blank(), {.fields = set_.cite}, no_warnings);
+        Edit(key, model::ShapeOf(key.type).Blank(), {.fields = set_.cite}, no_warnings);
     RETURN_IF_ERROR(Prefixed(citation.status(), "cite: "));
     fact["citation_list"].push_back(key.handle);
     return requests_.Create(key, *std::move(citation));
@@ -247,7 +247,7 @@ class Planner {
     if (!family.contains("child_ref_list")) return absl::OkStatus();
     const std::vector<std::string> old_children = MembersOf(before, Role::kChild);
     for (Json& child : family["child_ref_list"]) {
-      if (!absl::c_contains(old_children, Text(child["ref"]))) RETURN_IF_ERROR(Cite(child));
+      if (!absl::c_contains(old_children, json::Text(child["ref"]))) RETURN_IF_ERROR(Cite(child));
     }
     return absl::OkStatus();
   }
@@ -291,15 +291,15 @@ absl::StatusOr<v1::Plan> PlanUndo(Draft& draft, const ChangeSet& set, const v1::
 
 }  // namespace
 
-absl::StatusOr<v1::Plan> MakePlan(Tree& tree, const ChangeSet& set, const std::string& seed,
+absl::StatusOr<v1::Plan> MakePlan(gramps::Tree& tree, const ChangeSet& set, const std::string& seed,
                                   const Screen& screen, const Deadline& deadline) {
   ASSIGN_OR_RETURN(Draft draft, Draft::Open(tree, deadline, screen));
   return Sealed(draft, Planner(draft, set, seed).Run());
 }
 
-absl::StatusOr<v1::Plan> MakeUndoPlan(Tree& tree, const ChangeSet& set, const v1::Journal& undone,
-                                      const Changes& written, const Screen& screen,
-                                      const Deadline& deadline) {
+absl::StatusOr<v1::Plan> MakeUndoPlan(gramps::Tree& tree, const ChangeSet& set,
+                                      const v1::Journal& undone, const Changes& written,
+                                      const Screen& screen, const Deadline& deadline) {
   ASSIGN_OR_RETURN(Draft draft, Draft::Open(tree, deadline, screen));
   return Sealed(draft, PlanUndo(draft, set, undone, written));
 }
@@ -312,4 +312,4 @@ std::string DigestOf(const v1::Plan& plan) {
   return Sha256Hex(content.SerializeAsString());
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -5,11 +5,11 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
-#include "common/gramps/references.h"
+#include "common/model/references.h"
 #include "write-service/plan/links.h"
 #include "write-service/plan/wording.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 using Lines = std::vector<std::string>;
@@ -30,7 +30,7 @@ std::string Escaped(std::string_view text) {
 }
 
 // A line for each thing that happens to a record: "edit person X (I1): sex: male → female".
-Lines Happenings(Wording& wording, const RecordKey& key, const Change& change,
+Lines Happenings(Wording& wording, const model::RecordKey& key, const Change& change,
                  std::string_view creation) {
   const std::string what = wording.Mention(key);
   if (change.after.is_null()) return {absl::StrCat("delete ", what)};
@@ -45,9 +45,9 @@ Lines Happenings(Wording& wording, const RecordKey& key, const Change& change,
   return lines;
 }
 
-std::map<RecordKey, std::string> MentionMarks(const ChangeSet& set,
-                                              const std::vector<Planned>& planned) {
-  std::map<RecordKey, std::string> marks;
+std::map<model::RecordKey, std::string> MentionMarks(const ChangeSet& set,
+                                                     const std::vector<Planned>& planned) {
+  std::map<model::RecordKey, std::string> marks;
   for (size_t i = 0; i < planned.size() && !set.mark.empty(); ++i) {
     if (set.operations[i].kind != Operation::Kind::kCreate) continue;
     marks[planned[i].target] = absl::StrCat(set.mark, i, set.mark);
@@ -72,19 +72,19 @@ class Previewer {
 
  private:
   v1::Preview Describe(const Operation& operation, const Planned& planned) {
-    const RecordKey& key = planned.target;
+    const model::RecordKey& key = planned.target;
     const auto title = [&](std::string_view verb, const Json& record) {
-      return absl::StrCat(verb, " ", NamesOf(key.type).noun, ": ",
+      return absl::StrCat(verb, " ", model::NamesOf(key.type).noun, ": ",
                           wording_.TitleWithId(key.type, record));
     };
     v1::Preview preview;
     preview.set_op(KindName(operation.kind));
-    preview.set_type(NamesOf(key.type).plural);
+    preview.set_type(model::NamesOf(key.type).plural);
     preview.set_handle(key.handle);
     Lines details;
     Lines warnings = planned.warnings;
     if (operation.kind == Operation::Kind::kCreate) {
-      preview.set_title(absl::StrCat("Add ", NamesOf(key.type).noun, ": ",
+      preview.set_title(absl::StrCat("Add ", model::NamesOf(key.type).noun, ": ",
                                      wording_.Title(key.type, planned.own.after)));
       details = wording_.Contents(key.type, planned.own.after);
       created_.insert(key);
@@ -110,7 +110,7 @@ class Previewer {
   }
 
   Lines MergeDetails(const Planned& planned, Lines& warnings) {
-    const RecordKey& key = planned.target;
+    const model::RecordKey& key = planned.target;
     const Change& kept = planned.effects.at(key);
     Lines details = wording_.Differences(key.type, kept.before, kept.after);
     for (std::string& line : Happenings(wording_, key, kept, "")) said_.insert(std::move(line));
@@ -126,40 +126,42 @@ class Previewer {
       for (const std::string& value : LostValues(duplicate.type, lost, remaining)) {
         details.push_back(absl::StrCat("lost with ", label, ": ", value));
       }
-      if (absl::c_contains(HandlesIn(At(remaining, "person_ref_list")), survivor.handle)) {
+      if (absl::c_contains(model::HandlesIn(json::At(remaining, "person_ref_list")),
+                           survivor.handle)) {
         warnings.push_back(absl::StrCat(wording_.Label(survivor), " will be their own associate."));
       }
-      if (duplicate.type == RecordType::kPerson)
+      if (duplicate.type == model::RecordType::kPerson)
         WarnOfTwoVitals(draft_.Seen(survivor.type, planned.effects.at(survivor).before), lost,
                         warnings);
     }
     return details;
   }
 
-  Lines LostValues(RecordType type, const Json& duplicate, const Json& remaining) {
+  Lines LostValues(model::RecordType type, const Json& duplicate, const Json& remaining) {
     constexpr std::string_view kCarriedOver[] = {"primary_name", "gramps_id", "private",
                                                  "father_handle", "mother_handle"};
     Lines lost;
-    for (const Field& field : ShapeOf(type).fields) {
-      const Json& value = At(duplicate, field.name);
+    for (const model::Field& field : model::ShapeOf(type).fields) {
+      const Json& value = json::At(duplicate, field.name);
       if (field.list || field.label.empty() || absl::c_contains(kCarriedOver, field.name) ||
-          (type == RecordType::kPlace && field.name == "name") ||
-          SameContent(value, At(remaining, field.name))) {
+          (type == model::RecordType::kPlace && field.name == "name") ||
+          SameContent(value, json::At(remaining, field.name))) {
         continue;
       }
       if (const std::string words = wording_.Value(field, value); !words.empty())
         lost.push_back(absl::StrCat(field.label, ": ", words));
     }
     // A child of both families keeps the relations that the kept family gives it.
-    for (const Json& child : Items(At(duplicate, "child_ref_list"))) {
-      const bool related_otherwise =
-          std::ranges::any_of(Items(At(remaining, "child_ref_list")), [&](const Json& kept) {
+    for (const Json& child : json::Items(json::At(duplicate, "child_ref_list"))) {
+      const bool related_otherwise = std::ranges::any_of(
+          json::Items(json::At(remaining, "child_ref_list")), [&](const Json& kept) {
             return kept["ref"] == child["ref"] &&
-                   (At(kept, "frel") != At(child, "frel") || At(kept, "mrel") != At(child, "mrel"));
+                   (json::At(kept, "frel") != json::At(child, "frel") ||
+                    json::At(kept, "mrel") != json::At(child, "mrel"));
           });
       if (related_otherwise)
         lost.push_back("the relations of " +
-                       wording_.Value(*ShapeOf(type).Find("child_ref_list"), child));
+                       wording_.Value(*model::ShapeOf(type).Find("child_ref_list"), child));
     }
     return lost;
   }
@@ -170,8 +172,9 @@ class Previewer {
       const std::string other = VitalEvent(duplicate, vital);
       if (own.empty() || other.empty() || own == other) continue;
       warnings.push_back(absl::StrCat("Both ", vital, "s are kept, each with its citations. ",
-                                      wording_.Label({RecordType::kEvent, own}), " leads; ",
-                                      wording_.Label({RecordType::kEvent, other}), " follows it."));
+                                      wording_.Label({model::RecordType::kEvent, own}), " leads; ",
+                                      wording_.Label({model::RecordType::kEvent, other}),
+                                      " follows it."));
     }
   }
 
@@ -186,12 +189,14 @@ class Previewer {
   }
 
   // Names the child whose link a citation from `cite` is for, if it is for one.
-  std::string CitedChild(const Planned& planned, const RecordKey& key) {
-    for (const Json& child : Items(At(planned.own.after, "child_ref_list"))) {
-      if (key.type != RecordType::kCitation || !Holds(At(child, "citation_list"), key.handle))
+  std::string CitedChild(const Planned& planned, const model::RecordKey& key) {
+    for (const Json& child : json::Items(json::At(planned.own.after, "child_ref_list"))) {
+      if (key.type != model::RecordType::kCitation ||
+          !json::Holds(json::At(child, "citation_list"), key.handle))
         continue;
-      return absl::StrCat(", for the link to ",
-                          wording_.Label({RecordType::kPerson, Text(At(child, "ref"))}));
+      return absl::StrCat(
+          ", for the link to ",
+          wording_.Label({model::RecordType::kPerson, json::Text(json::At(child, "ref"))}));
     }
     return "";
   }
@@ -200,7 +205,7 @@ class Previewer {
   Wording wording_;
   const ChangeSet& set_;
   const std::vector<Planned>& planned_;
-  std::set<RecordKey> created_;
+  std::set<model::RecordKey> created_;
   std::set<std::string> said_;  // What the operations state themselves is no side effect.
 };
 
@@ -246,4 +251,4 @@ std::string Summary(const v1::Plan& plan, std::string_view tree_name) {
   return summary;
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -8,7 +8,7 @@
 #include "write-service/plan/operations.h"
 #include "write-service/plan/planned.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 // The only detail of an update that leaves its record as it is.
 inline constexpr std::string_view kNoChange = "no change";
@@ -26,4 +26,4 @@ std::vector<std::string> WarningsOf(const v1::Preview& preview);
 // the model can start a line or become markup in it.
 std::string Summary(const v1::Plan& plan, std::string_view tree_name);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -3,7 +3,7 @@
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 constexpr size_t kLongestList = 2000;
@@ -12,9 +12,10 @@ std::string PathTo(const std::string& path, std::string_view name) {
   return absl::StrCat(path, path.empty() ? "" : ".", name);
 }
 
-absl::Status UnknownField(const Shape& shape, const std::string& name, const std::string& path) {
+absl::Status UnknownField(const model::Shape& shape, const std::string& name,
+                          const std::string& path) {
   std::vector<std::string> known;
-  for (const Field& field : shape.fields) {
+  for (const model::Field& field : shape.fields) {
     if (!field.label.empty()) known.emplace_back(field.name);
   }
   return Invalid(Quote(PathTo(path, name)), " is no field of ", shape.class_name, ".",
@@ -22,24 +23,24 @@ absl::Status UnknownField(const Shape& shape, const std::string& name, const std
 }
 
 // Only the parts of `item` that `given` mentions.
-Json Mentioned(const Field& field, const Json& item, const Json& given) {
-  if (field.kind != Field::Kind::kObject) return item;
-  if (!given.is_object()) return {{field.shape->main, At(item, field.shape->main)}};
+Json Mentioned(const model::Field& field, const Json& item, const Json& given) {
+  if (field.kind != model::Field::Kind::kObject) return item;
+  if (!given.is_object()) return {{field.shape->main, json::At(item, field.shape->main)}};
   Json parts = Json::object();
-  for (const auto& [name, value] : Members(given)) parts[name] = At(item, name);
+  for (const auto& [name, value] : json::Members(given)) parts[name] = json::At(item, name);
   return parts;
 }
 
 // Styles are tied to positions, so only those before the first changed character stay true.
 void DropDisplacedStyles(Json& styled, const Json& new_text) {
-  if (!new_text.is_string() || !At(styled, "tags").is_array()) return;
-  const std::string& old_text = Text(At(styled, "string"));
-  if (old_text == Text(new_text)) return;
-  const auto same = std::ranges::mismatch(old_text, Text(new_text)).in1 - old_text.begin();
+  if (!new_text.is_string() || !json::At(styled, "tags").is_array()) return;
+  const std::string& old_text = json::Text(json::At(styled, "string"));
+  if (old_text == json::Text(new_text)) return;
+  const auto same = std::ranges::mismatch(old_text, json::Text(new_text)).in1 - old_text.begin();
   const auto kept = static_cast<int64_t>(Characters(std::string_view(old_text).substr(0, same)));
   std::erase_if(styled["tags"].get_ref<Json::array_t&>(), [&](const Json& style) {
-    return std::ranges::any_of(Items(At(style, "ranges")), [&](const Json& range) {
-      return range.empty() || Integer(range.back()) > kept;
+    return std::ranges::any_of(json::Items(json::At(style, "ranges")), [&](const Json& range) {
+      return range.empty() || json::Integer(range.back()) > kept;
     });
   });
 }
@@ -47,7 +48,7 @@ void DropDisplacedStyles(Json& styled, const Json& new_text) {
 // Each surname is primary unless it says otherwise, and Gramps expects exactly one to be.
 void KeepOnePrimarySurname(const Json::array_t& given, Json& name) {
   const bool chosen = std::ranges::any_of(
-      given, [](const Json& surname) { return At(surname, "primary") == true; });
+      given, [](const Json& surname) { return json::At(surname, "primary") == true; });
   for (size_t i = chosen ? 0 : 1; i < given.size(); ++i) {
     if (!given[i].contains("primary")) name["surname_list"][i]["primary"] = false;
   }
@@ -64,7 +65,7 @@ absl::StatusOr<Json> RecordEditor::Edit(Json record, const Operation& operation)
 }
 
 // Gramps' API would make a family the primary person at its own wedding; its editors do not.
-Json RecordEditor::NewItem(const Field& field) const {
+Json RecordEditor::NewItem(const model::Field& field) const {
   constexpr int kFamilyRole = 8;
   Json item = field.DefaultItem();
   if (shape_.class_name == "Family" && field.name == "event_ref_list")
@@ -72,10 +73,10 @@ Json RecordEditor::NewItem(const Field& field) const {
   return item;
 }
 
-absl::Status RecordEditor::Merge(const Shape& shape, Json& object, const Json& fields,
+absl::Status RecordEditor::Merge(const model::Shape& shape, Json& object, const Json& fields,
                                  const std::string& path) {
-  for (const auto& [name, value] : Members(fields)) {
-    const Field* field = shape.Find(name);
+  for (const auto& [name, value] : json::Members(fields)) {
+    const model::Field* field = shape.Find(name);
     if (name == "_class" || name == "thumb" || (field != nullptr && field->label.empty())) continue;
     if (field == nullptr && value.is_null()) {
       object.erase(name);
@@ -85,7 +86,8 @@ absl::Status RecordEditor::Merge(const Shape& shape, Json& object, const Json& f
     } else if (value.is_null()) {
       object[name] = field->Default();
     } else if (!field->list) {
-      ASSIGN_OR_RETURN(object[name], ReadItem(*field, value, At(object, name), PathTo(path, name)));
+      ASSIGN_OR_RETURN(object[name],
+                       ReadItem(*field, value, json::At(object, name), PathTo(path, name)));
     } else if (!value.is_array() || value.size() > kLongestList) {
       return Invalid(PathTo(path, name), ": must be a list, of at most ", kLongestList, " items.");
     } else {
@@ -102,17 +104,17 @@ absl::Status RecordEditor::Merge(const Shape& shape, Json& object, const Json& f
   return absl::OkStatus();
 }
 
-absl::StatusOr<Json> RecordEditor::ReadItem(const Field& field, const Json& value, Json current,
-                                            const std::string& path) {
+absl::StatusOr<Json> RecordEditor::ReadItem(const model::Field& field, const Json& value,
+                                            Json current, const std::string& path) {
   if (!current.is_object() && field.DefaultItem().is_object()) current = field.DefaultItem();
-  if (field.kind != Field::Kind::kObject) {
+  if (field.kind != model::Field::Kind::kObject) {
     absl::StatusOr<Json> read = values_.Read(field, value, current);
     RETURN_IF_ERROR(Prefixed(read.status(), path, ": "));
     return read;
   }
-  const Shape& shape = *field.shape;
+  const model::Shape& shape = *field.shape;
   if (shape.main == "string")
-    DropDisplacedStyles(current, value.is_string() ? value : At(value, "string"));
+    DropDisplacedStyles(current, value.is_string() ? value : json::At(value, "string"));
   if (value.is_string() && !shape.main.empty()) {
     RETURN_IF_ERROR(Merge(shape, current, {{shape.main, value}}, path));
   } else if (value.is_object()) {
@@ -121,32 +123,34 @@ absl::StatusOr<Json> RecordEditor::ReadItem(const Field& field, const Json& valu
     return Invalid(path, ": must be an object with fields of ", shape.class_name, ", such as ",
                    shape.fields[0].name, " and ", shape.fields[1].name, ".");
   }
-  if (shape.main == "ref" && Text(At(current, "ref")).empty())
+  if (shape.main == "ref" && json::Text(json::At(current, "ref")).empty())
     return Invalid(path, ": needs a `ref`.");
-  if (shape.class_name == "Name") KeepOnePrimarySurname(Items(At(value, "surname_list")), current);
+  if (shape.class_name == "Name")
+    KeepOnePrimarySurname(json::Items(json::At(value, "surname_list")), current);
   return current;
 }
 
-absl::Status RecordEditor::EditLists(ListEdit edit, const Shape& shape, Json& object,
+absl::Status RecordEditor::EditLists(ListEdit edit, const model::Shape& shape, Json& object,
                                      const Json& lists, const std::string& path) {
-  for (const auto& [name, value] : Members(lists)) {
-    const Field* field = shape.Find(name);
+  for (const auto& [name, value] : json::Members(lists)) {
+    const model::Field* field = shape.Find(name);
     if (field == nullptr) return UnknownField(shape, name, path);
-    if (!field->list && field->kind == Field::Kind::kObject && value.is_object()) {
+    if (!field->list && field->kind == model::Field::Kind::kObject && value.is_object()) {
       RETURN_IF_ERROR(EditLists(edit, *field->shape, object[name], value, PathTo(path, name)));
       continue;
     }
     if (!field->list) return Invalid(PathTo(path, name), ": is no list. Set it in `changes`.");
     if (value.size() > kLongestList) return Invalid(PathTo(path, name), ": has too many items.");
     if (!object[name].is_array()) object[name] = Json::array();
-    for (const Json& given : value.is_array() ? std::span(Items(value)) : std::span(&value, 1)) {
+    for (const Json& given :
+         value.is_array() ? std::span(json::Items(value)) : std::span(&value, 1)) {
       RETURN_IF_ERROR(EditList(edit, *field, object[name], given, PathTo(path, name)));
     }
   }
   return absl::OkStatus();
 }
 
-absl::Status RecordEditor::EditList(ListEdit edit, const Field& field, Json& list,
+absl::Status RecordEditor::EditList(ListEdit edit, const model::Field& field, Json& list,
                                     const Json& given, const std::string& path) {
   if (given == Json::object()) return Invalid(path, ": {} names no item.");
   ASSIGN_OR_RETURN(Json item, ReadItem(field, given, NewItem(field), path));
@@ -162,28 +166,28 @@ absl::Status RecordEditor::EditList(ListEdit edit, const Field& field, Json& lis
                                      Shorten(Dump(given), 200), ", so nothing is removed for it."));
   } else if (field.name == "surname_list" && !items.empty() &&
              std::ranges::none_of(
-                 items, [](const Json& surname) { return At(surname, "primary") == true; })) {
+                 items, [](const Json& surname) { return json::At(surname, "primary") == true; })) {
     items.front()["primary"] = true;
   }
   return absl::OkStatus();
 }
 
 // Gramps refuses to store a record that has a field it does not know, yet may already hold one.
-absl::Status RecordEditor::RefuseStrays(const Shape& shape, const Json& object,
+absl::Status RecordEditor::RefuseStrays(const model::Shape& shape, const Json& object,
                                         const std::string& path) {
-  for (const auto& [name, value] : Members(object)) {
-    const Field* field = shape.Find(name);
+  for (const auto& [name, value] : json::Members(object)) {
+    const model::Field* field = shape.Find(name);
     if (field == nullptr && name != "_class" && !draft_.IsNewerField(name)) {
       return Invalid("the record holds the stray field ", Quote(PathTo(path, name)),
                      ", with which Gramps will not store it. Set it to null in `changes`, or give "
                      "its list anew.");
     }
-    if (field == nullptr || field->kind != Field::Kind::kObject) continue;
-    for (const Json& item : field->list ? std::span(Items(value)) : std::span(&value, 1)) {
+    if (field == nullptr || field->kind != model::Field::Kind::kObject) continue;
+    for (const Json& item : field->list ? std::span(json::Items(value)) : std::span(&value, 1)) {
       RETURN_IF_ERROR(RefuseStrays(*field->shape, item, PathTo(path, name)));
     }
   }
   return absl::OkStatus();
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

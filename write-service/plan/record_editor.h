@@ -6,17 +6,17 @@
 #include "write-service/plan/operations.h"
 #include "write-service/plan/values.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 // Applies an operation's fields to one record, giving the whole record in the form that Gramps
 // stores. An error names the field, as in "event_ref_list[0].ref: …".
 class RecordEditor {
  public:
   // `original` is null for a new record. All references must outlive this object.
-  RecordEditor(Draft& draft, Names& names, RecordType type, const Json& original,
+  RecordEditor(Draft& draft, Names& names, model::RecordType type, const Json& original,
                std::vector<std::string>& warnings)
       : draft_(draft),
-        shape_(ShapeOf(type)),
+        shape_(model::ShapeOf(type)),
         values_(draft, names, type, original, warnings),
         warnings_(warnings) {}
 
@@ -27,20 +27,21 @@ class RecordEditor {
  private:
   enum class ListEdit { kAdd, kRemove };
 
-  Json NewItem(const Field& field) const;
-  absl::Status Merge(const Shape& shape, Json& object, const Json& fields, const std::string& path);
-  absl::StatusOr<Json> ReadItem(const Field& field, const Json& value, Json current,
+  Json NewItem(const model::Field& field) const;
+  absl::Status Merge(const model::Shape& shape, Json& object, const Json& fields,
+                     const std::string& path);
+  absl::StatusOr<Json> ReadItem(const model::Field& field, const Json& value, Json current,
                                 const std::string& path);
-  absl::Status EditLists(ListEdit edit, const Shape& shape, Json& object, const Json& lists,
+  absl::Status EditLists(ListEdit edit, const model::Shape& shape, Json& object, const Json& lists,
                          const std::string& path);
-  absl::Status EditList(ListEdit edit, const Field& field, Json& list, const Json& given,
+  absl::Status EditList(ListEdit edit, const model::Field& field, Json& list, const Json& given,
                         const std::string& path);
-  absl::Status RefuseStrays(const Shape& shape, const Json& object, const std::string& path);
+  absl::Status RefuseStrays(const model::Shape& shape, const Json& object, const std::string& path);
 
   Draft& draft_;
-  const Shape& shape_;
+  const model::Shape& shape_;
   ValueReader values_;
   std::vector<std::string>& warnings_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -2,42 +2,43 @@
 
 #include "absl/algorithm/container.h"
 #include "common/base/text.h"
-#include "common/gramps/references.h"
+#include "common/model/references.h"
 #include "write-service/plan/wording.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 constexpr size_t kMaxRequests = 100;
 
 // The references that Gramps leaves behind when it deletes their target.
-bool GrampsLeaves(RecordType type, const Json& referrer, const RecordKey& target) {
-  if (type == RecordType::kNote) {
-    return target.type != RecordType::kPerson && target.type != RecordType::kFamily &&
-           TextLinksOf(referrer).contains(target);
+bool GrampsLeaves(model::RecordType type, const Json& referrer, const model::RecordKey& target) {
+  if (type == model::RecordType::kNote) {
+    return target.type != model::RecordType::kPerson && target.type != model::RecordType::kFamily &&
+           model::TextLinksOf(referrer).contains(target);
   }
-  return type == target.type && (type == RecordType::kPlace || type == RecordType::kCitation ||
-                                 type == RecordType::kFamily);
+  return type == target.type &&
+         (type == model::RecordType::kPlace || type == model::RecordType::kCitation ||
+          type == model::RecordType::kFamily);
 }
 
 // A source takes its citations along, and a person each family whose last member they are.
-bool GoesWith(const RecordKey& deleted, RecordType type, const Json& referrer) {
-  if (deleted.type == RecordType::kSource) return type == RecordType::kCitation;
-  return deleted.type == RecordType::kPerson && type == RecordType::kFamily &&
+bool GoesWith(const model::RecordKey& deleted, model::RecordType type, const Json& referrer) {
+  if (deleted.type == model::RecordType::kSource) return type == model::RecordType::kCitation;
+  return deleted.type == model::RecordType::kPerson && type == model::RecordType::kFamily &&
          std::ranges::all_of(kRoles, [&](Role role) {
            const std::vector<std::string> members = MembersOf(referrer, role);
            return absl::c_count(members, deleted.handle) == std::ssize(members);
          });
 }
 
-Json Without(RecordType type, Json record, const RecordKey& target) {
-  const Json events = At(record, "event_ref_list");
-  Repoint(type, record, target, "");
-  if (type != RecordType::kPerson || target.type != RecordType::kEvent) return record;
+Json Without(model::RecordType type, Json record, const model::RecordKey& target) {
+  const Json events = json::At(record, "event_ref_list");
+  model::Repoint(type, record, target, "");
+  if (type != model::RecordType::kPerson || target.type != model::RecordType::kEvent) return record;
   for (const char* field : {"birth_ref_index", "death_ref_index"}) {  // Each follows its event.
-    const int64_t index = Integer(record[field], -1);
+    const int64_t index = json::Integer(record[field], -1);
     if (index < 0 || index >= std::ssize(events)) continue;
-    const Json::array_t& left = Items(record["event_ref_list"]);
+    const Json::array_t& left = json::Items(record["event_ref_list"]);
     const auto found = std::ranges::find(left, events[index]);
     record[field] = found == left.end() ? -1 : found - left.begin();
   }
@@ -80,18 +81,19 @@ std::vector<v1::Step> Requests::Finish() {
 }
 
 // Gramps stores a second record with a taken id on PUT, and a second tag of a name at any time.
-absl::Status Requests::CheckIdIsFree(const RecordKey& key, const Json& record) {
-  const Json& id = At(record, IdField(key.type));
-  if (Text(id).empty() || id == At(draft_.Current(key), IdField(key.type))) return absl::OkStatus();
-  const std::vector<RecordKey> holders = draft_.WithId(key.type, Text(id));
+absl::Status Requests::CheckIdIsFree(const model::RecordKey& key, const Json& record) {
+  const Json& id = json::At(record, model::IdField(key.type));
+  if (json::Text(id).empty() || id == json::At(draft_.Current(key), model::IdField(key.type)))
+    return absl::OkStatus();
+  const std::vector<model::RecordKey> holders = draft_.WithId(key.type, json::Text(id));
   if (holders.empty()) return absl::OkStatus();
-  return Invalid(IdField(key.type), ": ", Quote(Text(id)), " already belongs to ",
+  return Invalid(model::IdField(key.type), ": ", Quote(json::Text(id)), " already belongs to ",
                  Wording(draft_).Mention(holders.front()), ".");
 }
 
 void Requests::ListFamily(const std::string& person, const std::string& family, Role role,
                           bool listed) {
-  const RecordKey key{RecordType::kPerson, person};
+  const model::RecordKey key{model::RecordType::kPerson, person};
   Json record = draft_.Current(key);
   if (record.is_null()) return;
   auto& families = record[FamiliesField(role)].get_ref<Json::array_t&>();
@@ -101,12 +103,12 @@ void Requests::ListFamily(const std::string& person, const std::string& family, 
   draft_.Set(key, std::move(record));
 }
 
-absl::Status Requests::Create(const RecordKey& key, Json record) {
+absl::Status Requests::Create(const model::RecordKey& key, Json record) {
   RETURN_IF_ERROR(CheckIdIsFree(key, record));
-  if (key.type == RecordType::kPerson) RETURN_IF_ERROR(SetVitalIndexes(draft_, record));
+  if (key.type == model::RecordType::kPerson) RETURN_IF_ERROR(SetVitalIndexes(draft_, record));
   draft_.Set(key, record, /*requested=*/true);
   for (const Role role :
-       key.type == RecordType::kFamily ? std::span(kRoles) : std::span<const Role>()) {
+       key.type == model::RecordType::kFamily ? std::span(kRoles) : std::span<const Role>()) {
     for (const std::string& member : MembersOf(record, role))
       ListFamily(member, key.handle, role, true);
   }
@@ -115,7 +117,7 @@ absl::Status Requests::Create(const RecordKey& key, Json record) {
 
 // Makes the person's side of a link agree with the family's.
 absl::Status Requests::MendLink(const std::string& person, const std::string& family, Role role) {
-  const RecordKey key{RecordType::kPerson, person};
+  const model::RecordKey key{model::RecordType::kPerson, person};
   Json record = draft_.Current(key);
   if (record.is_null()) return absl::OkStatus();
   auto& families = record[FamiliesField(role)].get_ref<Json::array_t&>();
@@ -126,16 +128,17 @@ absl::Status Requests::MendLink(const std::string& person, const std::string& fa
   return Update(key, std::move(record));
 }
 
-absl::Status Requests::MendLinksOf(const RecordKey& key) {
-  if (key.type != RecordType::kPerson && key.type != RecordType::kFamily) return absl::OkStatus();
-  const bool person = key.type == RecordType::kPerson;
-  std::set<RecordKey> others = draft_.Referrers({key});
-  others.merge(ReferencesOf(key.type, draft_.Current(key)));
-  std::erase_if(others, [&](const RecordKey& other) {
-    return other.type != (person ? RecordType::kFamily : RecordType::kPerson);
+absl::Status Requests::MendLinksOf(const model::RecordKey& key) {
+  if (key.type != model::RecordType::kPerson && key.type != model::RecordType::kFamily)
+    return absl::OkStatus();
+  const bool person = key.type == model::RecordType::kPerson;
+  std::set<model::RecordKey> others = draft_.Referrers({key});
+  others.merge(model::ReferencesOf(key.type, draft_.Current(key)));
+  std::erase_if(others, [&](const model::RecordKey& other) {
+    return other.type != (person ? model::RecordType::kFamily : model::RecordType::kPerson);
   });
   draft_.Prefetch(others);
-  for (const RecordKey& other : others) {
+  for (const model::RecordKey& other : others) {
     for (const Role role : kRoles) {
       RETURN_IF_ERROR(MendLink((person ? key : other).handle, (person ? other : key).handle, role));
     }
@@ -145,15 +148,15 @@ absl::Status Requests::MendLinksOf(const RecordKey& key) {
 
 void Requests::RelinkMembers(const std::string& handle, const Json& before, const Json& after) {
   for (const char* field : {"father_handle", "mother_handle"}) {
-    const std::string& leaving = Text(At(before, field));
-    const std::string& joining = Text(At(after, field));
+    const std::string& leaving = json::Text(json::At(before, field));
+    const std::string& joining = json::Text(json::At(after, field));
     if (leaving == joining) continue;
     if (!leaving.empty()) ListFamily(leaving, handle, Role::kParent, false);
     if (joining.empty()) continue;
     // Gramps appends without looking, so while parents swap places one lists the family twice.
-    Json person = draft_.Current({RecordType::kPerson, joining});
+    Json person = draft_.Current({model::RecordType::kPerson, joining});
     person[FamiliesField(Role::kParent)].push_back(handle);
-    draft_.Set({RecordType::kPerson, joining}, std::move(person));
+    draft_.Set({model::RecordType::kPerson, joining}, std::move(person));
   }
   const std::vector<std::string> old_children = MembersOf(before, Role::kChild);
   const std::vector<std::string> new_children = MembersOf(after, Role::kChild);
@@ -165,9 +168,9 @@ void Requests::RelinkMembers(const std::string& handle, const Json& before, cons
   }
 }
 
-absl::Status Requests::ReindexParticipants(const RecordKey& event) {
-  for (const RecordKey& key : draft_.Referrers({event})) {
-    if (key.type != RecordType::kPerson) continue;
+absl::Status Requests::ReindexParticipants(const model::RecordKey& event) {
+  for (const model::RecordKey& key : draft_.Referrers({event})) {
+    if (key.type != model::RecordType::kPerson) continue;
     Json person = draft_.Current(key);
     RETURN_IF_ERROR(SetVitalIndexes(draft_, person));
     if (person != draft_.Current(key)) draft_.Set(key, std::move(person));
@@ -175,65 +178,67 @@ absl::Status Requests::ReindexParticipants(const RecordKey& event) {
   return absl::OkStatus();
 }
 
-absl::Status Requests::Update(const RecordKey& key, Json record, bool even_if_same) {
+absl::Status Requests::Update(const model::RecordKey& key, Json record, bool even_if_same) {
   const Json before = draft_.Current(key);
-  if (key.type != RecordType::kTag && Text(record["gramps_id"]).empty()) {
-    record["gramps_id"] = At(before, "gramps_id");
+  if (key.type != model::RecordType::kTag && json::Text(record["gramps_id"]).empty()) {
+    record["gramps_id"] = json::At(before, "gramps_id");
   }
-  if (key.type == RecordType::kPerson) RETURN_IF_ERROR(SetVitalIndexes(draft_, record));
+  if (key.type == model::RecordType::kPerson) RETURN_IF_ERROR(SetVitalIndexes(draft_, record));
   if (!even_if_same && Effective({{key, {before, record}}}).empty()) return absl::OkStatus();
-  if (!FitsInPath(key.handle))
+  if (!model::FitsInPath(key.handle))
     return Invalid("Gramps cannot address the handle ", Quote(key.handle), ".");
   RETURN_IF_ERROR(CheckIdIsFree(key, record));
 
-  if (key.type == RecordType::kFamily) {
+  if (key.type == model::RecordType::kFamily) {
     for (const char* field : {"father_handle", "mother_handle"}) {
-      if (Text(At(before, field)) == Text(At(record, field))) continue;
+      if (json::Text(json::At(before, field)) == json::Text(json::At(record, field))) continue;
       for (const Json* side : {&before, &std::as_const(record)}) {
-        const std::string& parent = Text(At(*side, field));
+        const std::string& parent = json::Text(json::At(*side, field));
         if (!parent.empty()) RETURN_IF_ERROR(MendLink(parent, key.handle, Role::kParent));
       }
     }
     RelinkMembers(key.handle, before, record);
   }
   draft_.Set(key, record, /*requested=*/true);
-  if (key.type == RecordType::kEvent && ChangesVitalType({before, record})) {
+  if (key.type == model::RecordType::kEvent && ChangesVitalType({before, record})) {
     RETURN_IF_ERROR(ReindexParticipants(key));
   }
   record["change"] = 0;  // Gramps sets it, and it must not make two plans differ.
-  return Emit(v1::Step::KIND_UPDATE, RecordPath(key), std::move(record));
+  return Emit(v1::Step::KIND_UPDATE, model::RecordPath(key), std::move(record));
 }
 
-void Requests::Remove(const RecordKey& key, const std::set<RecordKey>& referrers, bool requested) {
-  for (const RecordKey& referrer : referrers) {
+void Requests::Remove(const model::RecordKey& key, const std::set<model::RecordKey>& referrers,
+                      bool requested) {
+  for (const model::RecordKey& referrer : referrers) {
     const Json& record = draft_.Current(referrer);
-    if (ReferencesOf(referrer.type, record).contains(key) || TextLinksOf(record).contains(key)) {
+    if (model::ReferencesOf(referrer.type, record).contains(key) ||
+        model::TextLinksOf(record).contains(key)) {
       draft_.Set(referrer, Without(referrer.type, record, key));
     }
   }
   draft_.Set(key, nullptr, requested);
 }
 
-absl::Status Requests::Delete(const RecordKey& key) {
-  if (!FitsInPath(key.handle))
+absl::Status Requests::Delete(const model::RecordKey& key) {
+  if (!model::FitsInPath(key.handle))
     return Invalid("Gramps cannot address the handle ", Quote(key.handle), ".");
-  if (key.type == RecordType::kPerson) RETURN_IF_ERROR(MendLinksOf(key));
-  std::set<RecordKey> doomed = {key};
-  for (const RecordKey& referrer : draft_.Referrers({key})) {
+  if (key.type == model::RecordType::kPerson) RETURN_IF_ERROR(MendLinksOf(key));
+  std::set<model::RecordKey> doomed = {key};
+  for (const model::RecordKey& referrer : draft_.Referrers({key})) {
     if (GoesWith(key, referrer.type, draft_.Current(referrer))) doomed.insert(referrer);
   }
-  const std::set<RecordKey> referrers = draft_.Referrers(doomed);
-  for (const RecordKey& referrer : referrers) {
+  const std::set<model::RecordKey> referrers = draft_.Referrers(doomed);
+  for (const model::RecordKey& referrer : referrers) {
     if (doomed.contains(referrer)) continue;
     Json record = draft_.Current(referrer);
-    for (const RecordKey& target : doomed) {
+    for (const model::RecordKey& target : doomed) {
       if (GrampsLeaves(referrer.type, record, target))
         record = Without(referrer.type, record, target);
     }
     if (record != draft_.Current(referrer)) RETURN_IF_ERROR(Update(referrer, std::move(record)));
   }
-  for (const RecordKey& target : doomed) Remove(target, referrers, target == key);
-  return Emit(v1::Step::KIND_DELETE, RecordPath(key), nullptr);
+  for (const model::RecordKey& target : doomed) Remove(target, referrers, target == key);
+  return Emit(v1::Step::KIND_DELETE, model::RecordPath(key), nullptr);
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

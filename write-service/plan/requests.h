@@ -6,7 +6,7 @@
 #include "write-service/plan/draft.h"
 #include "write-service/plan/links.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 // Turns writes into the requests that make them, and does to the draft what Gramps will do to the
 // tree. Where Gramps would leave a dangling link or trip over a one-sided one, a request that mends
@@ -19,19 +19,21 @@ class Requests {
   void For(int operation) { operation_ = operation; }
 
   // Consecutive creates become one request.
-  absl::Status Create(const RecordKey& key, Json record);
+  absl::Status Create(const model::RecordKey& key, Json record);
   // Sends nothing if nothing changes, unless `even_if_same`.
-  absl::Status Update(const RecordKey& key, Json record, bool even_if_same = false);
-  absl::Status Delete(const RecordKey& key);
+  absl::Status Update(const model::RecordKey& key, Json record, bool even_if_same = false);
+  absl::Status Delete(const model::RecordKey& key);
   // Only merges may follow a merge, since its prediction is too rough to build a record on.
-  absl::Status Merge(const RecordKey& kept, const RecordKey& duplicate);
+  absl::Status Merge(const model::RecordKey& kept, const model::RecordKey& duplicate);
 
   std::vector<v1::Step> Finish();
 
   // All that an operation changes.
   const Changes& EffectsOf(int operation) { return effects_[operation]; }
   // The duplicates that an operation merges away, each with what it is merged into.
-  const std::map<RecordKey, RecordKey>& MergesOf(int operation) { return merges_[operation]; }
+  const std::map<model::RecordKey, model::RecordKey>& MergesOf(int operation) {
+    return merges_[operation];
+  }
 
  private:
   struct Request {
@@ -43,22 +45,24 @@ class Requests {
   };
 
   absl::Status Emit(v1::Step::Kind kind, std::string path, Json body);
-  absl::Status CheckIdIsFree(const RecordKey& key, const Json& record);
+  absl::Status CheckIdIsFree(const model::RecordKey& key, const Json& record);
   absl::Status MendLink(const std::string& person, const std::string& family, Role role);
-  absl::Status MendLinksOf(const RecordKey& key);
+  absl::Status MendLinksOf(const model::RecordKey& key);
   void ListFamily(const std::string& person, const std::string& family, Role role, bool listed);
   void RelinkMembers(const std::string& handle, const Json& before, const Json& after);
-  absl::Status ReindexParticipants(const RecordKey& event);
-  void Remove(const RecordKey& key, const std::set<RecordKey>& referrers, bool requested);
-  absl::Status MergeParents(const RecordKey& kept, const RecordKey& duplicate, Json& body);
-  absl::Status MergeOne(const RecordKey& kept, const RecordKey& duplicate);
-  absl::Status MergeSharedMarriages(const RecordKey& person, const Json& own_families);
+  absl::Status ReindexParticipants(const model::RecordKey& event);
+  void Remove(const model::RecordKey& key, const std::set<model::RecordKey>& referrers,
+              bool requested);
+  absl::Status MergeParents(const model::RecordKey& kept, const model::RecordKey& duplicate,
+                            Json& body);
+  absl::Status MergeOne(const model::RecordKey& kept, const model::RecordKey& duplicate);
+  absl::Status MergeSharedMarriages(const model::RecordKey& person, const Json& own_families);
 
   Draft& draft_;
   int operation_ = 0;
   std::vector<Request> requests_;
   std::map<int, Changes> effects_;
-  std::map<int, std::map<RecordKey, RecordKey>> merges_;
+  std::map<int, std::map<model::RecordKey, model::RecordKey>> merges_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

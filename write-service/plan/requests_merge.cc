@@ -3,11 +3,11 @@
 // it.
 #include "absl/algorithm/container.h"
 #include "common/base/text.h"
-#include "common/gramps/references.h"
+#include "common/model/references.h"
 #include "write-service/plan/requests.h"
 #include "write-service/plan/wording.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 constexpr int kUnknownRelationship = 3;
@@ -27,121 +27,129 @@ void AddOrFold(Json& list, const Json& item) {
   auto& items = list.get_ref<Json::array_t&>();
   const auto alike = std::ranges::find_if(items, std::bind_front(AreAlike, item));
   if (alike == items.end()) return items.push_back(item);
-  for (const auto& [name, value] : Members(item)) {
+  for (const auto& [name, value] : json::Members(item)) {
     const bool relation = name == "frel" || name == "mrel";
     if ((name == "private" && value == true) ||
-        (relation && At(*alike, name, "value") == kUnknownChildRelation)) {
+        (relation && json::At(*alike, name, "value") == kUnknownChildRelation)) {
       (*alike)[name] = value;
     }
     if (name == "surname_list" || !name.ends_with("_list")) continue;
-    for (const Json& attached : Items(value)) AddOrFold((*alike)[name], attached);
+    for (const Json& attached : json::Items(value)) AddOrFold((*alike)[name], attached);
   }
 }
 
 // Where a record lists both, its link to the duplicate is folded into its link to the kept one.
-Json Repointed(RecordType type, Json record, const RecordKey& duplicate, const RecordKey& kept) {
-  for (const Field& field : ShapeOf(type).fields) {
-    const Field* ref = field.list && field.shape != nullptr ? field.shape->Find("ref") : nullptr;
+Json Repointed(model::RecordType type, Json record, const model::RecordKey& duplicate,
+               const model::RecordKey& kept) {
+  for (const model::Field& field : model::ShapeOf(type).fields) {
+    const model::Field* ref =
+        field.list && field.shape != nullptr ? field.shape->Find("ref") : nullptr;
     if (ref == nullptr || ref->target != kept.type ||
-        !absl::c_contains(HandlesIn(record[field.name]), kept.handle))
+        !absl::c_contains(model::HandlesIn(record[field.name]), kept.handle))
       continue;
     Json::array_t moved;
-    const auto to_duplicate = [&](const Json& item) { return At(item, "ref") == duplicate.handle; };
-    std::ranges::copy_if(Items(record[field.name]), std::back_inserter(moved), to_duplicate);
+    const auto to_duplicate = [&](const Json& item) {
+      return json::At(item, "ref") == duplicate.handle;
+    };
+    std::ranges::copy_if(json::Items(record[field.name]), std::back_inserter(moved), to_duplicate);
     std::erase_if(record[field.name].get_ref<Json::array_t&>(), to_duplicate);
     for (Json& item : moved) {
       item["ref"] = kept.handle;
       AddOrFold(record[field.name], item);
     }
   }
-  Repoint(type, record, duplicate, kept.handle);
+  model::Repoint(type, record, duplicate, kept.handle);
   return record;
 }
 
 // A citation keeps whichever confidence is further from normal, and of two such the lower.
 Json MergedConfidence(const Json& one, const Json& other) {
   const auto rank = [](const Json& level) {
-    return std::pair(-std::abs(Integer(level) - 2), Integer(level));
+    return std::pair(-std::abs(json::Integer(level) - 2), json::Integer(level));
   };
   return rank(one) <= rank(other) ? one : other;
 }
 
 // The kept record gains the duplicate's lists, and keeps its own single values.
-Json Combined(RecordType type, Json kept, const Json& duplicate) {
-  const Shape& shape = ShapeOf(type);
+Json Combined(model::RecordType type, Json kept, const Json& duplicate) {
+  const model::Shape& shape = model::ShapeOf(type);
   const auto keep_name = [&](const char* primary, const char* others) {
     if (!SameContent(kept[primary], duplicate[primary]))
       AddOrFold(kept[others], duplicate[primary]);
   };
-  if (type == RecordType::kPlace) keep_name("name", "alt_names");
-  if (type == RecordType::kPerson) {
+  if (type == model::RecordType::kPlace) keep_name("name", "alt_names");
+  if (type == model::RecordType::kPerson) {
     keep_name("primary_name", "alternate_names");
     Json former_id = shape.Find("attribute_list")->DefaultItem();
     former_id["type"].update({{"value", 0}, {"string", "Merged Gramps ID"}});
-    former_id["value"] = At(duplicate, "gramps_id");
+    former_id["value"] = json::At(duplicate, "gramps_id");
     kept["attribute_list"].push_back(std::move(former_id));
   }
-  for (const Field& field : shape.fields) {
-    for (const Json& item : field.list ? Items(At(duplicate, field.name)) : Json::array_t()) {
+  for (const model::Field& field : shape.fields) {
+    for (const Json& item :
+         field.list ? json::Items(json::At(duplicate, field.name)) : Json::array_t()) {
       AddOrFold(kept[field.name], item);
     }
   }
-  if (At(duplicate, "private") == true) kept["private"] = true;
-  if (type == RecordType::kCitation) {
+  if (json::At(duplicate, "private") == true) kept["private"] = true;
+  if (type == model::RecordType::kCitation) {
     kept["confidence"] = MergedConfidence(kept["confidence"], duplicate["confidence"]);
   }
-  if (type == RecordType::kFamily) {
-    if (At(kept, "type", "value") == kUnknownRelationship) kept["type"] = duplicate["type"];
+  if (type == model::RecordType::kFamily) {
+    if (json::At(kept, "type", "value") == kUnknownRelationship) kept["type"] = duplicate["type"];
     for (const char* parent : {"father_handle", "mother_handle"}) {
-      if (Text(kept[parent]).empty()) kept[parent] = duplicate[parent];
+      if (json::Text(kept[parent]).empty()) kept[parent] = duplicate[parent];
     }
   }
   for (const char* vital : {"birth", "death"}) {
     const std::string gained = VitalEvent(duplicate, vital);
     if (gained.empty() || !VitalEvent(kept, vital).empty()) continue;
-    const std::vector<std::string> events = HandlesIn(kept["event_ref_list"]);
+    const std::vector<std::string> events = model::HandlesIn(kept["event_ref_list"]);
     kept[absl::StrCat(vital, "_ref_index")] = std::ranges::find(events, gained) - events.begin();
   }
   return kept;
 }
 
 bool ShareAFamily(const Json& one, Role role, const Json& other, Role other_role) {
-  return std::ranges::any_of(Items(At(one, FamiliesField(role))), [&](const Json& family) {
-    return Holds(At(other, FamiliesField(other_role)), family);
-  });
+  return std::ranges::any_of(
+      json::Items(json::At(one, FamiliesField(role))), [&](const Json& family) {
+        return json::Holds(json::At(other, FamiliesField(other_role)), family);
+      });
 }
 
 }  // namespace
 
-absl::Status Requests::Merge(const RecordKey& kept, const RecordKey& duplicate) {
-  const Json own_families = At(draft_.Current(kept), FamiliesField(Role::kParent));
+absl::Status Requests::Merge(const model::RecordKey& kept, const model::RecordKey& duplicate) {
+  const Json own_families = json::At(draft_.Current(kept), FamiliesField(Role::kParent));
   RETURN_IF_ERROR(MergeOne(kept, duplicate));
-  return kept.type == RecordType::kPerson ? MergeSharedMarriages(kept, own_families)
-                                          : absl::OkStatus();
+  return kept.type == model::RecordType::kPerson ? MergeSharedMarriages(kept, own_families)
+                                                 : absl::OkStatus();
 }
 
-absl::Status Requests::MergeParents(const RecordKey& kept, const RecordKey& duplicate, Json& body) {
+absl::Status Requests::MergeParents(const model::RecordKey& kept, const model::RecordKey& duplicate,
+                                    Json& body) {
   for (const char* field : {"father_handle", "mother_handle"}) {
-    const std::string own = Text(At(draft_.Current(kept), field));
-    const std::string other = Text(At(draft_.Current(duplicate), field));
+    const std::string own = json::Text(json::At(draft_.Current(kept), field));
+    const std::string other = json::Text(json::At(draft_.Current(duplicate), field));
     if (other.empty() || own == other) continue;
     if (own.empty()) {
       body[absl::StrCat("phoenix_", field)] = other;
     } else {
-      RETURN_IF_ERROR(MergeOne({RecordType::kPerson, own}, {RecordType::kPerson, other}));
+      RETURN_IF_ERROR(
+          MergeOne({model::RecordType::kPerson, own}, {model::RecordType::kPerson, other}));
     }
   }
   return absl::OkStatus();
 }
 
-absl::Status Requests::MergeOne(const RecordKey& kept, const RecordKey& duplicate) {
+absl::Status Requests::MergeOne(const model::RecordKey& kept, const model::RecordKey& duplicate) {
   Wording wording(draft_);
   // Gramps would delete the record and answer 200.
   if (kept == duplicate) return Invalid("a record cannot be merged with itself.");
-  for (const RecordKey& key : {kept, duplicate}) {
+  for (const model::RecordKey& key : {kept, duplicate}) {
     if (draft_.Current(key).is_null())
       return Invalid(wording.Mention(key), " no longer exists by then.");
-    if (!FitsInPath(key.handle))
+    if (!model::FitsInPath(key.handle))
       return Invalid("Gramps cannot address the handle ", Quote(key.handle), ".");
     const size_t requests = requests_.size();
     const bool after_merge = requests > 0 && requests_.back().kind == v1::Step::KIND_MERGE;
@@ -153,8 +161,8 @@ absl::Status Requests::MergeOne(const RecordKey& kept, const RecordKey& duplicat
     }
   }
   Json body = Json::object();
-  if (kept.type == RecordType::kFamily) RETURN_IF_ERROR(MergeParents(kept, duplicate, body));
-  if (kept.type == RecordType::kPerson) {
+  if (kept.type == model::RecordType::kFamily) RETURN_IF_ERROR(MergeParents(kept, duplicate, body));
+  if (kept.type == model::RecordType::kPerson) {
     body["family_merger"] = false;
     const Json& one = draft_.Current(kept);
     const Json& other = draft_.Current(duplicate);
@@ -167,32 +175,34 @@ absl::Status Requests::MergeOne(const RecordKey& kept, const RecordKey& duplicat
   }
 
   draft_.Set(kept, Combined(kept.type, draft_.Current(kept), draft_.Current(duplicate)), true);
-  for (const RecordKey& referrer : draft_.Referrers({duplicate})) {
+  for (const model::RecordKey& referrer : draft_.Referrers({duplicate})) {
     draft_.Set(referrer, Repointed(referrer.type, draft_.Current(referrer), duplicate, kept));
   }
   draft_.Set(duplicate, nullptr, true);
   merges_[operation_][duplicate] = kept;
   return Emit(v1::Step::KIND_MERGE,
-              absl::StrCat(RecordPath(kept), "/merge/", UrlEncode(duplicate.handle)),
+              absl::StrCat(model::RecordPath(kept), "/merge/", UrlEncode(duplicate.handle)),
               std::move(body));
 }
 
 // Where both records of a person had a family with the same partner, those are one family too.
-absl::Status Requests::MergeSharedMarriages(const RecordKey& person, const Json& own_families) {
+absl::Status Requests::MergeSharedMarriages(const model::RecordKey& person,
+                                            const Json& own_families) {
   for (const std::string& gained :
-       HandlesIn(At(draft_.Current(person), FamiliesField(Role::kParent)))) {
+       model::HandlesIn(json::At(draft_.Current(person), FamiliesField(Role::kParent)))) {
     const std::vector<std::string> couple =
-        ParentsIn(draft_.Current({RecordType::kFamily, gained}));
-    if (couple.size() < 2 || Holds(own_families, gained)) continue;
-    std::vector<std::string> alike = HandlesIn(own_families);
+        model::ParentsIn(draft_.Current({model::RecordType::kFamily, gained}));
+    if (couple.size() < 2 || json::Holds(own_families, gained)) continue;
+    std::vector<std::string> alike = model::HandlesIn(own_families);
     std::erase_if(alike, [&](const std::string& own) {
-      return ParentsIn(draft_.Current({RecordType::kFamily, own})) != couple;
+      return model::ParentsIn(draft_.Current({model::RecordType::kFamily, own})) != couple;
     });
     // A couple that married twice leaves no way to tell which marriage is meant.
     if (alike.size() != 1) continue;
-    RETURN_IF_ERROR(MergeOne({RecordType::kFamily, alike.front()}, {RecordType::kFamily, gained}));
+    RETURN_IF_ERROR(MergeOne({model::RecordType::kFamily, alike.front()},
+                             {model::RecordType::kFamily, gained}));
   }
   return absl::OkStatus();
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

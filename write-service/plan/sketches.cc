@@ -1,16 +1,17 @@
 #include "write-service/plan/sketches.h"
 
 #include "absl/algorithm/container.h"
-#include "common/gramps/references.h"
+#include "common/model/references.h"
 #include "write-service/plan/links.h"
 #include "write-service/plan/wording.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 constexpr int kMaxSketches = 6;
 
-bool Moves(const Planned& operation, const RecordKey& family, const RecordKey& person, Role role) {
+bool Moves(const Planned& operation, const model::RecordKey& family, const model::RecordKey& person,
+           Role role) {
   if (operation.target == person && operation.own.before.is_null() &&
       !operation.own.after.is_null())
     return true;
@@ -20,18 +21,18 @@ bool Moves(const Planned& operation, const RecordKey& family, const RecordKey& p
              absl::c_contains(MembersOf(effect->second.after, role), person.handle);
 }
 
-void SketchMembers(Draft& draft, const std::vector<Planned>& planned, const RecordKey& family,
-                   Role role, v1::FamilySketch& sketch) {
+void SketchMembers(Draft& draft, const std::vector<Planned>& planned,
+                   const model::RecordKey& family, Role role, v1::FamilySketch& sketch) {
   const std::vector<std::string> before = MembersOf(draft.Original(family), role);
   const std::vector<std::string> after = MembersOf(draft.Current(family), role);
   std::vector<std::string> everyone = after;
   std::ranges::copy_if(before, std::back_inserter(everyone),
                        [&](const std::string& handle) { return !absl::c_contains(after, handle); });
-  std::set<RecordKey> people;
-  for (const std::string& handle : everyone) people.insert({RecordType::kPerson, handle});
+  std::set<model::RecordKey> people;
+  for (const std::string& handle : everyone) people.insert({model::RecordType::kPerson, handle});
   draft.Prefetch(people);
   for (const std::string& handle : everyone) {
-    const RecordKey person{RecordType::kPerson, handle};
+    const model::RecordKey person{model::RecordType::kPerson, handle};
     v1::FamilySketch::Member& member = *sketch.add_members();
     member.set_name(Wording(draft).Label(person));
     member.set_parent(role == Role::kParent);
@@ -46,10 +47,10 @@ void SketchMembers(Draft& draft, const std::vector<Planned>& planned, const Reco
 }  // namespace
 
 void SketchFamilies(Draft& draft, const std::vector<Planned>& planned, v1::Plan& plan) {
-  std::set<RecordKey> sketched;
+  std::set<model::RecordKey> sketched;
   for (const Planned& operation : planned) {
     for (const auto& [key, change] : operation.effects) {
-      if (key.type != RecordType::kFamily || plan.families_size() == kMaxSketches ||
+      if (key.type != model::RecordType::kFamily || plan.families_size() == kMaxSketches ||
           !sketched.insert(key).second)
         continue;
       v1::FamilySketch& sketch = *plan.add_families();
@@ -59,4 +60,4 @@ void SketchFamilies(Draft& draft, const std::vector<Planned>& planned, v1::Plan&
   }
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

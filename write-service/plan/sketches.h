@@ -5,9 +5,9 @@
 #include "write-service/plan/draft.h"
 #include "write-service/plan/planned.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 // Adds to the plan the first few families that it changes, for the card to draw.
 void SketchFamilies(Draft& draft, const std::vector<Planned>& planned, v1::Plan& plan);
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -5,11 +5,11 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
-#include "common/gramps/date_parser.h"
-#include "common/gramps/references.h"
+#include "common/model/date_parser.h"
+#include "common/model/references.h"
 #include "re2/re2.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 bool Contains(const Json& whole, const Json& part) {
@@ -41,37 +41,40 @@ absl::Status CheckCoordinate(const std::string& text, bool latitude) {
 }
 
 absl::Status CheckRegion(const Json& value) {
-  const auto is_percentage = [](const Json& edge) { return Integer(edge, -1) >= 0 && edge <= 100; };
+  const auto is_percentage = [](const Json& edge) {
+    return json::Integer(edge, -1) >= 0 && edge <= 100;
+  };
   if (value == Json::array() ||
-      (Items(value).size() == 4 && std::ranges::all_of(value, is_percentage)))
+      (json::Items(value).size() == 4 && std::ranges::all_of(value, is_percentage)))
     return absl::OkStatus();
   return Invalid("must be [left, top, right, bottom] in whole per cent.");
 }
 
-absl::StatusOr<Json> ReadText(const Field& field, const Json& value, const Json& current) {
+absl::StatusOr<Json> ReadText(const model::Field& field, const Json& value, const Json& current) {
   if (!value.is_string() && !value.is_number()) return Invalid("must be text.");
   Json text = value.is_string() ? value : Json(Dump(value));
   if (text == current) return text;
   if (field.name == "lat" || field.name == "long") {
-    RETURN_IF_ERROR(CheckCoordinate(Text(text), field.name == "lat"));
+    RETURN_IF_ERROR(CheckCoordinate(json::Text(text), field.name == "lat"));
   }
   // XML cannot hold these, so one of them makes Gramps' backups unreadable or lossy.
-  if (std::ranges::any_of(Text(text), [](unsigned char c) {
+  if (std::ranges::any_of(json::Text(text), [](unsigned char c) {
         return c < ' ' && c != '\n' && c != '\t' && c != '\r';
       })) {
-    return Invalid("holds a control character: ", Quote(Text(text)), ".");
+    return Invalid("holds a control character: ", Quote(json::Text(text)), ".");
   }
   return text;
 }
 
-absl::StatusOr<Json> ReadNumber(const Field& field, const Json& value) {
-  const auto choice = std::ranges::find(field.choices, absl::AsciiStrToLower(Text(value)));
+absl::StatusOr<Json> ReadNumber(const model::Field& field, const Json& value) {
+  const auto choice = std::ranges::find(field.choices, absl::AsciiStrToLower(json::Text(value)));
   if (choice != field.choices.end()) return Json(choice - field.choices.begin());
   if (field.choices.empty()) {
     if (value.is_number_integer() && value >= INT32_MIN && value <= INT32_MAX) return value;
     return Invalid("must be a whole number.");
   }
-  if (Integer(value, -1) >= 0 && Integer(value) < std::ssize(field.choices)) return value;
+  if (json::Integer(value, -1) >= 0 && json::Integer(value) < std::ssize(field.choices))
+    return value;
   int number = 0;
   return Invalid("must be one of ",
                  absl::StrJoin(field.choices, ", ",
@@ -83,28 +86,29 @@ absl::StatusOr<Json> ReadNumber(const Field& field, const Json& value) {
 
 }  // namespace
 
-ValueReader::ValueReader(Draft& draft, Names& names, RecordType type, const Json& original,
+ValueReader::ValueReader(Draft& draft, Names& names, model::RecordType type, const Json& original,
                          std::vector<std::string>& warnings)
     : draft_(draft),
       names_(names),
       original_(original),
-      original_references_(ReferencesOf(type, original)),
+      original_references_(model::ReferencesOf(type, original)),
       warnings_(warnings) {}
 
-absl::StatusOr<Json> ValueReader::Read(const Field& field, const Json& value, const Json& current) {
+absl::StatusOr<Json> ValueReader::Read(const model::Field& field, const Json& value,
+                                       const Json& current) {
   switch (field.kind) {
-    case Field::Kind::kText:
+    case model::Field::Kind::kText:
       return ReadText(field, value, current);
-    case Field::Kind::kNumber:
+    case model::Field::Kind::kNumber:
       return ReadNumber(field, value);
-    case Field::Kind::kFlag:
+    case model::Field::Kind::kFlag:
       if (!value.is_boolean() && value != 0 && value != 1) return Invalid("must be true or false.");
       return Json(value == true || value == 1);
-    case Field::Kind::kType:
+    case model::Field::Kind::kType:
       return ReadType(field, value);
-    case Field::Kind::kDate:
+    case model::Field::Kind::kDate:
       return ReadDate(value, current);
-    case Field::Kind::kReference:
+    case model::Field::Kind::kReference:
       return ReadReference(field, value);
     default:
       if (field.name == "rect") RETURN_IF_ERROR(CheckRegion(value));
@@ -112,15 +116,16 @@ absl::StatusOr<Json> ValueReader::Read(const Field& field, const Json& value, co
   }
 }
 
-absl::StatusOr<Json> ValueReader::ReadType(const Field& field, const Json& value) {
+absl::StatusOr<Json> ValueReader::ReadType(const model::Field& field, const Json& value) {
   const auto& [built_in, custom_number] = draft_.types().Of(field.type_class);
   const auto stored = [&](int64_t number, const std::string& custom) {
     return Json{{"_class", field.type_class}, {"value", number}, {"string", custom}};
   };
   // Given a name without its number, Gramps stores another type, so we go by the name ourselves.
-  std::string name = Text(value.is_object() ? At(value, "string") : value);
+  std::string name = json::Text(value.is_object() ? json::At(value, "string") : value);
   if (name.empty() && !value.is_string()) {
-    if (const int64_t number = Integer(At(value, "value"), INT64_MIN); built_in.contains(number))
+    if (const int64_t number = json::Integer(json::At(value, "value"), INT64_MIN);
+        built_in.contains(number))
       return stored(number, "");
     return Invalid("must be the name of a type, such as \"", built_in.rbegin()->second.stable,
                    "\".");
@@ -137,7 +142,7 @@ absl::StatusOr<Json> ValueReader::ReadType(const Field& field, const Json& value
   absl::StripAsciiWhitespace(&name);
   if (name.empty()) name = "Unknown";
   const auto alike = [&](const std::string& other) { return SameIgnoringCase(other, name); };
-  for (const auto spelling : {&TypeNames::Name::stable, &TypeNames::Name::shown}) {
+  for (const auto spelling : {&model::TypeNames::Name::stable, &model::TypeNames::Name::shown}) {
     for (const auto& [number, candidate] : built_in) {
       if (alike(candidate.*spelling)) return stored(number, "");
     }
@@ -158,48 +163,51 @@ absl::StatusOr<Json> ValueReader::ReadType(const Field& field, const Json& value
 
 absl::StatusOr<Json> ValueReader::ReadDate(const Json& value, const Json& current) {
   const auto parse = [](const std::string& text) -> absl::StatusOr<Json> {
-    const absl::StatusOr<Date> date = ParseDate(text);
+    const absl::StatusOr<model::Date> date = model::ParseDate(text);
     RETURN_IF_ERROR(Prefixed(date.status(), Quote(text), " is "));
     return date->ToJson();
   };
-  if (value.is_string()) return parse(Text(value));
+  if (value.is_string()) return parse(json::Text(value));
   if (value.is_number_integer()) return parse(Dump(value));
   if (!value.is_object()) return Invalid("must be a date in words, such as \"about 1850\".");
 
-  Json merged = value.empty() ? Date().ToJson() : current;
-  bool only_text = !Text(At(value, "text")).empty() && At(current, "modifier") != 6;
-  for (const auto& [key, part] : Members(value)) {
+  Json merged = value.empty() ? model::Date().ToJson() : current;
+  bool only_text =
+      !json::Text(json::At(value, "text")).empty() && json::At(current, "modifier") != 6;
+  for (const auto& [key, part] : json::Members(value)) {
     if (key == "_class" || key == "sortval" || key == "format") continue;
     if (key == "year" && value.contains("dateval")) continue;  // Gramps adds it to what it sends.
-    if (!Date().ToJson().contains(key)) {
+    if (!model::Date().ToJson().contains(key)) {
       return Invalid(Quote(key),
                      " of a date cannot be set. Write the date in words: \"12 March 1850\".");
     }
-    merged[key] = part.is_null() ? Date().ToJson()[key] : part;
+    merged[key] = part.is_null() ? model::Date().ToJson()[key] : part;
     only_text &= key == "text";
   }
-  if (only_text) return parse(Text(value["text"]));  // Gramps would show it as no date at all.
+  if (only_text)
+    return parse(json::Text(value["text"]));  // Gramps would show it as no date at all.
   if (Contains(original_, merged)) return merged;
 
   // What a new modifier no longer needs of the old value is dropped, and the summary shows it.
-  const bool keeps_old_range = !value.contains("dateval") && Items(merged["dateval"]).size() == 8;
-  ASSIGN_OR_RETURN(Date date, Date::FromJson(merged));
+  const bool keeps_old_range =
+      !value.contains("dateval") && json::Items(merged["dateval"]).size() == 8;
+  ASSIGN_OR_RETURN(model::Date date, model::Date::FromJson(merged));
   if (keeps_old_range && !date.HasTwoEnds()) date.end = {};
-  if (date.start.dual && !value.contains("calendar")) date.calendar = Calendar::kJulian;
+  if (date.start.dual && !value.contains("calendar")) date.calendar = model::Calendar::kJulian;
   RETURN_IF_ERROR(date.Check());
   return date.ToJson();
 }
 
-absl::StatusOr<Json> ValueReader::ReadReference(const Field& field, const Json& value) {
-  const Json& text = value.is_object() && value.size() == 1 ? At(value, "ref") : value;
+absl::StatusOr<Json> ValueReader::ReadReference(const model::Field& field, const Json& value) {
+  const Json& text = value.is_object() && value.size() == 1 ? json::At(value, "ref") : value;
   if (!text.is_string()) {
-    return Invalid("must be the Gramps id, handle or \"@name\" of ", WithArticle(field.target),
-                   ".");
+    return Invalid("must be the Gramps id, handle or \"@name\" of ",
+                   model::WithArticle(field.target), ".");
   }
-  if (Text(text).empty() && !field.list) return field.Default();
-  if (original_references_.contains({field.target, Text(text)})) return text;
-  ASSIGN_OR_RETURN(const RecordKey key, names_.Resolve(field.target, Text(text)));
+  if (json::Text(text).empty() && !field.list) return field.Default();
+  if (original_references_.contains({field.target, json::Text(text)})) return text;
+  ASSIGN_OR_RETURN(const model::RecordKey key, names_.Resolve(field.target, json::Text(text)));
   return Json(key.handle);
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

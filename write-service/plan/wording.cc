@@ -3,11 +3,11 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
-#include "common/gramps/date.h"
-#include "common/gramps/references.h"
+#include "common/model/date.h"
+#include "common/model/references.h"
 #include "write-service/plan/links.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 namespace {
 
 constexpr size_t kNoteTitleBytes = 60;
@@ -17,147 +17,150 @@ std::string OrElse(std::string text, std::string_view otherwise) {
 }
 
 std::string FullName(const Json& name) {
-  std::vector<std::string> parts = {Text(At(name, "first_name"))};
-  for (const Json& surname : Items(At(name, "surname_list"))) {
+  std::vector<std::string> parts = {json::Text(json::At(name, "first_name"))};
+  for (const Json& surname : json::Items(json::At(name, "surname_list"))) {
     for (const char* part : {"prefix", "surname", "connector"})
-      parts.push_back(Text(At(surname, part)));
+      parts.push_back(json::Text(json::At(surname, part)));
   }
   return JoinPresent(std::move(parts), " ");
 }
 
-bool IsDefault(const Field& field, const Json& object) {
-  return At(object, field.name).is_null() || SameContent(field.Default(), At(object, field.name));
+bool IsDefault(const model::Field& field, const Json& object) {
+  return json::At(object, field.name).is_null() ||
+         SameContent(field.Default(), json::At(object, field.name));
 }
 
 // Whether a field of a nested object is already given by the words that stand for the object.
-bool IsHeadline(const Shape& shape, const Field& field, const Json& object) {
+bool IsHeadline(const model::Shape& shape, const model::Field& field, const Json& object) {
   if (shape.class_name.ends_with("Attribute")) return field.name == "type" || field.name == "value";
   if (shape.class_name != "Name") return field.name == shape.main;
   if (field.name != "surname_list") return field.name == "first_name";
-  const Json& surnames = At(object, field.name);
+  const Json& surnames = json::At(object, field.name);
   Json plain = field.DefaultItem();
   plain.erase("surname");
   return surnames.size() == 1 && SameContent(plain, surnames.front());
 }
 
 // Whether a record's title gives the whole of a field's value, which reads as `words`.
-bool IsInTitle(RecordType type, const Field& field, std::string_view words,
+bool IsInTitle(model::RecordType type, const model::Field& field, std::string_view words,
                std::string_view title) {
-  if (type == RecordType::kEvent) return field.name == "type" || field.name == "date";
-  if (type == RecordType::kCitation) return field.name == "page";
-  return &field == &ShapeOf(type).fields.front() && words == title;
+  if (type == model::RecordType::kEvent) return field.name == "type" || field.name == "date";
+  if (type == model::RecordType::kCitation) return field.name == "page";
+  return &field == &model::ShapeOf(type).fields.front() && words == title;
 }
 
 }  // namespace
 
-const Json& Wording::LastKnown(const RecordKey& key) {
+const Json& Wording::LastKnown(const model::RecordKey& key) {
   return draft_.Current(key).is_null() ? draft_.Original(key) : draft_.Current(key);
 }
 
-std::string Wording::Label(const RecordKey& key) {
+std::string Wording::Label(const model::RecordKey& key) {
   const Json& record = LastKnown(key);
-  if (record.is_null()) return absl::StrCat(WithArticle(key.type), " that is not in the tree");
+  if (record.is_null())
+    return absl::StrCat(model::WithArticle(key.type), " that is not in the tree");
   return TitleWithId(key.type, record) + (suffixes_.contains(key) ? suffixes_.at(key) : "");
 }
 
-std::string Wording::Mention(const RecordKey& key) {
+std::string Wording::Mention(const model::RecordKey& key) {
   const Json& record = draft_.Original(key).is_null() ? draft_.Current(key) : draft_.Original(key);
-  const std::string noun(NamesOf(key.type).noun);
+  const std::string noun(model::NamesOf(key.type).noun);
   if (record.is_null()) return absl::StrCat(noun, " ", Quote(key.handle));
   const std::string title = TitleWithId(key.type, record);
   return title.starts_with(noun) ? title : absl::StrCat(noun, " ", title);
 }
 
-std::string Wording::TitleWithId(RecordType type, const Json& record) {
-  const std::string& id = Text(At(record, "gramps_id"));
+std::string Wording::TitleWithId(model::RecordType type, const Json& record) {
+  const std::string& id = json::Text(json::At(record, "gramps_id"));
   return id.empty() || draft_.Seen(type, record).is_null()
              ? Title(type, record)
              : absl::StrCat(Title(type, record), " (", id, ")");
 }
 
 std::string Wording::FamilyTitle(const Json& family) {
-  std::vector<std::string> parents = ParentsIn(family);
+  std::vector<std::string> parents = model::ParentsIn(family);
   for (std::string& parent : parents) {
-    const Json& person = LastKnown({RecordType::kPerson, parent});
-    parent =
-        person.is_null() ? "a person that is not in the tree" : Title(RecordType::kPerson, person);
+    const Json& person = LastKnown({model::RecordType::kPerson, parent});
+    parent = person.is_null() ? "a person that is not in the tree"
+                              : Title(model::RecordType::kPerson, person);
   }
   return parents.empty() ? "family without parents"
                          : "family of " + absl::StrJoin(parents, " and ");
 }
 
-std::string Wording::Title(RecordType type, const Json& record) {
+std::string Wording::Title(model::RecordType type, const Json& record) {
   const Json seen = draft_.Seen(type, record);
   return seen.is_null() && !record.is_null() ? "(hidden)" : TitleOfSeen(type, seen);
 }
 
-std::string Wording::TitleOfSeen(RecordType type, const Json& record) {
-  const auto text = [&](auto... path) { return Text(At(record, path...)); };
+std::string Wording::TitleOfSeen(model::RecordType type, const Json& record) {
+  const auto text = [&](auto... path) { return json::Text(json::At(record, path...)); };
   switch (type) {
-    case RecordType::kPerson:
-      return OrElse(FullName(At(record, "primary_name")), "(no name)");
-    case RecordType::kFamily:
+    case model::RecordType::kPerson:
+      return OrElse(FullName(json::At(record, "primary_name")), "(no name)");
+    case model::RecordType::kFamily:
       return FamilyTitle(record);
-    case RecordType::kEvent:
-      return JoinPresent(
-          {draft_.types().NameOf("EventType", At(record, "type")), DateInWords(At(record, "date"))},
-          ", ");
-    case RecordType::kPlace:
+    case model::RecordType::kEvent:
+      return JoinPresent({draft_.types().NameOf("EventType", json::At(record, "type")),
+                          model::DateInWords(json::At(record, "date"))},
+                         ", ");
+    case model::RecordType::kPlace:
       return OrElse(text("name", "value"), OrElse(text("title"), "(no name)"));
-    case RecordType::kCitation: {
-      const Json& source = LastKnown({RecordType::kSource, text("source_handle")});
-      return OrElse(JoinPresent({Text(At(source, "title")), text("page")}, ", "), "(no page)");
+    case model::RecordType::kCitation: {
+      const Json& source = LastKnown({model::RecordType::kSource, text("source_handle")});
+      return OrElse(JoinPresent({json::Text(json::At(source, "title")), text("page")}, ", "),
+                    "(no page)");
     }
-    case RecordType::kSource:
+    case model::RecordType::kSource:
       return OrElse(text("title"), "(no title)");
-    case RecordType::kNote:
+    case model::RecordType::kNote:
       return OrElse(Shorten(text("text", "string"), kNoteTitleBytes), "(no text)");
-    case RecordType::kMedia:
+    case model::RecordType::kMedia:
       return OrElse(text("desc"), text("path"));
     default:
       return OrElse(text("name"), "(no name)");
   }
 }
 
-std::string Wording::Value(const Field& field, const Json& item) {
+std::string Wording::Value(const model::Field& field, const Json& item) {
   switch (field.kind) {
-    case Field::Kind::kText:
-      return Text(item);
-    case Field::Kind::kFlag:
+    case model::Field::Kind::kText:
+      return json::Text(item);
+    case model::Field::Kind::kFlag:
       return item == true || item == 1 ? "yes" : "no";
-    case Field::Kind::kType:
+    case model::Field::Kind::kType:
       return draft_.types().NameOf(field.type_class, item);
-    case Field::Kind::kDate:
-      return DateInWords(item);
-    case Field::Kind::kObject:
+    case model::Field::Kind::kDate:
+      return model::DateInWords(item);
+    case model::Field::Kind::kObject:
       return ObjectValue(*field.shape, item);
-    case Field::Kind::kReference:
-      return Text(item).empty() ? "" : Label({field.target, Text(item)});
+    case model::Field::Kind::kReference:
+      return json::Text(item).empty() ? "" : Label({field.target, json::Text(item)});
     default:
-      const int64_t choice = Integer(item, -1);
+      const int64_t choice = json::Integer(item, -1);
       if (choice >= 0 && choice < std::ssize(field.choices))
         return std::string(field.choices[choice]);
-      return item.is_string() || item.is_null() ? Text(item) : Dump(item);
+      return item.is_string() || item.is_null() ? json::Text(item) : Dump(item);
   }
 }
 
-std::string Wording::ObjectValue(const Shape& shape, const Json& object) {
+std::string Wording::ObjectValue(const model::Shape& shape, const Json& object) {
   std::vector<std::string> headline;
   std::vector<std::string> rest;
-  for (const Field& field : shape.fields) {
-    const Json& value = At(object, field.name);
+  for (const model::Field& field : shape.fields) {
+    const Json& value = json::At(object, field.name);
     if (IsHeadline(shape, field, object)) {
       headline.push_back(Value(field, field.list ? value.front() : value));
     } else if (!IsDefault(field, object) ||
                (field.name == "type" && shape.class_name == "LdsOrd")) {
-      for (const Json& item : field.list ? std::span(Items(value)) : std::span(&value, 1)) {
+      for (const Json& item : field.list ? std::span(json::Items(value)) : std::span(&value, 1)) {
         rest.push_back(absl::StrCat(field.label, ": ", Value(field, item)));
       }
     } else if (field.name == "surname_list" && !FullName(object).empty()) {
       rest.emplace_back("no surname");
     }
   }
-  for (const auto& [name, value] : Members(object)) {
+  for (const auto& [name, value] : json::Members(object)) {
     if (draft_.IsNewerField(name)) rest.push_back(absl::StrCat(name, ": ", Dump(value)));
   }
   std::string words = JoinPresent(headline, shape.class_name == "Name" ? " " : ": ");
@@ -165,38 +168,38 @@ std::string Wording::ObjectValue(const Shape& shape, const Json& object) {
   return absl::StrCat(words, " (", absl::StrJoin(rest, "; "), ")");
 }
 
-std::vector<std::string> Wording::Contents(RecordType type, const Json& whole) {
+std::vector<std::string> Wording::Contents(model::RecordType type, const Json& whole) {
   const Json record = draft_.Seen(type, whole);
   const std::string title = Title(type, record);
   std::vector<std::string> lines;
-  for (const Field& field : ShapeOf(type).fields) {
+  for (const model::Field& field : model::ShapeOf(type).fields) {
     if (field.label.empty() || IsDefault(field, record)) continue;
-    const Json& value = At(record, field.name);
-    for (const Json& item : field.list ? std::span(Items(value)) : std::span(&value, 1)) {
+    const Json& value = json::At(record, field.name);
+    for (const Json& item : field.list ? std::span(json::Items(value)) : std::span(&value, 1)) {
       const std::string words = Value(field, item);
       if (IsInTitle(type, field, words, title)) continue;
       lines.push_back(absl::StrCat(field.label, ": ", OrElse(words, "(empty)")));
     }
   }
-  for (const auto& [name, value] : Members(record)) {
+  for (const auto& [name, value] : json::Members(record)) {
     if (draft_.IsNewerField(name)) lines.push_back(absl::StrCat(name, ": ", Dump(value)));
   }
   return lines;
 }
 
-std::vector<std::string> Wording::Differences(RecordType type, const Json& before,
+std::vector<std::string> Wording::Differences(model::RecordType type, const Json& before,
                                               const Json& after) {
   std::vector<std::string> lines;
-  DiffObject(ShapeOf(type), draft_.Seen(type, before), draft_.Seen(type, after), "", lines);
-  if (type == RecordType::kPerson) DiffVitalEvents(before, after, lines);
+  DiffObject(model::ShapeOf(type), draft_.Seen(type, before), draft_.Seen(type, after), "", lines);
+  if (type == model::RecordType::kPerson) DiffVitalEvents(before, after, lines);
   return lines;
 }
 
-void Wording::DiffObject(const Shape& shape, const Json& before, const Json& after,
+void Wording::DiffObject(const model::Shape& shape, const Json& before, const Json& after,
                          const std::string& prefix, std::vector<std::string>& lines) {
-  for (const Field& field : shape.fields) {
-    const Json& old_value = At(before, field.name);
-    const Json& new_value = At(after, field.name);
+  for (const model::Field& field : shape.fields) {
+    const Json& old_value = json::At(before, field.name);
+    const Json& new_value = json::At(after, field.name);
     if (field.label.empty() ||
         (SameContent(old_value, new_value) && SameContent(new_value, old_value))) {
       continue;
@@ -209,7 +212,7 @@ void Wording::DiffObject(const Shape& shape, const Json& before, const Json& aft
             : label;
     if (field.list) {
       DiffList(field, old_value, new_value, label, lines);
-    } else if (field.kind == Field::Kind::kObject) {
+    } else if (field.kind == model::Field::Kind::kObject) {
       const bool plain = field.name == "primary_name";
       DiffObject(*field.shape, old_value, new_value, plain ? prefix : label + ", ", lines);
     } else {
@@ -217,19 +220,19 @@ void Wording::DiffObject(const Shape& shape, const Json& before, const Json& aft
                                    OrElse(Value(field, new_value), "(none)")));
     }
   }
-  for (const std::string& name : MemberNames(after.size() > before.size() ? after : before)) {
+  for (const std::string& name : json::MemberNames(after.size() > before.size() ? after : before)) {
     if (name != "_class" && name != "thumb" && shape.Find(name) == nullptr &&
-        At(before, name) != At(after, name)) {
-      lines.push_back(
-          absl::StrCat(prefix, name, ": ", Dump(At(before, name)), " → ", Dump(At(after, name))));
+        json::At(before, name) != json::At(after, name)) {
+      lines.push_back(absl::StrCat(prefix, name, ": ", Dump(json::At(before, name)), " → ",
+                                   Dump(json::At(after, name))));
     }
   }
 }
 
-void Wording::DiffList(const Field& field, const Json& before, const Json& after,
+void Wording::DiffList(const model::Field& field, const Json& before, const Json& after,
                        const std::string& label, std::vector<std::string>& lines) {
-  const Json::array_t& old_items = Items(before);
-  const Json::array_t& new_items = Items(after);
+  const Json::array_t& old_items = json::Items(before);
+  const Json::array_t& new_items = json::Items(after);
   // For each new item, the old one that it continues: an equal one, or else the same link changed.
   std::vector<std::optional<size_t>> origins(new_items.size());
   std::vector<bool> kept(old_items.size());
@@ -244,7 +247,7 @@ void Wording::DiffList(const Field& field, const Json& before, const Json& after
   };
   pair_up(SameContent);
   pair_up([&](const Json& old_item, const Json& new_item) {
-    if (old_item.contains("ref")) return old_item["ref"] == At(new_item, "ref");
+    if (old_item.contains("ref")) return old_item["ref"] == json::At(new_item, "ref");
     return field.name == "surname_list" && old_items.size() == new_items.size();
   });
 
@@ -259,10 +262,10 @@ void Wording::DiffList(const Field& field, const Json& before, const Json& after
       continue;
     }
     order.push_back(*origins[n]);
-    if (field.kind != Field::Kind::kObject) continue;
-    const Field* ref = field.shape->Find("ref");
+    if (field.kind != model::Field::Kind::kObject) continue;
+    const model::Field* ref = field.shape->Find("ref");
     const std::string which =
-        ref == nullptr ? "" : absl::StrCat(": ", Value(*ref, At(item, "ref")));
+        ref == nullptr ? "" : absl::StrCat(": ", Value(*ref, json::At(item, "ref")));
     DiffObject(*field.shape, old_items[*origins[n]], item, absl::StrCat(label, which, ", "), lines);
   }
   if (!std::ranges::is_sorted(order)) {
@@ -276,18 +279,18 @@ void Wording::DiffList(const Field& field, const Json& before, const Json& after
 // An index matters only where it makes another of the person's events count as the birth or death.
 void Wording::DiffVitalEvents(const Json& before, const Json& after,
                               std::vector<std::string>& lines) {
-  const std::vector<std::string> old_events = HandlesIn(At(before, "event_ref_list"));
-  const std::vector<std::string> new_events = HandlesIn(At(after, "event_ref_list"));
+  const std::vector<std::string> old_events = model::HandlesIn(json::At(before, "event_ref_list"));
+  const std::vector<std::string> new_events = model::HandlesIn(json::At(after, "event_ref_list"));
   for (const char* vital : {"birth", "death"}) {
     const std::string was = VitalEvent(before, vital);
     const std::string now = VitalEvent(after, vital);
     if (was == now || (!absl::c_contains(new_events, was) && !absl::c_contains(old_events, now)))
       continue;
     const auto label = [&](const std::string& handle) {
-      return handle.empty() ? "(none)" : Label({RecordType::kEvent, handle});
+      return handle.empty() ? "(none)" : Label({model::RecordType::kEvent, handle});
     };
     lines.push_back(absl::StrCat("counted as ", vital, ": ", label(was), " → ", label(now)));
   }
 }
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

@@ -3,50 +3,51 @@
 #include <string>
 #include <vector>
 
-#include "common/gramps/shape.h"
+#include "common/model/shape.h"
 #include "write-service/plan/draft.h"
 
-namespace gramps_mcp {
+namespace gramps_mcp::write_service {
 
 // Puts records and their changes into words: names for handles, and every value uncut. The result
 // is plain text that may hold anything that the tree does.
 class Wording {
  public:
   // `suffixes` are appended to the labels of those records.
-  explicit Wording(Draft& draft, std::map<RecordKey, std::string> suffixes = {})
+  explicit Wording(Draft& draft, std::map<model::RecordKey, std::string> suffixes = {})
       : draft_(draft), suffixes_(std::move(suffixes)) {}
 
   // What people call a record, with its Gramps id if it has one: "Lewis Garner (I0044)".
-  std::string Label(const RecordKey& key);
+  std::string Label(const model::RecordKey& key);
 
   // The same with its type, and as it was before the draft changed it: "person Lewis Garner
   // (I0044)".
-  std::string Mention(const RecordKey& key);
+  std::string Mention(const model::RecordKey& key);
 
-  std::string Title(RecordType type, const Json& record);
-  std::string TitleWithId(RecordType type, const Json& record);
+  std::string Title(model::RecordType type, const Json& record);
+  std::string TitleWithId(model::RecordType type, const Json& record);
 
   // A line "label: value" for each value of a new record that its title does not already give.
-  std::vector<std::string> Contents(RecordType type, const Json& record);
+  std::vector<std::string> Contents(model::RecordType type, const Json& record);
 
   // Lines such as "label: old → new" and "label: add x".
-  std::vector<std::string> Differences(RecordType type, const Json& before, const Json& after);
+  std::vector<std::string> Differences(model::RecordType type, const Json& before,
+                                       const Json& after);
 
-  std::string Value(const Field& field, const Json& item);
+  std::string Value(const model::Field& field, const Json& item);
 
  private:
-  const Json& LastKnown(const RecordKey& key);
-  std::string TitleOfSeen(RecordType type, const Json& record);
+  const Json& LastKnown(const model::RecordKey& key);
+  std::string TitleOfSeen(model::RecordType type, const Json& record);
   std::string FamilyTitle(const Json& family);
-  std::string ObjectValue(const Shape& shape, const Json& object);
-  void DiffObject(const Shape& shape, const Json& before, const Json& after,
+  std::string ObjectValue(const model::Shape& shape, const Json& object);
+  void DiffObject(const model::Shape& shape, const Json& before, const Json& after,
                   const std::string& prefix, std::vector<std::string>& lines);
-  void DiffList(const Field& field, const Json& before, const Json& after, const std::string& label,
-                std::vector<std::string>& lines);
+  void DiffList(const model::Field& field, const Json& before, const Json& after,
+                const std::string& label, std::vector<std::string>& lines);
   void DiffVitalEvents(const Json& before, const Json& after, std::vector<std::string>& lines);
 
   Draft& draft_;
-  std::map<RecordKey, std::string> suffixes_;
+  std::map<model::RecordKey, std::string> suffixes_;
 };
 
-}  // namespace gramps_mcp
+}  // namespace gramps_mcp::write_service

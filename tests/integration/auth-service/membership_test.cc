@@ -1,0 +1,130 @@
+#include "auth-service/membership/membership.h"
+
+#include "auth-service/membership/email.h"
+#include "common/store/sqlite_store.h"
+#include "tests/integration/support/live_tree.h"
+
+namespace gramps_mcp::auth_service {
+namespace {
+
+class MembershipTest : public testing::Test {
+ protected:
+  absl::StatusOr<gramps::GrampsReply> Relay(gramps::GrampsApi& real,
+                                            const gramps::GrampsRequest& request,
+                                            const Deadline& deadline) {
+    ASSIGN_OR_RETURN(gramps::GrampsReply reply, real.Send(request, deadline));
+    if (request.path != "/users/") return reply;
+    ++fetches_;
+    if (down_) return gramps::GrampsReply{.status = 502};
+    Json users = ParseOrNull(reply.body);
+    users.insert(users.end(), more_users_.begin(), more_users_.end());
+    reply.body = Dump(users);
+    return reply;
+  }
+
+  static absl::Status Admits(Membership& membership, const std::string& email) {
+    return membership.StandingOf(email, {}, Deadline::Never()).CheckAdmitted();
+  }
+
+  static constexpr const char* kMember = "member@empty.example.org";
+
+  std::atomic<int> fetches_ = 0;
+  std::atomic<bool> down_ = false;
+  Json more_users_ = Json::array();
+  const gramps::Trees::Connect through_relay_ =
+      ConnectThrough(std::bind_front(&MembershipTest::Relay, this));
+  TestClock clock_;
+  AuthOptions options_;
+  std::unique_ptr<store::Store> store_ = Must(store::OpenSqliteStore(":memory:", clock_));
+  gramps::Trees trees_{
+      {TestAccount("empty", "owner")}, through_relay_, *store_, absl::Clock::GetRealClock()};
+  Membership membership_{trees_, *store_, clock_, options_};
+};
+
+TEST_F(MembershipTest, ListIsFetchedOnceForAllCallsAndReplicas) {
+  Membership replica(trees_, *store_, clock_, options_);
+  {
+    std::vector<std::jthread> calls(16);
+    for (int i = 0; std::jthread& call : calls) {
+      call = std::jthread([&, here = ++i % 2 == 0] {
+        EXPECT_THAT(Admits(here ? membership_ : replica, kMember), IsOk());
+      });
+    }
+  }
+  clock_.Sleep(absl::Seconds(299));
+  EXPECT_THAT(Admits(membership_, kMember), IsOk());
+  EXPECT_EQ(fetches_, 1);
+  clock_.Sleep(absl::Seconds(1));
+  EXPECT_THAT(Admits(membership_, kMember), IsOk());
+  EXPECT_EQ(fetches_, 2);
+}
+
+TEST_F(MembershipTest, OldListServesForFifteenMinutesWhileGrampsIsDown) {
+  EXPECT_THAT(Admits(membership_, kMember), IsOk());
+  down_ = true;
+  clock_.Sleep(absl::Minutes(20) - absl::Seconds(1));
+  EXPECT_THAT(Admits(membership_, kMember), IsOk());
+  Membership restarted(trees_, *store_, clock_, options_);
+  EXPECT_THAT(Admits(restarted, kMember), IsOk());
+  clock_.Sleep(absl::Seconds(1));
+  EXPECT_TRUE(absl::IsUnavailable(Admits(membership_, kMember)));
+  EXPECT_TRUE(absl::IsPermissionDenied(Admits(membership_, "stranger@example.org")));
+  down_ = false;
+  clock_.Sleep(absl::Seconds(1));
+  EXPECT_THAT(Admits(membership_, kMember), IsOk());
+}
+
+TEST_F(MembershipTest, OnlyEnabledUsersOfThisTreeCount) {
+  more_users_ = R"([{"email": " Ada@Example.ORG", "role": 3, "tree": "empty"},
+                    {"email": "ada@example.org", "role": 0, "tree": "empty"},
+                    {"email": "new@example.org", "role": -2, "tree": "empty"},
+                    {"email": "other@example.org", "role": 4, "tree": "sample"},
+                    {"email": null, "role": 4, "tree": "empty"}])"_json;
+  EXPECT_EQ(membership_.StandingOf("ada@example.org", {}, Deadline::Never()).roles.at("empty"),
+            GrampsRole::kEditor);
+  EXPECT_THAT(Admits(membership_, "guest@empty.example.org"), IsOk());
+  for (const char* email :
+       {"disabled@empty.example.org", "new@example.org", "other@example.org", ""}) {
+    EXPECT_THAT(Admits(membership_, email), FailsWith("not a member")) << email;
+  }
+}
+
+TEST_F(MembershipTest, AmongManyTreesEachIsAskedOnceAndARemovedOneCountsNoMore) {
+  std::vector<gramps::TreeConfig> configs(12, TestAccount("empty", "owner"));
+  for (int number = 0; gramps::TreeConfig& config : configs)
+    config.id = absl::StrCat("copy", number++);
+  configs.back() = TestAccount("sample", "owner");
+  gramps::Trees trees(configs, through_relay_, *store_, absl::Clock::GetRealClock(),
+                      "a secret, so that the copies share a login");
+  Membership membership(trees, *store_, clock_, options_);
+  // Until the tree that knows them has been asked, the answer is "not now", never "no".
+  const Deadline patience = Deadline::In(absl::Minutes(1));
+  absl::Status admitted;
+  do {
+    admitted = Admits(membership, "member@sample.example.org");
+  } while (absl::IsUnavailable(admitted) && patience.Sleep(absl::Milliseconds(20)).ok());
+  EXPECT_THAT(admitted, IsOk());
+  EXPECT_EQ(fetches_, 12);
+  configs.pop_back();
+  trees.Configure(configs);
+  EXPECT_THAT(Admits(membership, "member@sample.example.org"), FailsWith("not a member"));
+}
+
+TEST_F(MembershipTest, TreeWithAWrongPasswordTurnsNoRefusalIntoAnOutage) {
+  gramps::TreeConfig broken = TestAccount("sample", "owner");
+  broken.password = "wrong";
+  trees_.Configure({TestAccount("empty", "owner"), broken});
+  EXPECT_THAT(Admits(membership_, kMember), IsOk());
+  EXPECT_THAT(Admits(membership_, "stranger@example.org"), FailsWith("not a member"));
+}
+
+TEST(EmailTest, CaseDoesNotMatterButLookAlikesDo) {
+  EXPECT_EQ(CanonicalEmail(" ÅSA.Öst@Example.ORG\n"), "åsa.öst@example.org");
+  EXPECT_NE(CanonicalEmail("\u212Ait@example.org"), "kit@example.org");
+  for (const char* text : {"", "local", "a@b@c", "a b@c", "a@c\nb", "\xff@c"}) {
+    EXPECT_EQ(CanonicalEmail(text), "") << text;
+  }
+}
+
+}  // namespace
+}  // namespace gramps_mcp::auth_service

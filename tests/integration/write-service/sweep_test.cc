@@ -1,0 +1,133 @@
+// Fails each call that a set makes to Gramps and to the Store, in turn and in each way.
+#include "absl/strings/match.h"
+#include "tests/integration/support/sets.h"
+#include "tests/integration/support/write_test.h"
+#include "write-service/commit/journal.h"
+
+namespace gramps_mcp::write_service {
+namespace {
+
+enum class Fault { kRefused, kReplyLost, kDelayed, kKilled, kPaused };
+
+class SweepTest : public WriteTest, public testing::WithParamInterface<Fault> {
+ protected:
+  // A batch of creates, a family update, a cascading delete and a merge.
+  const Json set_ = Create("events", R"({"handle":"e","gramps_id":"E9","type":"Birth"})") +
+                    Create("people", R"({"handle":"p","gramps_id":"I9","event_ref_list":["e"]})") +
+                    Update("families", "lone", R"({"child_ref_list":["p"]})", "add") +
+                    Delete("sources", "census") + Merge("people", "lou", "nora");
+
+  void SetUp() override {
+    ASSERT_THAT(server_.Apply(set_), IsApplied());
+    after_ = gramps().Read();
+    gramps().Restore(Start());
+    ASSERT_TRUE(replica_.Propose(set_).has_question());
+    server_.on_store = [this](const std::function<absl::Status()>& pass) {
+      return Intercept("Store", pass, absl::UnavailableError("Down."));
+    };
+    server_.on_gramps = [this](const gramps::GrampsRequest& request,
+                               const GrampsCall& pass) -> absl::StatusOr<gramps::GrampsReply> {
+      if (refuse_merge_ && absl::StrContains(request.path, "/merge/"))
+        return counting_ = true, gramps::GrampsReply{.status = 409};
+      const auto reply = std::make_shared<absl::StatusOr<gramps::GrampsReply>>();
+      RETURN_IF_ERROR(Intercept(
+          request.method + " " + request.path,
+          [=, this] { return wrote_ |= !request.IsRead(), (*reply = pass()).status(); },
+          absl::DeadlineExceededError("No reply.")));
+      return *reply;
+    };
+  }
+
+  absl::Status Intercept(const std::string& call, const std::function<absl::Status()>& pass,
+                         const absl::Status& no_reply) {
+    const bool fails = counting_ && --calls_until_fault_ == 0;
+    if (killed_) return absl::UnavailableError("Dead.");
+    if (!fails) {
+      absl::Status status = pass();
+      // A delayed batch tries to land after a newer one.
+      if (late_ && call == "Store" && failed_call_ == "Store")
+        std::exchange(late_, nullptr)().IgnoreError();
+      return status;
+    }
+    failed_call_ = call;
+    if (GetParam() == Fault::kRefused) return absl::UnavailableError("Refused.");
+    if (GetParam() == Fault::kDelayed) return late_ = pass, no_reply;
+    absl::Status status = pass();
+    killed_ = GetParam() == Fault::kKilled;
+    if (GetParam() != Fault::kPaused) return no_reply;
+    clock_.Sleep(CommitOptions().lease + absl::Seconds(1));
+    replica_.Recover();
+    return status;
+  }
+
+  // False once `call` is past the last.
+  bool RunWithFaultAt(int call) {
+    const catalog::ToolResult asked = replica_.Propose(set_);
+    calls_until_fault_ = call;
+    counting_ = !refuse_merge_;
+    killed_ = wrote_ = false;
+    const Json first = OutcomeIn(server_.Confirm(set_, asked));
+    if (calls_until_fault_ > 0) return false;
+    SCOPED_TRACE(absl::StrCat("call ", call, ", ", failed_call_, ": ", Dump(first)));
+
+    replica_.Recover();
+    if (late_) std::exchange(late_, nullptr)().IgnoreError();
+    WaitOutDoubt();
+    replica_.Recover();
+    EXPECT_THAT(Must(store::ListAll(*store_, OpenJournals())), IsEmpty());
+    const Contents tree = wrote_ ? gramps().Read() : Start();
+    const bool applied = tree == after_;
+    EXPECT_EQ(Difference(applied ? after_ : Start(), tree), "");
+    ++endings_[applied];
+
+    // "partly_applied" promises that the set will be settled, and a repeat then tells how.
+    const bool final = !killed_ && json::At(first, "status") != "partly_applied";
+    const Json last = final || !wrote_ ? first : OutcomeIn(replica_.Confirm(set_, asked));
+    if (final || wrote_) {
+      EXPECT_THAT(last, testing::Conditional(
+                            applied, IsApplied(),
+                            testing::AnyOf(Ends("rolled_back", ""), Ends("not_applied", ""))));
+    }
+    if (tree != Start()) gramps().Restore(Start());
+    return !HasFailure();
+  }
+
+  WriteServer replica_{*store_, clock_};
+  Contents after_;
+  bool refuse_merge_ = false;
+  std::map<bool, int> endings_;
+
+ private:
+  int calls_until_fault_ = 0;
+  bool counting_ = false;
+  bool killed_ = false;
+  bool wrote_ = false;
+  std::string failed_call_;
+  std::function<absl::Status()> late_;
+};
+
+TEST_P(SweepTest, CommitEndsAsBeforeOrAsAfterAndSaysWhich) {
+  for (int call = 1; RunWithFaultAt(call); ++call) {
+  }
+  EXPECT_GT(endings_[false], 0);
+  EXPECT_GT(endings_[true], 0);
+  EXPECT_GT(endings_[false] + endings_[true], 40);
+}
+
+TEST_P(SweepTest, RollbackEndsAsBefore) {
+  refuse_merge_ = true;
+  for (int call = 1; RunWithFaultAt(call); ++call) {
+  }
+  EXPECT_GT(endings_[false], 8);
+  EXPECT_EQ(endings_[true], 0);
+}
+
+constexpr std::array kFaultNames = {"Refused", "ReplyLost", "Delayed", "Killed", "Paused"};
+
+INSTANTIATE_TEST_SUITE_P(Faults, SweepTest,
+                         testing::Values(Fault::kRefused, Fault::kReplyLost, Fault::kDelayed,
+                                         Fault::kKilled, Fault::kPaused),
+                         [](const auto& fault) { return kFaultNames[fault.index]; });
+
+}  // namespace
+}  // namespace gramps_mcp::write_service

@@ -1,0 +1,60 @@
+#include "cli/trees_file.h"
+
+#include <fstream>
+
+#include "tests/support/test_support.h"
+
+namespace gramps_mcp::cli {
+namespace {
+
+class TreesFileTest : public testing::Test {
+ protected:
+  TreesRead Read(std::string_view text) {
+    std::ofstream(file_.path) << text;
+    return ReadTreesFile(file_);
+  }
+
+  TempDir directory_;
+  TreesFile file_{directory_.path() / "trees.json", "http://usual", {{.id = "fixed"}}};
+};
+
+TEST_F(TreesFileTest, ReadsFilesAsPeopleSaveThem) {
+  std::ofstream(directory_.path() / "secret") << "\uFEFFpass word \r\n";
+  const TreesRead read = Read(
+      "\uFEFF{\"trees\": [\r\n"
+      R"({"id": " Åsa ", "username": "a", "password_file": "secret", "token": null},)"
+      "\r\n"
+      R"({"id": "b", "name": "The Bs", "url": "https://b.example/", "token": "t"}]})");
+  ASSERT_THAT(read.faults, IsEmpty());
+  ASSERT_EQ(read.trees.size(), 3);
+  EXPECT_EQ(read.trees[1].id, "åsa");
+  EXPECT_EQ(read.trees[1].url, "http://usual");
+  EXPECT_EQ(read.trees[1].password, "pass word ");
+  EXPECT_EQ(read.trees[2].url, "https://b.example");
+
+  EXPECT_FALSE(read.IsOutdated());
+  std::ofstream(directory_.path() / "secret") << "new";
+  EXPECT_TRUE(read.IsOutdated());
+}
+
+TEST_F(TreesFileTest, EachMistakeNamesItsEntryAndNoSecret) {
+  const TreesRead read = Read(R"({"trees": [
+      {"id": "good", "token": "hunter2"}, {"id": "Fixed", "token": "hunter2"},
+      {"id": "a", "pasword": "hunter2"}, {"id": "b", "username": "u", "password": 12345},
+      {"id": "c", "url": "https://u:hunter2@h", "token": "t"}, {"token": "hunter2"}, "hunter2",
+      {"id": "d", "username": "u", "password_file": "missing"}, {"id": "e", "username": "u"}]})");
+  EXPECT_THAT(read.faults,
+              ElementsAre(HasSubstr("entry 2, \"Fixed\": another tree"),
+                          HasSubstr("Did you mean password?"), HasSubstr("password must be text"),
+                          HasSubstr("\"c\": url: "), HasSubstr("entry 6: it needs an id"),
+                          HasSubstr("entry 7: it must be an object"), HasSubstr("cannot be read"),
+                          HasSubstr("needs a username and a password")));
+  EXPECT_THAT(read.faults, testing::Each(Not(HasSubstr("hunter2"))));
+  EXPECT_EQ(read.trees.size(), 2);
+  EXPECT_THAT(Read("{\"trees\": [\n{\"password\": \"hunter2").faults,
+              ElementsAre("line 2 is not valid JSON in UTF-8."));
+  EXPECT_THAT(Read("[]").faults, ElementsAre(HasSubstr("must hold")));
+}
+
+}  // namespace
+}  // namespace gramps_mcp::cli

@@ -1,0 +1,71 @@
+#include "tree-service/graph/date_range.h"
+
+#include "absl/time/civil_time.h"
+#include "absl/time/clock.h"
+#include "common/model/date.h"
+
+namespace gramps_mcp::tree_service {
+namespace {
+
+constexpr absl::CivilDay kDayZero(-4713, 11, 24);
+
+int DayNumber(absl::CivilDay day) { return static_cast<int>(day - kDayZero); }
+
+struct Stretch {
+  absl::CivilDay first;
+  absl::CivilDay last;
+};
+
+// `dateval` holds a day, a month and a year from position `at`.
+Stretch StretchAt(model::Packed dateval, int at) {
+  const auto part = [&](int offset) {
+    return std::clamp<int64_t>(dateval.Item(at + offset).integer(), -9999, 9999);
+  };
+  const int64_t day = part(0), month = part(1), year = part(2);
+  if (month == 0) return {absl::CivilDay(year), absl::CivilDay(year + 1) - 1};
+  if (day == 0) return {absl::CivilDay(year, month), absl::CivilDay(year, month + 1) - 1};
+  return {absl::CivilDay(year, month, day), absl::CivilDay(year, month, day)};
+}
+
+}  // namespace
+
+int FirstDayOf(int year) { return DayNumber(absl::CivilDay(year)); }
+int YearOf(int day) { return static_cast<int>((kDayZero + day).year()); }
+int Today() { return DayNumber(absl::ToCivilDay(absl::Now(), absl::UTCTimeZone())); }
+
+DateRange DateRange::Of(model::Packed date) {
+  const model::Packed dateval = date["dateval"];
+  const auto modifier = static_cast<model::Modifier>(date["modifier"].integer());
+  const auto calendar = static_cast<model::Calendar>(date["calendar"].integer());
+  if (dateval.Item(2).integer() == 0 || modifier == model::Modifier::kTextOnly) return {};
+  const Stretch start = StretchAt(dateval, 0);
+
+  // Gramps has converted the start, unless the date is only planned.
+  DateRange when{
+      .first = static_cast<int>(std::clamp<int64_t>(date["sortval"].integer(), 0, 9'999'999))};
+  if (when.first == 0) {
+    if (calendar > model::Calendar::kJulian) return {};
+    const auto centuries = static_cast<int>(start.first.year() / 100);
+    when.first = DayNumber(start.first) +
+                 (calendar == model::Calendar::kJulian ? centuries - centuries / 4 - 2 : 0);
+  }
+  const bool two_ends = modifier == model::Modifier::kBetween || modifier == model::Modifier::kSpan;
+  const bool has_end = two_ends && dateval.Item(6).integer() != 0;
+  const absl::CivilDay end =
+      std::max(start.last, has_end ? StretchAt(dateval, 4).last : start.last);
+  when.last = when.first + static_cast<int>(end - start.first);
+
+  int leeway =
+      calendar > model::Calendar::kJulian && when.last > when.first ? 31 : 0;  // Other months.
+  if (modifier == model::Modifier::kAbout) leeway = Years(dateval.Item(1).integer() == 0 ? 5 : 1);
+  if (static_cast<model::Quality>(date["quality"].integer()) == model::Quality::kEstimated)
+    leeway = Years(10);
+  if (modifier != model::Modifier::kBefore && modifier != model::Modifier::kTo)
+    when.earliest = when.first - leeway;
+  if (modifier != model::Modifier::kAfter && modifier != model::Modifier::kFrom &&
+      has_end == two_ends)
+    when.latest = when.last + leeway;
+  return when;
+}
+
+}  // namespace gramps_mcp::tree_service

@@ -1,0 +1,35 @@
+// Dates as stretches of time, so that imprecise ones can be compared. Days are Julian day numbers.
+#pragma once
+
+#include "common/model/packed.h"
+
+namespace gramps_mcp::tree_service {
+
+inline constexpr int kDawnOfTime = -100'000'000;
+inline constexpr int kEndOfTime = 100'000'000;
+
+constexpr int Years(int count) { return count * 1461 / 4; }
+
+int FirstDayOf(int year);
+int YearOf(int day);
+int Today();
+
+struct DateRange {
+  // Unknown for a date that has no year, or is only text.
+  static DateRange Of(model::Packed date);
+
+  bool known() const { return first != kDawnOfTime; }
+  bool IsOneDay() const { return earliest == latest; }
+
+  // Whatever "about" and the like allow lies between these two.
+  int earliest = kDawnOfTime;
+  int latest = kEndOfTime;
+  // The days that the date itself names: all of 1850 for "before 1850".
+  int first = kDawnOfTime;
+  int last = kEndOfTime;
+};
+
+// The days from `a` to `b` at the very least. Negative if `b` may be the earlier.
+inline int SurelyAfter(const DateRange& a, const DateRange& b) { return b.earliest - a.latest; }
+
+}  // namespace gramps_mcp::tree_service

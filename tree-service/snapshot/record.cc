@@ -1,0 +1,102 @@
+#include "tree-service/snapshot/record.h"
+
+#include "absl/strings/strip.h"
+#include "common/model/shape.h"
+
+namespace gramps_mcp::tree_service {
+namespace {
+
+// Turns the query form into the GET form. Returns whether all of it was of a known kind.
+bool ToGetForm(std::string_view name, Json& value, const model::TypeNames& types) {
+  if (value.is_null()) {
+    if (name == "father_handle" || name == "mother_handle" || name == "famc") value = "";
+    if (name == "rect") value = Json::array();
+    return !value.is_null() || name == "format" || name == "value" || name == "source_handle";
+  }
+  if (!value.is_structured()) return true;
+  const std::string class_name = json::Text(json::At(value, "_class"));
+  if (class_name.ends_with("Type")) {
+    const std::optional<std::string> sent = types.AsSent(class_name, value);
+    if (sent) value = *sent;
+    return sent.has_value();
+  }
+  if (value.is_object()) value.erase("_class");
+  if (class_name == "Date") {
+    const Json::array_t& parts = json::Items(json::At(value, "dateval"));
+    value["year"] = parts.size() > 2 ? parts[2] : Json();
+  }
+  bool known = true;
+  for (auto part = value.begin(); part != value.end(); ++part) {
+    known &= ToGetForm(value.is_object() ? std::string_view(part.key()) : "", *part, types);
+  }
+  return known;
+}
+
+void VisitReferences(const model::Shape& shape, model::Packed object,
+                     Record::ReferenceVisitor visit) {
+  for (const model::Packed member : object) {
+    const model::Field* field = member.IsBlank() ? nullptr : shape.Find(member.name());
+    if (field == nullptr) continue;
+    const auto collect = [&](model::Packed value) {
+      if (field->kind == model::Field::Kind::kReference && !value.text().empty())
+        visit(field->target, value.text());
+      if (field->kind == model::Field::Kind::kObject) VisitReferences(*field->shape, value, visit);
+    };
+    if (!field->list) {
+      collect(member);
+      continue;
+    }
+    for (const model::Packed item : member) collect(item);
+  }
+}
+
+void CollectTextLinks(model::Packed text, std::vector<std::string_view>& handles) {
+  for (const model::Packed style : text["tags"]) {
+    std::string_view link = style["value"].text();
+    if (style["name"].text() != "link" || !absl::ConsumePrefix(&link, "gramps://")) continue;
+    const std::string_view class_name = link.substr(0, link.find('/'));
+    link.remove_prefix(class_name.size());
+    if (model::RecordTypeNamed(class_name) && absl::ConsumePrefix(&link, "/handle/")) {
+      handles.push_back(link);
+    }
+  }
+}
+
+}  // namespace
+
+Record::Record(model::RecordType type, Json queried, const model::TypeNames& types) : type_(type) {
+  if (json::At(queried, "private").is_number()) queried["private"] = queried["private"] != 0;
+  exact_ = ToGetForm("", queried, types);
+  Keep(queried);
+}
+
+Record::Record(model::RecordType type, const Json& fields) : type_(type) { Keep(fields); }
+
+void Record::Keep(const Json& fields) {
+  packed_ = model::Pack(fields);
+  handle_ = (*this)["handle"].text();
+  id_ = (*this)[model::IdField(type_)].text();
+}
+
+void Record::ForEachReference(ReferenceVisitor visit) const {
+  VisitReferences(model::ShapeOf(type_), fields(), visit);
+}
+
+std::vector<std::string_view> Record::Links() const {
+  std::vector<std::string_view> handles;
+  ForEachReference(
+      [&](model::RecordType /*target*/, std::string_view handle) { handles.push_back(handle); });
+  if (type_ == model::RecordType::kNote) CollectTextLinks(fields()["text"], handles);
+  std::erase(handles, "");
+  std::ranges::sort(handles);
+  handles.erase(std::ranges::unique(handles).begin(), handles.end());
+  return handles;
+}
+
+size_t Record::Bytes() const {
+  // Two allocations, three index entries and a few sorts; a backlink for about every 100 bytes.
+  constexpr size_t kOverhead = 48 + 32 + 24;
+  return sizeof(Record) + kOverhead + packed_.size() + packed_.size() / 4;
+}
+
+}  // namespace gramps_mcp::tree_service

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "common/base/mutex.h"
+#include "tree-service/snapshot/record.h"
+#include "tree-service/snapshot/shared_list.h"
+#include "tree-service/snapshot/sorting.h"
+
+namespace gramps_mcp::tree_service {
+
+// What a snapshot must know about its backend.
+struct Dialect {
+  Collation collation;
+  bool english = false;  // Whether it answers in English when no locale is named.
+  // Before 3.24 the order of several ways to one ancestor is irregular.
+  bool orders_all_kinships = false;
+};
+
+class View;
+
+// A whole tree at one moment. What it holds never changes, so it is safe for concurrent use, and
+// what it returns lives as long as it does.
+class Snapshot {
+ public:
+  using Order = SharedList<const Record*>;
+  // A null record stands for one that is gone.
+  using Edits = std::map<model::RecordKey, SharedRecord>;
+
+  // No two `records` may have the same type and handle.
+  Snapshot(std::vector<SharedRecord> records, Dialect dialect);
+
+  // This tree after `edits`. The two share all else, so the work follows the edits.
+  Snapshot(const Snapshot& before, const Edits& edits);
+
+  const Dialect& dialect() const { return dialect_; }
+  const Collation& collation() const { return dialect_.collation; }
+  size_t bytes() const { return bytes_ + views_.bytes; }
+
+  // Its views, one for each way of hiding, which are made when first needed and end with it.
+  struct Views {
+    std::array<std::once_flag, 4> made;
+    std::array<std::shared_ptr<const View>, 4> by_hiding;
+    std::atomic<size_t> bytes = 0;
+  };
+  Views& views() const { return views_; }
+
+  // By handle.
+  const SharedList<SharedRecord>& All(model::RecordType type) const {
+    return TableOf(type).by_handle;
+  }
+
+  const Order& ById(model::RecordType type) const { return TableOf(type).by_id; }
+
+  // Null if there is none.
+  const SharedRecord& Find(model::RecordType type, std::string_view handle) const;
+  model::Packed FieldsOf(model::RecordType type, std::string_view handle) const;
+
+  // Gramps does not keep ids unique.
+  std::vector<const Record*> WithId(model::RecordType type, std::string_view id) const;
+
+  // The records that refer to a handle, by type and then by their own handle.
+  std::vector<const Record*> Referrers(std::string_view handle) const;
+
+  // Ties go by handle. An order is made when first asked for, and then kept up through edits.
+  std::shared_ptr<const Order> InOrder(const Sorting& sorting) const;
+
+  // So that the first list of each type need not wait for its order.
+  void MakeUsualOrders() const;
+
+ private:
+  struct Table {
+    SharedList<SharedRecord> by_handle;  // Keeps alive what the other lists point to.
+    Order by_id;
+  };
+  struct Link {
+    auto Rank() const { return std::tuple(target, from->type(), from->handle()); }
+
+    std::string_view target;
+    const Record* from;
+  };
+  using KeptOrder = std::pair<Sorting, std::shared_ptr<const Order>>;
+
+  const Table& TableOf(model::RecordType type) const { return tables_[static_cast<size_t>(type)]; }
+  Table& TableOf(model::RecordType type) { return tables_[static_cast<size_t>(type)]; }
+  size_t PositionOf(model::RecordType type, std::string_view handle) const;
+  size_t PositionIn(const Order& order, const Sorting& sorting, const Record& record) const;
+  void Remove(const Record& record);
+  void Add(const SharedRecord& record);
+  std::shared_ptr<const Order> Reordered(const KeptOrder& kept, const Snapshot& before,
+                                         const Edits& edits) const;
+  std::vector<KeptOrder> KeptOrders() const;
+
+  const Dialect dialect_;
+  std::array<Table, model::kRecordTypes.size()> tables_;
+  SharedList<Link> links_;
+  size_t bytes_ = 0;
+  mutable Views views_;
+  mutable Mutex mutex_;
+  mutable std::vector<KeptOrder> orders_ ABSL_GUARDED_BY(mutex_);  // The last used last.
+};
+
+}  // namespace gramps_mcp::tree_service

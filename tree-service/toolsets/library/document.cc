@@ -1,0 +1,73 @@
+#include "tree-service/toolsets/library/document.h"
+
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
+#include <unicode/ustring.h>
+
+#include <span>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+
+namespace gramps_mcp::tree_service::library {
+namespace {
+
+constexpr size_t kTextPageBytes = 4000;
+
+const char* EncodingOf(std::span<const char> file) {
+  const auto size = static_cast<int32_t>(file.size());
+  UErrorCode error = U_ZERO_ERROR;
+  if (const char* marked = ucnv_detectUnicodeSignature(file.data(), size, nullptr, &error))
+    return marked;
+  if (size >= 2 && (file[0] == '\0') != (file[1] == '\0'))
+    return file[0] == '\0' ? "UTF-16BE" : "UTF-16LE";
+  u_strFromUTF8(nullptr, 0, nullptr, file.data(), size, &error);
+  return error == U_INVALID_CHAR_FOUND ? "windows-1252" : "UTF-8";
+}
+
+// After a paragraph if one ends late enough, or else after a line, a word or a character.
+size_t EndOfPage(std::string_view text) {
+  if (text.size() <= kTextPageBytes) return text.size();
+  for (const std::string_view gap : {"\n\n", "\n", " "}) {
+    const size_t at = text.substr(0, kTextPageBytes).rfind(gap);
+    if (at != std::string_view::npos && at > kTextPageBytes / 2) return at + gap.size();
+  }
+  size_t end = kTextPageBytes;
+  while (U8_IS_TRAIL(text[end])) --end;
+  return end;
+}
+
+}  // namespace
+
+absl::StatusOr<Document> DocumentOfText(std::string_view file) {
+  if (file.size() > kMaxTextBytes) {
+    return absl::ResourceExhaustedError(
+        absl::StrCat("It holds more than ", kMaxTextBytes >> 20, " MB of text."));
+  }
+  std::string text;
+  icu::UnicodeString(file.data(), static_cast<int32_t>(file.size()), EncodingOf(file))
+      .toUTF8String(text);
+  if (absl::StrContains(text, '\0')) return absl::DataLossError("It is damaged, or not text.");
+  text = absl::StrReplaceAll(absl::StripPrefix(text, "\uFEFF"), {{"\r\n", "\n"}, {"\r", "\n"}});
+  Document document;
+  for (std::string_view rest : absl::StrSplit(absl::StripTrailingAsciiWhitespace(text), '\f')) {
+    do {
+      const size_t end = EndOfPage(rest);
+      document.pages.emplace_back(absl::StripTrailingAsciiWhitespace(rest.substr(0, end)));
+      RETURN_IF_ERROR(CheckPageCount(document.pages.size()));
+      rest.remove_prefix(end);
+    } while (!rest.empty());
+  }
+  document.page_count = static_cast<int>(document.pages.size());
+  return document;
+}
+
+absl::Status CheckPageCount(size_t page_count) {
+  if (page_count <= kMaxPages) return absl::OkStatus();
+  return absl::ResourceExhaustedError(absl::StrCat("It has more than ", kMaxPages, " pages."));
+}
+
+}  // namespace gramps_mcp::tree_service::library

@@ -1,0 +1,144 @@
+#include "tree-service/toolsets/library/words.h"
+
+#include <sqlite3.h>
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
+#include <unicode/uscript.h>
+#include <unicode/utf8.h>
+
+#include "absl/functional/function_ref.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
+#include "re2/re2.h"
+
+namespace gramps_mcp::tree_service::library {
+namespace {
+
+enum class Letter { kNone, kInWord, kAlone };
+
+Letter LetterOf(UChar32 code) {
+  if (code < 0x80) return code > 0 && absl::ascii_isalnum(code) ? Letter::kInWord : Letter::kNone;
+  if ((U_GET_GC_MASK(code) & (U_GC_L_MASK | U_GC_N_MASK | U_GC_M_MASK)) == 0) return Letter::kNone;
+  // These scripts have no spaces, so their words are found as phrases.
+  UErrorCode error = U_ZERO_ERROR;
+  const UScriptCode script = uscript_getScript(code, &error);
+  return script == USCRIPT_HAN || script == USCRIPT_HIRAGANA || script == USCRIPT_KATAKANA ||
+                 script == USCRIPT_THAI
+             ? Letter::kAlone
+             : Letter::kInWord;
+}
+
+// `Fold` leaves the accents of other scripts, and is too slow for whole books.
+std::string BareWord(std::string_view word) {
+  if (std::ranges::all_of(word, absl::ascii_isascii)) return absl::AsciiStrToLower(word);
+  UErrorCode error = U_ZERO_ERROR;
+  const icu::UnicodeString parts = icu::Normalizer2::getNFKDInstance(error)->normalize(
+      icu::UnicodeString::fromUTF8(word), error);
+  icu::UnicodeString letters;
+  for (int32_t at = 0; at < parts.length(); ++at) {
+    const char16_t unit = parts[at];
+    const bool accent = (unit >= 0x300 && unit < 0x370) ||  // Or a Hebrew or Arabic vowel sign.
+                        (unit >= 0x590 && unit < 0x700 && u_charType(unit) == U_NON_SPACING_MARK);
+    if (!accent) letters.append(unit);
+  }
+  std::string bare;
+  letters.foldCase().toUTF8String(bare);
+  return absl::StrReplaceAll(bare, {{"ø", "o"},
+                                    {"ł", "l"},
+                                    {"đ", "d"},
+                                    {"ð", "d"},
+                                    {"ı", "i"},
+                                    {"æ", "ae"},
+                                    {"œ", "oe"},
+                                    {"þ", "th"}});
+}
+
+// Visits each bare word, with where it starts and ends, for as long as `visit` returns true.
+void ForEachWord(std::string_view text,
+                 absl::FunctionRef<bool(const std::string&, int32_t, int32_t)> visit) {
+  const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
+  const auto size = static_cast<int32_t>(text.size());
+  const auto next_letter = [&](int32_t& at) {
+    UChar32 code = 0;
+    U8_NEXT(bytes, at, size, code);  // NOLINT: ICU's macro.
+    return LetterOf(code);
+  };
+  for (int32_t end = 0; end < size;) {
+    const int32_t start = end;
+    const Letter first = next_letter(end);
+    if (first == Letter::kNone) continue;
+    for (int32_t ahead = end; first == Letter::kInWord && ahead < size;) {
+      if (next_letter(ahead) != Letter::kInWord) break;
+      end = ahead;
+    }
+    const std::string word = BareWord(text.substr(start, end - start));
+    if (!word.empty() && !visit(word, start, end)) return;
+  }
+}
+
+int Tokenize(Fts5Tokenizer* /*tokenizer*/, void* context, int /*flags*/, const char* text, int size,
+             int (*emit)(void*, int, const char*, int, int, int)) {
+  int code = SQLITE_OK;
+  ForEachWord({text, static_cast<size_t>(size)},
+              [&](const std::string& word, int32_t start, int32_t end) {
+                code = emit(context, 0, word.data(), static_cast<int>(word.size()), start, end);
+                return code == SQLITE_OK;
+              });
+  return code;
+}
+
+}  // namespace
+
+std::string SpacedWords(std::string_view text) {
+  std::string words;
+  ForEachWord(text, [&](const std::string& word, int32_t /*start*/, int32_t /*end*/) {
+    absl::StrAppend(&words, words.empty() ? " " : "", word, " ");
+    return true;
+  });
+  return words;
+}
+
+absl::Status AddWordTokenizer(Database& database) {
+  fts5_api* api = nullptr;
+  sqlite3_stmt* statement = nullptr;
+  if (sqlite3_prepare_v2(database.handle(), "SELECT fts5(?)", -1, &statement, nullptr) ==
+      SQLITE_OK) {
+    sqlite3_bind_pointer(statement, 1, static_cast<void*>(&api), "fts5_api_ptr", nullptr);
+    sqlite3_step(statement);
+  }
+  sqlite3_finalize(statement);
+  fts5_tokenizer tokenizer = {
+      .xCreate =
+          [](void* context, const char** /*arguments*/, int /*count*/, Fts5Tokenizer** made) {
+            *made = static_cast<Fts5Tokenizer*>(context);  // It has no state, but may not be null.
+            return SQLITE_OK;
+          },
+      .xDelete = [](Fts5Tokenizer* /*tokenizer*/) {},
+      .xTokenize = Tokenize};
+  if (api != nullptr && api->xCreateTokenizer(api, "words", api, &tokenizer, nullptr) == SQLITE_OK)
+    return absl::OkStatus();
+  return absl::FailedPreconditionError("The server's SQLite was built without FTS5.");
+}
+
+SearchQuery SearchQuery::Parse(std::string_view text) {
+  static const LazyRE2 kPart = {
+      R"re((?i)(?:(title|author|tag):\s*)?(?:["“„]([^"“”]*)["“”]|([^\s\p{Z}]+)))re"};
+  SearchQuery query;
+  std::string filter;
+  std::string phrase;
+  std::string word;
+  while (RE2::FindAndConsume(&text, *kPart, &filter, &phrase, &word)) {
+    std::string value = phrase + word;
+    std::ranges::replace(value, '\0', ' ');
+    absl::AsciiStrToLower(&filter);
+    if (filter == "tag") {
+      query.tags.push_back(std::move(value));
+    } else if (!SpacedWords(value).empty()) {
+      (filter.empty() ? query.terms : (filter == "title" ? query.titles : query.authors))
+          .push_back(std::move(value));
+    }
+  }
+  return query;
+}
+
+}  // namespace gramps_mcp::tree_service::library

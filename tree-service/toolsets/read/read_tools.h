@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "common/catalog/tool.h"
+#include "tree-service/toolsets/read/reading.h"
+
+namespace gramps_mcp::tree_service::read {
+
+enum class ReadTools {
+  kCore,  // Eight tools, three of which serve all ten types of record.
+  kAll,   // One tool for each read route.
+};
+
+// Makes the read tools that a backend's `document` describes. `readings` must outlive them.
+std::vector<catalog::Tool> MakeReadTools(const Json& document, ReadTools which, Readings& readings);
+
+}  // namespace gramps_mcp::tree_service::read

@@ -1,0 +1,155 @@
+#include "tree-service/toolsets/records/embeddings.h"
+
+#include <cmath>
+#include <fstream>
+#include <numeric>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/strip.h"
+#include "absl/time/clock.h"
+#include "common/base/crypto.h"
+#include "common/base/log.h"
+#include "common/catalog/progress.h"
+#include "common/http/client.h"
+
+namespace gramps_mcp::tree_service::records {
+namespace {
+
+constexpr absl::Duration kWorkPerCall = absl::Seconds(4);
+constexpr absl::Duration kStoredFor = absl::Hours(24 * 90);
+constexpr absl::Duration kLongestDownload = absl::Minutes(30);
+constexpr size_t kMaxInMemory = 200'000;  // About 110 MB.
+constexpr size_t kLargestModelFile = 200 << 20;
+
+int DotProduct(const Embedding& a, const Embedding& b) {
+  return std::inner_product(a.steps.begin(), a.steps.end(), b.steps.begin(), 0);
+}
+
+}  // namespace
+
+Embedding Embedding::Of(std::span<const float, kEmbeddingSize> values) {
+  const float largest =
+      std::abs(std::ranges::max(values, {}, [](float value) { return std::abs(value); }));
+  Embedding embedding{};
+  for (size_t at = 0; at < kEmbeddingSize && largest > 0; ++at)
+    embedding.steps[at] = static_cast<int8_t>(std::lround(values[at] / largest * INT8_MAX));
+  return embedding;
+}
+
+double Embedding::CosineTo(const Embedding& other) const {
+  const double lengths =
+      std::sqrt(static_cast<double>(DotProduct(*this, *this)) * DotProduct(other, other));
+  return lengths == 0 ? 0 : DotProduct(*this, other) / lengths;
+}
+
+absl::Status Embeddings::Download(std::string_view file) {
+  const std::filesystem::path target = options_.folder / file;
+  std::error_code error;
+
+  std::filesystem::create_directories(target.parent_path(), error);
+  if (error) return absl::UnavailableError("the folder cannot be made");
+  const std::string url = absl::StrCat(absl::StripSuffix(options_.hub, "/"), "/",
+                                       SentenceModel::kName, "/resolve/main/", file);
+  Log(Level::kInfo, "Downloading ", url);
+  const Deadline deadline(absl::Now() + kLongestDownload, [this] { return stopping_.load(); });
+  ASSIGN_OR_RETURN(
+      const http::HttpReply reply,
+      http::MakeHttpClient(options_.ca_file)
+          ->Send({.url = url, .max_reply_bytes = kLargestModelFile, .follows_redirects = true},
+                 deadline));
+  if (reply.status != 200)
+    return absl::UnavailableError(absl::StrCat("HTTP status ", reply.status));
+  // It appears whole or not at all, also to other processes.
+  const std::filesystem::path draft = target.parent_path() / RandomHex(8);
+  const bool written = (std::ofstream(draft, std::ios::binary) << reply.body << std::flush).good();
+  if (written) std::filesystem::rename(draft, target, error);
+  if (written && !error) return absl::OkStatus();
+  std::filesystem::remove(draft, error);
+  return absl::UnavailableError("the folder cannot be written");
+}
+
+Embeddings::Loaded Embeddings::FetchAndLoad() {
+  std::error_code ignored;
+  std::vector<std::filesystem::path> downloaded;
+  // What a proxy sent in place of the model must not stay for good.
+  absl::Cleanup discard = [&] {
+    for (const std::filesystem::path& file : downloaded) std::filesystem::remove(file, ignored);
+  };
+  for (const std::string_view file : SentenceModel::kFiles) {
+    if (std::filesystem::exists(options_.folder / file, ignored)) continue;
+    const absl::Status fetched =
+        options_.folder.empty() ? absl::UnavailableError("there is no folder") : Download(file);
+    if (fetched.ok()) downloaded.push_back(options_.folder / file);
+    if (fetched.ok()) continue;
+    return absl::FailedPreconditionError(
+        absl::StrCat("Similarity needs the model ", SentenceModel::kName, ", and its ", file,
+                     " could not be downloaded (", fetched.message(),
+                     "). The operator can put it into the folder GRAMPS_MCP_MODEL_DIR."));
+  }
+  Loaded model = SentenceModel::Load(options_.folder);
+  if (!model.ok() && !downloaded.empty())
+    return absl::FailedPreconditionError(
+        "What was downloaded as the embedding model is damaged. Check HF_ENDPOINT and any proxy.");
+  std::move(discard).Cancel();
+  return model;
+}
+
+Embeddings::Loaded Embeddings::Model() {
+  std::shared_future<Loaded> model;
+  {
+    const MutexLock lock(mutex_);
+    if (!model_.valid()) model_ = std::async(std::launch::async, &Embeddings::FetchAndLoad, this);
+    model = model_;
+  }
+  if (model.wait_for(std::chrono::seconds(1)) != std::future_status::ready)
+    return catalog::NotYet("The embedding model (90 MB) is being fetched and loaded", 0);
+  if (const MutexLock lock(mutex_); !model.get().ok()) model_ = {};  // The next call tries again.
+  return model.get();
+}
+
+absl::StatusOr<Embedding> Embeddings::Recall(const store::StoreKey& key, const std::string& text,
+                                             store::Batch& fresh) {
+  Embedding embedding{};
+  ASSIGN_OR_RETURN(const std::optional<std::string> stored, store_.Get(key));
+  if (stored && stored->size() == kEmbeddingSize) {
+    std::ranges::copy(*stored, embedding.steps.begin());
+    return embedding;
+  }
+  ASSIGN_OR_RETURN(const std::shared_ptr<SentenceModel> model, Model());
+  ASSIGN_OR_RETURN(const auto values, model->Embed(text));
+  embedding = Embedding::Of(values);
+  fresh.Put(key, std::string(embedding.steps.begin(), embedding.steps.end()), kStoredFor);
+  return embedding;
+}
+
+absl::StatusOr<std::vector<Embedding>> Embeddings::Of(const std::string& tree,
+                                                      const std::vector<std::string>& texts) {
+  const store::Collection collection = store::Collection::OfTree(tree, "embeddings");
+  std::vector<Embedding> embeddings;
+  embeddings.reserve(texts.size());
+  absl::Duration worked;
+  store::Batch fresh;
+  const absl::Cleanup keep = [&] {
+    if (!fresh.writes.empty()) store_.Apply(fresh).IgnoreError();  // They can be worked out again.
+  };
+  for (const std::string& text : texts) {
+    const std::string digest = Sha256(absl::StrCat(tree, "\n", text));
+    if (const MutexLock lock(mutex_); known_.contains(digest)) {
+      embeddings.push_back(known_.at(digest));
+      continue;
+    }
+    if (worked > kWorkPerCall)
+      return catalog::NotYet(
+          "The records are being embedded",
+          static_cast<double>(embeddings.size()) / static_cast<double>(texts.size()));
+    const absl::Time start = absl::Now();
+    ASSIGN_OR_RETURN(const Embedding embedding, Recall({collection, Sha256Hex(text)}, text, fresh));
+    worked += absl::Now() - start;
+    const MutexLock lock(mutex_);
+    if (known_.size() >= kMaxInMemory) known_.clear();
+    embeddings.push_back(known_[digest] = embedding);
+  }
+  return embeddings;
+}
+
+}  // namespace gramps_mcp::tree_service::records

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <future>
+#include <span>
+
+#include "absl/container/flat_hash_map.h"
+#include "common/base/deadline.h"
+#include "common/base/mutex.h"
+#include "common/store/store.h"
+#include "tree-service/toolsets/records/sentence_model.h"
+
+namespace gramps_mcp::tree_service::records {
+
+// Where the model is, or comes from.
+struct ModelOptions {
+  std::filesystem::path folder;
+  std::string hub;
+  std::string ca_file;
+};
+
+// A direction, in a byte for each dimension. That moves a cosine by about 0.001.
+struct Embedding {
+  static Embedding Of(std::span<const float, kEmbeddingSize> values);
+
+  double CosineTo(const Embedding& other) const;
+
+  std::array<int8_t, kEmbeddingSize> steps;
+};
+
+// Embeds each text once: what it has worked out stays in memory and, for a while, in the Store. The
+// model is downloaded and loaded when first needed. Safe for concurrent use.
+class Embeddings {
+ public:
+  // `store` must outlive this object.
+  Embeddings(ModelOptions options, store::Store& store)
+      : options_(std::move(options)), store_(store) {}
+  ~Embeddings() { stopping_ = true; }
+
+  // Works for a few seconds at most, and then fails with `NotYet`. What it has done by then is
+  // kept.
+  absl::StatusOr<std::vector<Embedding>> Of(const std::string& tree,
+                                            const std::vector<std::string>& texts);
+
+ private:
+  using Loaded = absl::StatusOr<std::shared_ptr<SentenceModel>>;
+
+  Loaded Model();
+  Loaded FetchAndLoad();
+  absl::Status Download(std::string_view file);
+  absl::StatusOr<Embedding> Recall(const store::StoreKey& key, const std::string& text,
+                                   store::Batch& fresh);
+
+  const ModelOptions options_;
+  store::Store& store_;
+  std::atomic<bool> stopping_ = false;
+  Mutex mutex_;
+  absl::flat_hash_map<std::string, Embedding> known_ ABSL_GUARDED_BY(mutex_);
+  std::shared_future<Loaded> model_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace gramps_mcp::tree_service::records

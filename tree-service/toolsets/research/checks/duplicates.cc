@@ -1,0 +1,196 @@
+// Records are sorted in several ways, and each is compared with only its next few neighbours, so
+// that even a tree that was imported fifty times over costs no more than the sorting.
+#include <numeric>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_join.h"
+#include "tree-service/matching/resemblance.h"
+#include "tree-service/toolsets/research/checks/finding.h"
+
+namespace gramps_mcp::tree_service::research {
+namespace {
+
+constexpr size_t kNeighbours = 6;
+constexpr size_t kMaxNamedInGroup = 10;
+
+class DuplicateGroups {
+ public:
+  using Compare = std::function<Resemblance(int, int)>;
+
+  DuplicateGroups(std::vector<const Record*> records, Compare compare)
+      : records_(std::move(records)), compare_(std::move(compare)), leaders_(records_.size()) {
+    std::iota(leaders_.begin(), leaders_.end(), 0);
+  }
+
+  // `key` gives a pair. Only those with the same first part are compared; the second orders them.
+  template <typename Key>
+  void CompareNeighbours(const std::vector<int>& members, const Key& key) {
+    std::vector<std::pair<decltype(key(0)), int>> sorted;
+    sorted.reserve(members.size());
+    for (const int member : members) sorted.emplace_back(key(member), member);
+    std::ranges::sort(sorted);
+    for (size_t at = 0; at < sorted.size(); ++at) {
+      // The neighbours are other groups, so that copies of one record cannot fill the window.
+      absl::InlinedVector<int, kNeighbours> met;
+      for (size_t next = at + 1;
+           next < sorted.size() && next <= at + 4 * kNeighbours && met.size() < kNeighbours;
+           ++next) {
+        if (sorted[next].first.first != sorted[at].first.first) break;
+        const int leader = LeaderOf(sorted[next].second);
+        if (leader == LeaderOf(sorted[at].second)) break;  // It will carry on from there.
+        if (absl::c_contains(met, leader)) continue;
+        met.push_back(leader);
+        if (Join(sorted[at].second, sorted[next].second)) break;
+      }
+    }
+  }
+
+  void Report(const std::function<bool(int)>& in_scope, Findings& findings) {
+    std::vector<std::vector<int>> groups(records_.size());  // Both by leader.
+    std::vector<const Match*> closest(records_.size());
+    for (const Match& match : matches_) {
+      const Match*& best = closest[LeaderOf(match.a)];
+      if (best == nullptr || match.resemblance.points > best->resemblance.points) best = &match;
+    }
+    for (int member = 0; member < std::ssize(records_); ++member) {
+      if (closest[LeaderOf(member)] != nullptr) groups[LeaderOf(member)].push_back(member);
+    }
+    for (const std::vector<int>& members : groups) {
+      if (absl::c_any_of(members, in_scope))
+        findings.push_back(FindingOf(members, *closest[LeaderOf(members.front())]));
+    }
+  }
+
+ private:
+  struct Match {
+    int a;
+    int b;
+    Resemblance resemblance;
+  };
+
+  int LeaderOf(int member) {
+    while (leaders_[member] != member) member = leaders_[member] = leaders_[leaders_[member]];
+    return member;
+  }
+
+  bool Join(int a, int b) {
+    Resemblance resemblance = compare_(a, b);
+    if (resemblance.points < kDuplicatePoints) return false;
+    matches_.push_back({a, b, std::move(resemblance)});
+    const int ours = LeaderOf(a), theirs = LeaderOf(b);
+    leaders_[std::max(ours, theirs)] = std::min(ours, theirs);
+    return true;
+  }
+
+  Finding FindingOf(const std::vector<int>& members, const Match& closest) const {
+    Finding finding{Finding::Kind::kDuplicate, -static_cast<int>(10 * closest.resemblance.points)};
+    for (const int member : members | std::views::take(kMaxNamedInGroup))
+      finding.records.push_back(records_[member]);
+    finding.explain = [named = finding.records, count = members.size(), one = records_[closest.a],
+                       other = records_[closest.b],
+                       resemblance = closest.resemblance](const Phrases& phrases) {
+      const std::string labels = absl::StrJoin(
+          named, "; ",
+          [&](std::string* out, const Record* record) { *out += phrases.Label(*record); });
+      Finding::Words words{
+          absl::StrCat(count, " ", model::NamesOf(one->type()).plural, " may be one: ", labels,
+                       count > named.size() ? "; …" : "."),
+          resemblance.InWords(),
+          "Describe them side by side. If they are one, merge them with apply_changes."};
+      if (count > 2)
+        words.evidence.insert(words.evidence.begin(),
+                              absl::StrCat("The closest are ", one->id(), " and ", other->id()));
+      return words;
+    };
+    return finding;
+  }
+
+  std::vector<const Record*> records_;
+  Compare compare_;
+  std::vector<int> leaders_;
+  std::deque<Match> matches_;
+};
+
+// For each of the tree's words, its place in the order of their sounds.
+std::vector<int> RanksBySound(const Genealogy& tree) {
+  std::map<std::string_view, int> sounds;
+  for (const Genealogy::Word& word : tree.words()) sounds[word.spelling.sound];
+  for (int rank = 0; auto& [sound, its_rank] : sounds) its_rank = ++rank;
+  std::vector<int> ranks;
+  for (const Genealogy::Word& word : tree.words()) ranks.push_back(sounds[word.spelling.sound]);
+  return ranks;
+}
+
+void FindDuplicatePeople(const Genealogy& tree, const Scope& scope, Findings& findings) {
+  struct Keys {
+    int given, surname, day, relative;
+  };
+  const std::vector<int> ranks = RanksBySound(tree);
+  const auto sound = [&](const Genealogy::Word* word) {
+    return word == nullptr ? 0 : ranks[word->number];
+  };
+  std::vector<const Record*> records;
+  std::vector<Keys> keys;
+  std::vector<int> named;
+  for (int number = 0; number < std::ssize(tree.people()); ++number) {
+    const PersonIn person{&tree, number};
+    const int relative = person->families.empty()
+                             ? tree.ParentOf(number, 0).person
+                             : tree.families()[person->families[0]].PartnerOf(number);
+    records.push_back(person->record);
+    keys.push_back({sound(person.given_name()), sound(person.surname()),
+                    person->born.known() ? person->born.first : person->died.first,
+                    relative == kNone ? 0 : sound(PersonIn{&tree, relative}.given_name())});
+    if (person.given_name() != nullptr) named.push_back(number);
+  }
+  DuplicateGroups groups(std::move(records),
+                         [&](int a, int b) { return ComparePeople({&tree, a}, {&tree, b}); });
+  // Each order finds the pairs in which what it leaves out has been changed.
+  const auto sort_by = [&](int Keys::* first, int Keys::* second, int Keys::* then,
+                           int Keys::* last) {
+    groups.CompareNeighbours(named, [&](int person) {
+      const Keys& own = keys[person];
+      return std::pair(std::pair(own.*first, own.*second), std::pair(own.*then, own.*last));
+    });
+  };
+  sort_by(&Keys::surname, &Keys::given, &Keys::day, &Keys::relative);
+  sort_by(&Keys::surname, &Keys::given, &Keys::relative, &Keys::day);
+  sort_by(&Keys::surname, &Keys::surname, &Keys::day, &Keys::relative);
+  sort_by(&Keys::given, &Keys::given, &Keys::day, &Keys::relative);
+  groups.Report([&](int person) { return scope.Has(person); }, findings);
+}
+
+void FindDuplicateEntries(const Genealogy& tree, model::RecordType type, Findings& findings) {
+  std::vector<const Record*> records;
+  std::vector<Entry> entries;
+  for (const Record* record : tree.records().ById(type).items()) {
+    records.push_back(record);
+    entries.push_back(Entry::Of(tree, *record));
+  }
+  std::vector<int> all(records.size());
+  std::iota(all.begin(), all.end(), 0);
+  DuplicateGroups groups(std::move(records),
+                         [&](int a, int b) { return CompareEntries(entries[a], entries[b]); });
+  using Texts = std::pair<std::string_view, std::string_view>;
+  groups.CompareNeighbours(all,
+                           [&](int at) { return Texts(entries[at].name, entries[at].context); });
+  groups.CompareNeighbours(all,
+                           [&](int at) { return Texts(entries[at].context, entries[at].name); });
+  groups.CompareNeighbours(all, [&](int at) {  // For a slip near the start of a name.
+    const std::string& name = entries[at].name;
+    return std::pair(std::string_view(entries[at].context),
+                     std::string(name.rbegin(), name.rend()));
+  });
+  groups.Report([](int /*entry*/) { return true; }, findings);
+}
+
+}  // namespace
+
+void CheckDuplicates(const Genealogy& tree, const Scope& scope, Findings& findings) {
+  FindDuplicatePeople(tree, scope, findings);
+  if (!scope.is_whole()) return;
+  FindDuplicateEntries(tree, model::RecordType::kPlace, findings);
+  FindDuplicateEntries(tree, model::RecordType::kSource, findings);
+}
+
+}  // namespace gramps_mcp::tree_service::research

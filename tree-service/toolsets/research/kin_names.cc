@@ -1,0 +1,175 @@
+#include "tree-service/toolsets/research/kin_names.h"
+
+#include <span>
+
+#include "absl/strings/str_join.h"
+
+namespace gramps_mcp::tree_service::research {
+namespace {
+
+using Nouns = std::array<std::string_view, 3>;  // By `Sex`.
+
+constexpr Nouns kParentNouns = {"mother", "father", "parent"};
+constexpr Nouns kChildNouns = {"daughter", "son", "child"};
+constexpr Nouns kSiblingNouns = {"sister", "brother", "sibling"};
+constexpr Nouns kUncleNouns = {"aunt", "uncle", "aunt or uncle"};
+constexpr Nouns kNephewNouns = {"niece", "nephew", "niece or nephew"};
+constexpr Nouns kSpouseNouns = {"wife", "husband", "spouse"};
+
+std::string Numeral(size_t n) {
+  constexpr std::array kEndings = {"th", "st", "nd", "rd"};
+  return absl::StrCat(n, n % 10 < 4 && n % 100 / 10 != 1 ? kEndings[n % 10] : "th");
+}
+
+std::string Greats(size_t count) {
+  if (count > 2) return Numeral(count) + " great-";
+  return count == 0 ? "" : (count == 1 ? "great-" : "great-great-");
+}
+
+std::string Cousin(size_t degree, size_t removed) {
+  constexpr std::array kDegrees = {"first", "second",  "third",  "fourth", "fifth",
+                                   "sixth", "seventh", "eighth", "ninth",  "tenth"};
+  const std::string times =
+      removed == 1 ? "once" : (removed == 2 ? "twice" : absl::StrCat(removed, " times"));
+  return absl::StrCat(degree <= kDegrees.size() ? kDegrees[degree - 1] : Numeral(degree), " cousin",
+                      removed == 0 ? "" : absl::StrCat(" ", times, " removed"));
+}
+
+// A part of a path that has a name of its own: a partner, or a way up and then down.
+struct Leg {
+  bool Is(size_t ups, size_t downs) const { return !partner && up == ups && down == downs; }
+
+  int person = kNone;  // With whom it ends.
+  bool partner = false;
+  bool married = false;
+  bool divorced = false;
+  size_t up = 0;
+  size_t down = 0;
+  bool half = false;
+  Descent loosest = Descent::kBirth;
+};
+
+class KinNamer {
+ public:
+  explicit KinNamer(const Genealogy& tree) : tree_(tree) {}
+
+  std::string Name(int from, const KinPath& path) const {
+    const std::vector<Leg> legs = LegsOf(from, path);
+    if (std::string name = NameByMarriage(legs); !name.empty()) return name;
+    return absl::StrJoin(legs, "'s ",
+                         [&](std::string* out, const Leg& leg) { *out += NameOf(leg); });
+  }
+
+ private:
+  std::string_view Noun(const Nouns& nouns, int person) const {
+    return nouns[static_cast<int>(tree_.people()[person].sex)];
+  }
+
+  // Only where both other parents are known can it be told that they differ.
+  bool AreHalfSiblings(int one, int other) const {
+    return std::ranges::any_of(std::array{0, 1}, [&](int side) {
+      const int ours = tree_.ParentOf(one, side).person,
+                theirs = tree_.ParentOf(other, side).person;
+      return ours != kNone && theirs != kNone && ours != theirs;
+    });
+  }
+
+  Leg PartnerLeg(const KinStep& step) const {
+    const Genealogy::Family& family = tree_.families()[step.family];
+    Leg leg{step.person, true, (*family.record)["type"].text() == "Married"};
+    for (const int event : family.events) {
+      leg.married |= tree_.events()[event].type == "Marriage";
+      leg.divorced |= tree_.events()[event].type == "Divorce";
+    }
+    return leg;
+  }
+
+  std::vector<Leg> LegsOf(int from, const KinPath& path) const {
+    using Kind = KinStep::Kind;
+    std::vector<Leg> legs;
+    for (size_t at = 0; at < path.size(); ++at) {
+      const KinStep& step = path[at];
+      if (step.kind == Kind::kPartner) {
+        legs.push_back(PartnerLeg(step));
+        continue;
+      }
+      const bool rises = step.kind != Kind::kChild;
+      if (legs.empty() || legs.back().partner || (rises && legs.back().down > 0))
+        legs.emplace_back();
+      Leg& leg = legs.back();
+      if (step.kind == Kind::kChild && leg.up > 0 && leg.down == 0)
+        leg.half = AreHalfSiblings(at >= 2 ? path[at - 2].person : from, step.person);
+      leg.up += rises ? 1 : 0;
+      leg.down += step.kind == Kind::kParent ? 0 : 1;
+      leg.person = step.person;
+      leg.loosest = std::max(leg.loosest, step.descent);
+    }
+    return legs;
+  }
+
+  std::string BareName(const Leg& leg) const {
+    const auto line = [&](size_t distance, const Nouns& nouns) {
+      return absl::StrCat(distance > 1 ? Greats(distance - 2) + "grand" : "",
+                          Noun(nouns, leg.person));
+    };
+    if (leg.down == 0) return line(leg.up, kParentNouns);
+    if (leg.up == 0) return line(leg.down, kChildNouns);
+    if (leg.Is(1, 1)) return std::string(Noun(kSiblingNouns, leg.person));
+    if (leg.down == 1) return absl::StrCat(Greats(leg.up - 2), Noun(kUncleNouns, leg.person));
+    if (leg.up == 1) return absl::StrCat(Greats(leg.down - 2), Noun(kNephewNouns, leg.person));
+    const auto [nearer, farther] = std::minmax(leg.up, leg.down);
+    return Cousin(nearer - 1, farther - nearer);
+  }
+
+  std::string NameOf(const Leg& leg) const {
+    if (leg.partner) {
+      return absl::StrCat(leg.divorced ? "former " : "",
+                          leg.married ? Noun(kSpouseNouns, leg.person) : "partner");
+    }
+    std::string name = BareName(leg);
+    const bool closest = leg.up <= 1 && leg.down <= 1;
+    switch (leg.loosest) {
+      case Descent::kAdoption:
+        return name + " by adoption";
+      case Descent::kFostering:
+        return "foster " + name;
+      case Descent::kStep:
+        return (closest ? "step" : "step-") + name;
+      case Descent::kOther:
+        return name + ", not by birth";
+      default:
+        return leg.half ? (leg.up > 1 && leg.down > 1 ? "half " : "half-") + name : name;
+    }
+  }
+
+  // The relations through one marriage for which English has a word. Otherwise "".
+  std::string NameByMarriage(const std::vector<Leg>& legs) const {
+    std::string pattern;
+    for (const Leg& leg : legs) {
+      if (leg.loosest > Descent::kAdoption) return "";
+      pattern +=
+          leg.partner ? "=" : absl::StrCat(std::string(leg.up, '^'), std::string(leg.down, 'v'));
+    }
+    const int last = legs.back().person;
+    const auto step = [&](const Nouns& nouns) { return absl::StrCat("step", Noun(nouns, last)); };
+    const auto in_law = [&](const Nouns& nouns) {
+      return absl::StrCat(Noun(nouns, last), "-in-law");
+    };
+    if (pattern == "^=") return step(kParentNouns);
+    if (pattern == "=v") return step(kChildNouns);
+    if (pattern == "^=v") return step(kSiblingNouns);
+    if (pattern == "=^") return in_law(kParentNouns);
+    if (pattern == "v=") return in_law(kChildNouns);
+    return pattern == "=^v" || pattern == "^v=" ? in_law(kSiblingNouns) : "";
+  }
+
+  const Genealogy& tree_;
+};
+
+}  // namespace
+
+std::string NameOfKinship(const Genealogy& tree, int from, const KinPath& path) {
+  return path.empty() ? "the same person" : KinNamer(tree).Name(from, path);
+}
+
+}  // namespace gramps_mcp::tree_service::research

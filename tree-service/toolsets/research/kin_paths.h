@@ -1,0 +1,33 @@
+// The shortest ways from one person to another. Each search looks at a person at most once.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "tree-service/graph/genealogy.h"
+
+namespace gramps_mcp::tree_service::research {
+
+// What `person` is to the one before them in a path.
+struct KinStep {
+  enum class Kind { kParent, kChild, kSibling, kPartner };  // A sibling only without parents.
+
+  Kind kind;
+  int person;
+  int family;
+  Descent descent = Descent::kBirth;
+};
+
+using KinPath = std::vector<KinStep>;  // Without the person with whom it starts.
+
+// Up to a common ancestor and down again, by no link that is looser than `loosest`.
+std::optional<KinPath> PathThroughAncestor(const Genealogy& tree, int from, int to,
+                                           Descent loosest);
+
+// By any links, partners' too, in fewer than `limit` steps.
+std::optional<KinPath> PathThroughAnyone(const Genealogy& tree, int from, int to, size_t limit);
+
+// The same path from its other end. `from` is where it started.
+KinPath ReversedPath(const KinPath& path, int from);
+
+}  // namespace gramps_mcp::tree_service::research

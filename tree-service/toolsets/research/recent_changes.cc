@@ -1,0 +1,339 @@
+// `get_history`: Gramps' own history, with our change sets as single entries.
+#include "absl/algorithm/container.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "common/base/text.h"
+#include "common/catalog/paging.h"
+#include "common/store/write_keys.h"
+#include "gramps_mcp/v1/changes.pb.h"
+#include "tree-service/toolsets/research/tool_list.h"
+#include "tree-service/wording/phrases.h"
+
+namespace gramps_mcp::tree_service::research {
+namespace {
+
+constexpr int kUsualEntries = 10;
+constexpr int kTransactionsPerPage = 25;
+constexpr int kMaxPagesRead = 40;
+constexpr size_t kMaxLinesPerEntry = 12;
+constexpr size_t kLongestLineBytes = 400;
+// A commit's requests follow its start by at most this, clocks that differ included.
+constexpr absl::Duration kCommitSpan = absl::Minutes(30);
+
+struct Transaction {
+  struct Change {
+    model::RecordKey key;
+    Json before;
+    Json after;
+  };
+
+  int64_t id;
+  double time;
+  std::string user;
+  std::string description;
+  std::vector<Change> changes;
+};
+
+void AddChange(const Json& row, Transaction& transaction) {
+  const std::optional<model::RecordType> type =
+      model::RecordTypeNamed(json::Text(json::At(row, "obj_class")));
+  if (!type) return;
+  const auto stored = [&](const char* name) {
+    return json::At(row, name).contains("handle") ? row[name] : Json();
+  };
+  const model::RecordKey key{*type, json::Text(json::At(row, "obj_handle"))};
+  const auto same = std::ranges::find(transaction.changes, key, &Transaction::Change::key);
+  if (same == transaction.changes.end()) {
+    transaction.changes.push_back({key, stored("old_data"), stored("new_data")});
+  } else {
+    same->after = stored("new_data");
+  }
+}
+
+// A row of the tree's history is a transaction, and one of a record's is a single change.
+Transaction ReadTransaction(const Json& row, bool of_record) {
+  const Json& user = json::At(row, "connection", "user");
+  Transaction transaction{
+      .id = json::Integer(json::At(row, of_record ? "transaction_id" : "id")),
+      .time = json::At(row, "timestamp").is_number() ? row["timestamp"].get<double>() : 0,
+      .user = json::Text(
+          json::At(user, json::Text(json::At(user, "full_name")).empty() ? "name" : "full_name")),
+      .description = json::Text(json::At(row, "description"))};
+  if (of_record) AddChange(row, transaction);
+  for (const Json& change : json::Items(json::At(row, "changes"))) AddChange(change, transaction);
+  return transaction;
+}
+
+// Finds the change set that a transaction belongs to.
+class OurSets {
+ public:
+  OurSets(store::Store& store, std::string tree) : store_(store), tree_(std::move(tree)) {}
+
+  // Null if it is somebody else's.
+  absl::StatusOr<const v1::Journal*> Of(const Transaction& transaction) {
+    const absl::Time time = absl::FromUnixSeconds(static_cast<int64_t>(transaction.time));
+    RETURN_IF_ERROR(
+        Read(store::ChangeIdPrefix(time - kCommitSpan), store::ChangeIdPrefix(time + kCommitSpan)));
+    const v1::Journal* found = nullptr;
+    int64_t latest = -1;
+    for (const auto& [id, journal] : journals_) {
+      for (const v1::Attempt& attempt : journal.attempts()) {
+        if (attempt.history_id() >= transaction.id || attempt.history_id() <= latest ||
+            !Wrote(attempt, transaction)) {
+          continue;
+        }
+        found = &journal;
+        latest = attempt.history_id();
+      }
+    }
+    return found;
+  }
+
+ private:
+  // Gramps stamps each record with the second of its change, so an equal one is the same write.
+  static bool Wrote(const v1::Attempt& attempt, const Transaction& transaction) {
+    return absl::c_any_of(transaction.changes, [&](const Transaction::Change& change) {
+      return absl::c_any_of(attempt.changes(), [&](const v1::RecordChange& ours) {
+        return ours.handle() == change.key.handle && ParseOrNull(ours.after()) == change.after &&
+               json::At(ParseOrNull(ours.before()), "change") == json::At(change.before, "change");
+      });
+    });
+  }
+
+  // Transactions come newest first, so what was read for one is rarely needed again.
+  absl::Status Read(std::string after, const std::string& end) {
+    const std::string until = std::min(end, read_from_);
+    read_from_ = std::min(read_from_, after);
+    while (after < until) {
+      ASSIGN_OR_RETURN(const std::vector<store::Store::Entry> page,
+                       store_.List(store::Journals(tree_), after, 8));
+      for (const store::Store::Entry& entry : page) {
+        if (journals_.contains(entry.name)) continue;
+        ASSIGN_OR_RETURN(journals_[entry.name], store::Decode<v1::Journal>(entry.value));
+      }
+      after = page.empty() ? until : page.back().name;
+    }
+    return absl::OkStatus();
+  }
+
+  store::Store& store_;
+  const std::string tree_;
+  std::string read_from_ = "~";
+  std::map<std::string, v1::Journal> journals_;
+};
+
+class HistoryWords {
+ public:
+  HistoryWords(const View& view, const model::TypeNames& types) : view_(view), types_(types) {}
+
+  // "" if nothing that the caller may see has changed.
+  std::string Line(const Transaction::Change& change) const {
+    const auto& [key, old_json, new_json] = change;
+    const bool veiled = view_.hiding().any();
+    if (veiled && view_.VisibilityOf(key.type, key.handle) != model::Visibility::kShown) return "";
+    const SharedRecord before = Shown(key.type, old_json), after = Shown(key.type, new_json);
+    // An earlier state may tell of somebody whose link to the record is gone.
+    const SharedRecord& named =
+        veiled ? view_.records().Find(key.type, key.handle) : (after ? after : before);
+    if (!named) return "";
+    const std::string what =
+        absl::StrCat(model::NamesOf(key.type).noun, " ", phrases_.Label(*named));
+    if (!before || !after) return (after ? "Added " : "Deleted ") + what;
+    const Json old_fields = phrases_.Fields(*before), new_fields = phrases_.Fields(*after);
+    Json all = old_fields;
+    all.update(new_fields);
+    std::vector<std::string> differences;
+    for (const std::string& label : json::MemberNames(all)) {
+      const Json &was = json::At(old_fields, label), &is = json::At(new_fields, label);
+      if (was != is)
+        differences.push_back(veiled ? label : absl::StrCat(label, ": ", Difference(was, is)));
+    }
+    if (differences.empty()) return veiled ? "" : "Saved " + what;
+    return absl::StrCat("Edited ", what, ": ", absl::StrJoin(differences, "; "));
+  }
+
+ private:
+  SharedRecord Shown(model::RecordType type, const Json& stored) const {
+    if (stored.is_null()) return nullptr;
+    const model::Redaction redaction{
+        [&](const model::RecordKey& key) { return view_.VisibilityOf(key.type, key.handle); }};
+    return std::make_shared<const Record>(
+        type, view_.hiding().any() ? model::Redact(type, stored, redaction) : stored, types_);
+  }
+
+  static std::string Difference(const Json& was, const Json& is) {
+    if (!was.is_array() && !is.is_array()) {
+      const auto shown = [](const Json& text) {
+        return text.is_null() ? "(none)" : Shorten(json::Text(text), 150);
+      };
+      return absl::StrCat(shown(was), " → ", shown(is));
+    }
+    std::vector<std::string> parts;
+    for (const Json& item : json::Items(was)) {
+      if (!json::Holds(is, item)) parts.push_back("removed " + json::Text(item));
+    }
+    for (const Json& item : json::Items(is)) {
+      if (!json::Holds(was, item)) parts.push_back("added " + json::Text(item));
+    }
+    return parts.empty() ? "reordered" : absl::StrJoin(parts, ", ");
+  }
+
+  const View& view_;
+  const model::TypeNames& types_;
+  const Phrases phrases_{view_.genealogy()};
+};
+
+class HistoryReader {
+ public:
+  HistoryReader(const View& view, const model::TypeNames& types, gramps::Tree& tree,
+                store::Store& store, const Record* record)
+      : view_(view),
+        tree_(tree),
+        record_(record),
+        words_(view, types),
+        our_sets_(store, tree.id()) {}
+
+  // `before` is a time of Gramps', which also serves as the cursor: a position would tell how many
+  // entries are hidden.
+  absl::StatusOr<Json> Read(size_t limit, std::optional<double> before, const Deadline& deadline) {
+    Json result = {{"entries", Json::array()}, {"next", nullptr}};
+    Json& entries = result["entries"];
+    const auto stop_at = [&](double time) { result["next"] = absl::StrFormat("%.6f", time); };
+    double last_shown = before.value_or(0);
+    for (int page = 1; page <= kMaxPagesRead; ++page) {
+      ASSIGN_OR_RETURN(const gramps::GrampsReply reply,
+                       tree_.Send(Request(page, before), deadline));
+      ASSIGN_OR_RETURN(const Json rows, gramps::JsonOf(reply));
+      if (!view_.hiding().any()) result["total"] = reply.total.value_or(0);
+      for (const Json& row : json::Items(rows)) {
+        const Transaction transaction = ReadTransaction(row, record_ != nullptr);
+        if (transaction.id == 0) continue;  // Gramps rolled it back.
+        ASSIGN_OR_RETURN(Json entry, EntryOf(transaction));
+        if (entry.is_null()) continue;
+        if (!entries.empty() && entry.contains("change_id") &&
+            entry["change_id"] == json::At(entries.back(), "change_id")) {
+          Json& later = entries.back()["changes"];
+          later.insert(later.begin(), entry["changes"].begin(), entry["changes"].end());
+        } else if (entries.size() == limit) {
+          stop_at(last_shown);
+          return result;
+        } else {
+          entries.push_back(std::move(entry));
+        }
+        last_shown = transaction.time;
+      }
+      if (json::Items(rows).size() < kTransactionsPerPage) return result;
+    }
+    if (!entries.empty()) stop_at(last_shown);
+    return result;
+  }
+
+ private:
+  gramps::GrampsRequest Request(int page, std::optional<double> before) const {
+    gramps::GrampsRequest request{.path = "/transactions/history/",
+                                  .query = {{"sort", "-id"},
+                                            {"old", "1"},
+                                            {"new", "1"},
+                                            {"page", absl::StrCat(page)},
+                                            {"pagesize", absl::StrCat(kTransactionsPerPage)}},
+                                  .max_reply_bytes = 4 * gramps::kMaxReplyBytes};
+    if (record_ != nullptr) {
+      absl::StrAppend(&request.path, "objects/", model::NamesOf(record_->type()).class_name, "/",
+                      UrlEncode(record_->handle()));
+    }
+    // Gramps keeps nanoseconds, which a double rounds either way.
+    if (before) request.query.emplace_back("before", absl::StrFormat("%.6f", *before - 2e-6));
+    return request;
+  }
+
+  // Null if there is nothing to tell.
+  absl::StatusOr<Json> EntryOf(const Transaction& transaction) {
+    std::vector<std::string> lines;
+    for (const Transaction::Change& change : transaction.changes) {
+      if (std::string line = words_.Line(change); !line.empty())
+        lines.push_back(Shorten(line, kLongestLineBytes));
+    }
+    if (lines.empty() && view_.hiding().any()) return Json();
+    if (lines.empty())
+      lines.push_back(transaction.description + " (Gramps keeps no details of this)");
+    Json entry = {{"when", UtcTime(absl::FromUnixSeconds(static_cast<int64_t>(transaction.time)))},
+                  {"who", transaction.user.empty() ? "unknown" : transaction.user},
+                  {"changes", lines}};
+    ASSIGN_OR_RETURN(const v1::Journal* ours, our_sets_.Of(transaction));
+    if (ours == nullptr) return entry;
+    entry.update({{"who", ours->user()},
+                  {"change_id", ours->change_id()},
+                  {"confirmed", ours->confirmed()}});
+    if (ours->outcome().status() == v1::Outcome::STATUS_ROLLED_BACK) entry["rolled_back"] = true;
+    if (!ours->plan().undoes().empty()) entry["undoes"] = ours->plan().undoes();
+    return entry;
+  }
+
+  const View& view_;
+  gramps::Tree& tree_;
+  const Record* record_;
+  const HistoryWords words_;
+  OurSets our_sets_;
+};
+
+absl::StatusOr<Json> History(TreeReader& reader, const View& view, const catalog::ToolCall& call) {
+  const Json& arguments = call.arguments;
+  const Record* record = nullptr;
+  if (arguments.contains("id")) {
+    ASSIGN_OR_RETURN(record, view.Find(json::Text(arguments["id"])));
+    if (!model::FitsInPath(record->handle()))
+      return Invalid("Gramps cannot address this record's handle.");
+  }
+  std::optional<double> before;
+  if (arguments.contains("cursor") &&
+      !(absl::SimpleAtod(json::Text(arguments["cursor"]), &before.emplace()) && *before > 1 &&
+        *before < 1e11)) {
+    return Invalid("`cursor` must be the `next` of an earlier result.");
+  }
+  ASSIGN_OR_RETURN(gramps::Tree * tree, reader.trees().Find(call.tree));
+  ASSIGN_OR_RETURN(const model::TypeNames* types, tree->BuiltInTypes(call.call.deadline));
+  ASSIGN_OR_RETURN(Json result,
+                   HistoryReader(view, *types, *tree, reader.store(), record)
+                       .Read(json::Integer(json::At(arguments, "limit"), kUsualEntries), before,
+                             call.call.deadline));
+  for (Json& entry : result["entries"]) {
+    Json& lines = entry["changes"];
+    if (lines.size() <= kMaxLinesPerEntry) continue;
+    const size_t more = lines.size() - kMaxLinesPerEntry;
+    lines.erase(lines.begin() + kMaxLinesPerEntry, lines.end());
+    lines.push_back(absl::StrCat("and ", more, " more"));
+  }
+  if (result["entries"].empty()) {
+    result["note"] =
+        "Gramps Web's history shows no change to this. It has none for what was imported.";
+  }
+  return result;
+}
+
+}  // namespace
+
+catalog::Tool HistoryTool(TreeReader& reader) {
+  using namespace schema;  // NOLINT(google-build-using-namespace)
+  catalog::Tool tool = OnView(
+      {.name = "get_history",
+       .title = "Who changed what",
+       .description =
+           "Says who changed what and when, newest first, in the tree or in one record. A set from "
+           "apply_changes is one entry, with the `change_id` that undoes it. `total` counts "
+           "Gramps' own transactions.",
+       .properties = {{"id", ShortString("A Gramps id or handle. Default: the whole tree.")},
+                      {"limit", catalog::Paging::LimitSchema(kUsualEntries, 100)},
+                      {"cursor", catalog::Paging::CursorSchema()}},
+       .output_schema =
+           catalog::Paging::ResultSchema({{"entries", List(Object({{"when", String()},
+                                                                   {"who", String()},
+                                                                   {"changes", List(String())},
+                                                                   {"change_id", String()}}))},
+                                          {"note", String()}})},
+      reader, std::bind_front(History, std::ref(reader)));
+  tool.access = catalog::Access::kHistory;
+  return tool;
+}
+
+}  // namespace gramps_mcp::tree_service::research

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "common/catalog/catalog.h"
+#include "tree-service/toolsets/research/tool_list.h"
+
+namespace gramps_mcp::tree_service::research {
+
+// Adds the toolset `research`, with its prompts and resources. `reader` must outlive `catalog`.
+void RegisterResearchTools(TreeReader& reader, const ResearchLinks& links,
+                           const std::map<std::string, std::string>& web_urls,
+                           catalog::Catalog& catalog);
+
+}  // namespace gramps_mcp::tree_service::research

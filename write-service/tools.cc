@@ -1,0 +1,156 @@
+// What write-service declares to clients.
+#include "absl/strings/str_join.h"
+#include "common/base/text.h"
+#include "common/catalog/schema.h"
+#include "common/gramps/per_document.h"
+#include "write-service/commit/outcome.h"
+#include "write-service/confirm/card_page.h"
+#include "write-service/confirm/cards.h"
+#include "write-service/confirm/questions.h"
+#include "write-service/record_schemas.h"
+#include "write-service/service.h"
+
+namespace gramps_mcp::write_service {
+namespace {
+
+// Under 2,048 characters, where Claude Code cuts it.
+constexpr const char* kApplyChangesDescription =
+    R"(The only way to change a tree. Takes 1 to 20 operations, shows the user a summary to confirm, and writes all of them or none. Read the result's `status`: only "applied" means that it is done.
+- create (type, object, as): not for media. Other operations refer to the new record as "@name".
+- update (type, handle, and changes, add or remove): in `changes` objects merge, a list replaces the whole list, and null clears. Prefer `add` and `remove` for lists.
+- delete (type, handle); merge (type, handle, duplicate).
+- undo (change_id): alone in its set; reverses an applied set for 90 days.
+Refer to records by Gramps id (I0044), handle or "@name", and to tags by name. Write dates as text ("abt 1850", "12 March 1850", "between 1842 and 1845"), types as names ("Baptism"), and a note's text as a string. gender: 0 female, 1 male, 2 unknown, 3 other.
+Link people through the family (father_handle, mother_handle, child_ref_list); their own family lists follow. Attach an event through the person's or family's event_ref_list, with a role if it is not "Primary". Give a new place its lat and long if you know them. Search first, so as not to add what exists. The resource gramps://schema/{type} describes every field.
+Example: [{"op":"create","type":"events","as":"birth","object":{"type":"Birth","date":"4 March 1850","place":"P0031"}},{"op":"create","type":"people","as":"ada","object":{"gender":0,"primary_name":{"first_name":"Ada","surname_list":[{"surname":"Wren"}]},"event_ref_list":[{"ref":"@birth"}]}},{"op":"update","type":"families","handle":"F0017","add":{"child_ref_list":[{"ref":"@ada"}]}}])";
+
+catalog::Tool ApplyChangesTool(const Json& document) {
+  Json properties = ChangeSetProperties();
+  Json& operation = properties["operations"]["items"]["properties"];
+  // In two halves, since some clients cut a description at 1,024 characters.
+  const FieldGuide guide = MakeFieldGuide(document);
+  operation["object"]["description"] =
+      absl::StrCat(json::Text(operation["object"]["description"]), " ", guide.records);
+  operation["changes"]["description"] = absl::StrCat(
+      json::Text(operation["changes"]["description"]), " Objects within records: ", guide.parts);
+  return {.name = "apply_changes",
+          .title = "Change the tree",
+          .description = kApplyChangesDescription,
+          .toolset = "write",
+          .access = catalog::Access::kWrite,
+          .effect = catalog::Effect::kChanges,
+          .properties = std::move(properties),
+          .required = {"operations"}};
+}
+
+catalog::Tool AskingByQuestion(catalog::Tool tool, Writer& writer, const Cards& cards) {
+  tool.output_schema = OutcomeSchema();
+  tool.meta = {{"anthropic/requiresUserInteraction", true}};
+  tool.offered_to = [cards](const v1::Client& client) { return !cards.AreShownTo(client); };
+  tool.handler = std::bind_front(ApplyWithQuestion, std::ref(writer));
+  return tool;
+}
+
+catalog::Tool AskingByCard(catalog::Tool tool, const Cards& cards) {
+  // Some hosts read only the older, flat key.
+  tool.meta = {{"ui", {{"resourceUri", CardUri()}, {"visibility", {"model"}}}},
+               {"ui/resourceUri", CardUri()}};
+  tool.offered_to = std::bind_front(&Cards::AreShownTo, cards);
+  tool.handler = std::bind_front(&Cards::Show, cards);
+  return tool;
+}
+
+Json ForTheCardOnly() { return {{"ui", {{"visibility", {"app"}}}}}; }
+
+catalog::Tool ConfirmChangesTool(const Cards& cards) {
+  return {
+      .name = "confirm_changes",
+      .title = "Apply or cancel a review card",
+      .description =
+          "For the review card alone, when the user presses Apply or Cancel. Never call it "
+          "yourself.",
+      .toolset = "write",
+      .access = catalog::Access::kWrite,
+      .effect = catalog::Effect::kChanges,
+      .takes_tree = false,
+      .properties = {{"token", schema::Of("string", "The card's token.")},
+                     {"selection",
+                      schema::Of("object", "Which changes are ticked, by index: {\"0\": true}.")},
+                     {"edits",
+                      schema::Of("object",
+                                 "The texts that the user fixed, by key: {\"ed0\": \"Ada\"}.")},
+                     {"tree", schema::Of("string", "If given, it must be the card's tree.")},
+                     {"cancel", schema::Of("boolean", "Spend the token and write nothing.")}},
+      .required = {"token"},
+      .meta = ForTheCardOnly(),
+      .offered_to = std::bind_front(&Cards::AreShownTo, cards),
+      .handler = std::bind_front(&Cards::Confirm, cards)};
+}
+
+catalog::Tool GetCardTool(const Cards& cards) {
+  return {.name = "get_card",
+          .title = "Load a review card",
+          .description =
+              "For the review card alone, which learns its content and state from it. Never call "
+              "it yourself.",
+          .toolset = "write",
+          .access = catalog::Access::kWrite,
+
+          .takes_tree = false,
+          .properties = {{"card_id", schema::Of("string", "From the result of apply_changes.")},
+                         {"key", schema::Of("string", "From the card's own page.")}},
+          .required = {"card_id", "key"},
+          .meta = ForTheCardOnly(),
+          .offered_to = std::bind_front(&Cards::CanBeFetchedBy, cards),
+          .handler = std::bind_front(&Cards::Get, cards)};
+}
+
+catalog::Resource CardResource(const Cards& cards) {
+  return {.uri = CardUri(),
+          .mime_type = std::string(catalog::kAppMimeType),
+          .access = catalog::Access::kWrite,
+          .listed = false,
+          .meta = {{"ui", {{"prefersBorder", true}}}},
+          .read = [cards](const catalog::Call& call, const catalog::Choices& /*choices*/) {
+            return cards.Page(call);
+          }};
+}
+
+catalog::Resource SchemaResource(const gramps::Trees& trees) {
+  return {.uri = "gramps://schema/{type}",
+          .name = "gramps-schema",
+          .description = absl::StrCat("The fields of a record, as JSON Schema. The type is one of ",
+                                      absl::StrJoin(model::RecordTypePlurals(), ", "), "."),
+          .mime_type = "application/json",
+          .access = catalog::Access::kWrite,
+          .read = [&trees](const catalog::Call& call,
+                           const catalog::Choices& choices) -> absl::StatusOr<std::string> {
+            const std::string& name = choices.at("type");
+            const std::optional<model::RecordType> type = model::RecordTypeNamed(name);
+            if (!type) {
+              return absl::NotFoundError(absl::StrCat(
+                  "Unknown type ", Quote(name),
+                  ". The types are: ", absl::StrJoin(model::RecordTypePlurals(), ", "), "."));
+            }
+            ASSIGN_OR_RETURN(const gramps::ApiDocument* document,
+                             trees.NewestDocument(call.deadline));
+            return Dump(WritableSchema(document->json, *type));
+          }};
+}
+
+}  // namespace
+
+void AddWriteOffer(Writer& writer, std::string_view secret, catalog::Catalog& catalog) {
+  const Cards cards(writer, secret);
+  catalog.Add(gramps::PerDocument<std::vector<catalog::Tool>>(
+      writer.trees(), [&writer, cards](const Json& document) {
+        const catalog::Tool apply_changes = ApplyChangesTool(document);
+        return std::vector{AskingByQuestion(apply_changes, writer, cards),
+                           AskingByCard(apply_changes, cards), ConfirmChangesTool(cards),
+                           GetCardTool(cards)};
+      }));
+  catalog.Add(SchemaResource(writer.trees()));
+  catalog.Add(CardResource(cards));
+}
+
+}  // namespace gramps_mcp::write_service
