@@ -70,19 +70,26 @@ absl::StatusOr<std::map<std::string, std::string>> MatchNames(
     } else if (matches.size() == 1) {
       found[name] = *matches.begin();
     } else if (!matches.empty()) {
-      return Invalid(matches.size(), " ", model::NamesOf(type).plural, " share the id ",
-                     Quote(name), ". Use one of their handles: ", absl::StrJoin(matches, ", "),
-                     ".");
+      return AmbiguousId(type, name, matches);
     }
   }
   return found;
 }
 
+absl::Status AmbiguousId(model::RecordType type, std::string_view id,
+                         const std::set<std::string>& handles) {
+  return Invalid(handles.size(), " ", model::NamesOf(type).plural, " share the id ", Quote(id),
+                 ". Use one of their handles: ", absl::StrJoin(handles, ", "), ".");
+}
+
+std::string NoRecordNamed(model::RecordType type, std::string_view name) {
+  return absl::StrCat("no ", model::NamesOf(type).noun, " with the handle or ",
+                      type == model::RecordType::kTag ? "name " : "Gramps id ", Quote(name));
+}
+
 absl::Status NoSuchRecord(model::RecordType type, std::string_view name) {
-  return absl::NotFoundError(absl::StrCat("This tree has no ", model::NamesOf(type).noun,
-                                          " with the handle or ",
-                                          type == model::RecordType::kTag ? "name " : "Gramps id ",
-                                          Quote(name), ". Find it with get_search."));
+  return absl::NotFoundError(
+      absl::StrCat("This tree has ", NoRecordNamed(type, name), ". Find it with get_search."));
 }
 
 }  // namespace gramps_mcp::gramps

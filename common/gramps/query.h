@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,13 @@ absl::StatusOr<std::map<std::string, std::string>> MatchNames(
 absl::StatusOr<std::map<std::string, std::string>> FindHandles(
     GrampsApi& api, model::RecordType type, const std::vector<std::string>& names,
     const Deadline& deadline);
+
+// INVALID_ARGUMENT, in the words that a model gets for an id that all of `handles` have.
+absl::Status AmbiguousId(model::RecordType type, std::string_view id,
+                         const std::set<std::string>& handles);
+
+// The phrase `no person with the handle or Gramps id "I9"`.
+std::string NoRecordNamed(model::RecordType type, std::string_view name);
 
 // NOT_FOUND, in the words that a model gets for an unknown name.
 absl::Status NoSuchRecord(model::RecordType type, std::string_view name);

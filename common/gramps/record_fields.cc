@@ -7,7 +7,8 @@ namespace gramps_mcp::gramps {
 namespace {
 
 bool IsNewer(const std::string& name) {
-  return !model::IsKnownField(name) && !model::IsComputedField(name) && name != "thumb";
+  return !model::IsKnownField(name) && !model::IsComputedField(name) &&
+         !model::IsInternalField(name);
 }
 
 void CollectNewerFields(const Json& schema, std::set<std::string>& names) {

@@ -252,6 +252,8 @@ bool IsComputedField(std::string_view name) {
          name == "extended" || name == "profile";
 }
 
+bool IsInternalField(std::string_view name) { return name == field::kClass || name == "thumb"; }
+
 bool IsKnownField(std::string_view name) {
   return std::ranges::any_of(AllShapes().all(),
                              [&](const Shape& shape) { return shape.Find(name) != nullptr; });

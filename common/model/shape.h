@@ -55,6 +55,10 @@ const Shape& ShapeOf(RecordType type);
 // Whether Gramps adds a top-level field of this name to what it sends, and takes no value for it.
 bool IsComputedField(std::string_view name);
 
+// Whether Gramps keeps a member of this name for its own use: an object's `_class`, or the `thumb`
+// of a media record. No shape lists it, no operation sets it and no preview shows it.
+bool IsInternalField(std::string_view name);
+
 // Whether any shape has a field of this name.
 bool IsKnownField(std::string_view name);
 
