@@ -8,6 +8,8 @@ add_part(toolset_support tree-service/toolsets/support USES privacy wording gram
 
 # Toolsets are siblings: none uses another.
 add_part(read_toolset tree-service/toolsets/read USES replica)
+read_source(toolsets/read/goql-guide.md guide)
+embed_text(read_toolset goql-guide.md "${guide}")
 
 add_part(research_toolset tree-service/toolsets/research USES toolset_support matching)
 embed_app(research_toolset toolsets/research/chart chart)
@@ -29,5 +31,3 @@ add_part(records_toolset tree-service/toolsets/records USES toolset_support matc
 set(toolsets read_toolset research_toolset library_toolset notebook_toolset records_toolset)
 list(JOIN toolsets , toolsets)
 add_part(tree_service tree-service GRPC FLAT USES rpc "$<LINK_LIBRARY:WHOLE_ARCHIVE,${toolsets}>")
-read_source(toolsets/read/goql-guide.md guide)
-embed_text(tree_service goql-guide.md "${guide}")

@@ -1,6 +1,5 @@
 #include "tree-service/service.h"
 
-#include "common/gramps/per_document.h"
 #include "common/rpc/catalog_rpc.h"
 #include "gramps_mcp/v1/tree_service.grpc.pb.h"
 #include "tree-service/toolsets/notebook/tools.h"
@@ -11,35 +10,6 @@
 
 namespace gramps_mcp::tree_service {
 namespace {
-
-catalog::Tool ListTreesTool(const gramps::Trees& trees) {
-  return {.name = "list_trees",
-          .title = "List trees",
-          .description =
-              "Lists the family trees that you can use, as {id, name}. Other tools take "
-              "the id as `tree`, which may be left out when there is only one.",
-          .takes_tree = false,
-          .handler = [&trees](const catalog::ToolCall& call) {
-            Json usable = Json::array();
-            for (const gramps::Tree* tree : trees.All()) {
-              if (!catalog::RightsOn(call.call.caller, tree->id()).read()) continue;
-              usable.push_back({{"id", tree->id()}, {"name", tree->name()}});
-            }
-            return catalog::StructuredResult({{"result", usable}});
-          }};
-}
-
-catalog::Resource QueryGuide() {
-  return {.uri = "gramps://goql-spec",
-          .name = "gramps-goql-spec",
-          .description = "How to write where_expr, select and order_by for query_objects.",
-          .mime_type = "text/markdown",
-          .read = [](const catalog::Call& /*call*/, const catalog::Choices& /*choices*/) {
-            return std::string(
-#include "goql-guide.md.inc"
-            );
-          }};
-}
 
 class TreeRpc final : public rpc::CatalogRpc<v1::TreeService> {
  public:
@@ -112,7 +82,6 @@ TreeParts::TreeParts(const gramps::Trees& trees, store::Store& store,
     : options_(options),
       replicas_(trees, store, absl::Clock::GetRealClock(), options.replica,
                 read::CheckAgainstGramps),
-      readings_(replicas_, absl::Clock::GetRealClock()),
       reader_(trees, store, absl::Clock::GetRealClock(),
               [this](const std::string& tree, PrivacyPolicy policy, absl::Duration patience,
                      const Deadline& deadline) -> absl::StatusOr<SharedView> {
@@ -121,14 +90,9 @@ TreeParts::TreeParts(const gramps::Trees& trees, store::Store& store,
               }) {}
 
 void TreeParts::RegisterTools(catalog::Catalog& catalog) {
-  catalog.Add(ListTreesTool(reader_.trees()));
-  catalog.Add(gramps::PerDocument<std::vector<catalog::Tool>>(
-      reader_.trees(), [this](const Json& document) {
-        return read::MakeReadTools(document, options_.read_tools, readings_);
-      }));
-  catalog.Add(QueryGuide());
+  read::RegisterTools(reader_.trees(), replicas_, reader_.clock(), options_.read_tools, catalog);
   ResearchLinks links;
-  library_.AddTools(catalog);
+  library_.RegisterTools(catalog);
   links.annotators.push_back(library_.MakeAnnotator());
   RegisterNotebookTools(reader_, links, catalog);
   research::RegisterResearchTools(reader_, links, options_.web_urls, catalog);

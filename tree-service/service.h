@@ -7,7 +7,7 @@
 #include "common/gramps/trees.h"
 #include "common/rpc/rpc.h"
 #include "tree-service/toolsets/library/library.h"
-#include "tree-service/toolsets/read/read_tools.h"
+#include "tree-service/toolsets/read/tools.h"
 #include "tree-service/toolsets/records/embeddings.h"
 
 namespace gramps_mcp::tree_service {
@@ -34,7 +34,6 @@ class TreeParts {
  private:
   const TreeServiceOptions options_;
   Replicas replicas_;
-  read::Readings readings_;
   TreeReader reader_;
   records::Embeddings embeddings_{options_.model, reader_.store()};
   library::Library library_{reader_, options_.data_dir};

@@ -3,8 +3,8 @@
 #include "tests/integration/support/random_sets.h"
 #include "tests/integration/support/write_test.h"
 #include "tree-service/replica/fetching.h"
+#include "tree-service/replica/replicas.h"
 #include "tree-service/toolsets/read/imitation/self_check.h"
-#include "tree-service/toolsets/read/reading.h"
 
 namespace gramps_mcp::tree_service {
 namespace {
@@ -131,19 +131,6 @@ TEST_F(ReplicaTest, ProbesOnlyWhileItIsInUse) {
   }
   EXPECT_LE(requests_, when_idle + 1);  // One may have been on its way.
   EXPECT_EQ(loads_, 1);
-}
-
-TEST_F(ReplicaTest, ReadingSendsNothingThatMayWrite) {
-  Replicas replicas(trees_, *store_, clock_, {.enabled = false}, read::CheckAgainstGramps);
-  read::Readings readings(replicas, clock_);
-  const Deadline never = Deadline::Never();
-  read::Reading reading = Must(readings.Open("empty", never));
-  for (const auto& [method, path] :
-       {std::pair("PUT", "/people/x"), std::pair("DELETE", "/people/x"),
-        std::pair("POST", "/people/"), std::pair("POST", "/objects/query/")}) {
-    EXPECT_THAT(reading.Send({.method = method, .path = path}), FailsWith("only read"));
-  }
-  EXPECT_EQ(requests_, 0);
 }
 
 }  // namespace

@@ -117,7 +117,7 @@ catalog::Tool ShowDeclaration() {
 
 }  // namespace
 
-void Library::AddTools(catalog::Catalog& catalog) {
+void Library::RegisterTools(catalog::Catalog& catalog) {
   const auto add = [&](catalog::Tool tool, auto handler) {
     tool.toolset = "library";
     tool.access = catalog::Access::kView;

@@ -16,7 +16,7 @@ class Library {
       : reader_(reader), files_(reader.trees()), texts_(files_, data_dir), search_(texts_) {}
 
   // This object must outlive `catalog`.
-  void AddTools(catalog::Catalog& catalog);
+  void RegisterTools(catalog::Catalog& catalog);
 
   // Gives a document's page count and table of contents. This object must outlive it.
   Annotator MakeAnnotator();

@@ -41,13 +41,13 @@ HandleArguments HandleArgumentsIn(Json& arguments) {
   return handles;
 }
 
-absl::Status ReplaceIds(Reading& reading, model::RecordType type, const HandleArguments& handles) {
+absl::Status ReplaceIds(Session& session, model::RecordType type, const HandleArguments& handles) {
   std::vector<Json*> all = handles.single;
   all.insert(all.end(), handles.listed.begin(), handles.listed.end());
   std::vector<std::string> names;
   std::ranges::transform(all, std::back_inserter(names),
                          [](Json* name) { return json::Text(*name); });
-  ASSIGN_OR_RETURN(const auto found, reading.FindHandles(type, names));
+  ASSIGN_OR_RETURN(const auto found, session.FindHandles(type, names));
   for (const Json* name : handles.single) {
     if (!found.contains(json::Text(*name))) return gramps::NoSuchRecord(type, json::Text(*name));
   }
@@ -132,10 +132,10 @@ absl::StatusOr<catalog::ToolResult> MakeResult(gramps::GrampsReply reply) {
   return result;
 }
 
-absl::StatusOr<catalog::ToolResult> Send(Reading& reading, const Route& route,
+absl::StatusOr<catalog::ToolResult> Send(Session& session, const Route& route,
                                          const Json& arguments) {
   ASSIGN_OR_RETURN(const gramps::GrampsRequest request, MakeRequest(route, arguments));
-  ASSIGN_OR_RETURN(gramps::GrampsReply reply, reading.Send(request));
+  ASSIGN_OR_RETURN(gramps::GrampsReply reply, session.Send(request));
   // Gramps gives no reason for these two.
   if (reply.status == 404 && route.HandleType() && arguments.contains("gramps_id")) {
     return gramps::NoSuchRecord(*route.HandleType(), json::Text(arguments["gramps_id"]));
@@ -150,7 +150,7 @@ absl::StatusOr<catalog::ToolResult> Send(Reading& reading, const Route& route,
 
 }  // namespace
 
-absl::StatusOr<catalog::ToolResult> CallRoute(Reading& reading, const Route& route,
+absl::StatusOr<catalog::ToolResult> CallRoute(Session& session, const Route& route,
                                               Json arguments) {
   AlwaysPage(route, arguments);
   const std::optional<model::RecordType> type = route.HandleType();
@@ -159,17 +159,17 @@ absl::StatusOr<catalog::ToolResult> CallRoute(Reading& reading, const Route& rou
   }
   if (type && arguments.contains("gramps_id")) {
     // Given an id that two records share, Gramps picks one and keeps the tree locked for minutes.
-    RETURN_IF_ERROR(reading.FindHandles(*type, {json::Text(arguments["gramps_id"])}).status());
+    RETURN_IF_ERROR(session.FindHandles(*type, {json::Text(arguments["gramps_id"])}).status());
   }
   const HandleArguments handles = type ? HandleArgumentsIn(arguments) : HandleArguments();
-  if (handles.single.empty() && handles.listed.empty()) return Send(reading, route, arguments);
+  if (handles.single.empty() && handles.listed.empty()) return Send(session, route, arguments);
 
   if (handles.listed.empty() && std::ranges::all_of(handles.single, LooksLikeHandle)) {
-    absl::StatusOr<catalog::ToolResult> result = Send(reading, route, arguments);
+    absl::StatusOr<catalog::ToolResult> result = Send(session, route, arguments);
     if (!absl::IsNotFound(result.status())) return result;
   }
-  RETURN_IF_ERROR(ReplaceIds(reading, *type, handles));
-  return Send(reading, route, arguments);
+  RETURN_IF_ERROR(ReplaceIds(session, *type, handles));
+  return Send(session, route, arguments);
 }
 
 void NormaliseDates(Json& arguments) {

@@ -1,4 +1,4 @@
-#include "tree-service/toolsets/read/reading.h"
+#include "tree-service/toolsets/read/session.h"
 
 #include "common/metrics/metrics.h"
 #include "tree-service/toolsets/read/imitation/answers.h"
@@ -6,44 +6,35 @@
 namespace gramps_mcp::tree_service::read {
 namespace {
 
-constexpr size_t kReplyCacheBytes = 32 << 20;
-
-class AsApi final : public gramps::GrampsApi {
+// Lets code that is written for a `GrampsApi` read through a session.
+class SessionApi final : public gramps::GrampsApi {
  public:
-  explicit AsApi(Reading& reading) : reading_(reading) {}
+  explicit SessionApi(Session& session) : session_(session) {}
 
   absl::StatusOr<gramps::GrampsReply> Send(const gramps::GrampsRequest& request,
                                            const Deadline& /*deadline*/) override {
-    return reading_.Send(request);
+    return session_.Send(request);
   }
 
  private:
-  Reading& reading_;
+  Session& session_;
 };
 
 }  // namespace
 
-Readings::Readings(Replicas& replicas, absl::Clock& clock)
-    : replicas_(replicas), cache_(kReplyCacheBytes, clock) {}
-
-absl::StatusOr<Reading> Readings::Open(const std::string& tree, const Deadline& deadline) {
-  ASSIGN_OR_RETURN(std::shared_ptr<Replica> replica, replicas_.Of(tree));
-  return Reading(std::move(replica), cache_, deadline);
-}
-
-const Replica::ReadState* Reading::state() {
-  if (!state_) state_ = replica_->Use(deadline_);
+const Replica::ReadState* Session::state() {
+  if (!state_) state_ = source_();
   return state_->ok() ? &**state_ : nullptr;
 }
 
-void Reading::CountAnswerFrom(const char* source) const {
+void Session::CountAnswerFrom(const char* source) const {
   static auto& reads = metrics::Counters("gramps_mcp_reads_total", "Reads, by what answered them.");
-  reads.Add({{"tree", replica_->tree().id()}, {"source", source}}).Increment();
+  reads.Add({{"tree", tree_.id()}, {"source", source}}).Increment();
 }
 
-absl::StatusOr<gramps::GrampsReply> Reading::AskGramps(const gramps::GrampsRequest& request) {
+absl::StatusOr<gramps::GrampsReply> Session::AskGramps(const gramps::GrampsRequest& request) {
   CountAnswerFrom("gramps");
-  ASSIGN_OR_RETURN(gramps::GrampsReply reply, replica_->tree().Send(request, deadline_));
+  ASSIGN_OR_RETURN(gramps::GrampsReply reply, tree_.Send(request, deadline_));
   reply.well_formed =
       reply.content_type.starts_with("application/json") && Json::accept(reply.body);
   // In JSON these are only ever white space.
@@ -51,7 +42,7 @@ absl::StatusOr<gramps::GrampsReply> Reading::AskGramps(const gramps::GrampsReque
   return reply;
 }
 
-absl::StatusOr<gramps::GrampsReply> Reading::Send(const gramps::GrampsRequest& request) {
+absl::StatusOr<gramps::GrampsReply> Session::Send(const gramps::GrampsRequest& request) {
   if (!request.IsRead()) return absl::FailedPreconditionError("This tool may only read.");
   const Replica::ReadState* known = ReplyCache::Covers(request) ? state() : nullptr;
   if (known == nullptr) return AskGramps(request);
@@ -64,7 +55,7 @@ absl::StatusOr<gramps::GrampsReply> Reading::Send(const gramps::GrampsRequest& r
   }
   bool asked = false;
   absl::StatusOr<gramps::GrampsReply> reply =
-      cache_.Get(replica_->tree().id(), known->state.version, request, deadline_, [&] {
+      cache_.Get(tree_.id(), known->state.version, request, deadline_, [&] {
         asked = true;
         return AskGramps(request);
       });
@@ -72,11 +63,11 @@ absl::StatusOr<gramps::GrampsReply> Reading::Send(const gramps::GrampsRequest& r
   return reply;
 }
 
-absl::StatusOr<std::map<std::string, std::string>> Reading::FindHandles(
+absl::StatusOr<std::map<std::string, std::string>> Session::FindHandles(
     model::RecordType type, const std::vector<std::string>& names) {
   const Replica::ReadState* known = state();
   if (known == nullptr || !known->state.snapshot || known->off.contains(FastPath::kRecords)) {
-    AsApi api(*this);
+    SessionApi api(*this);
     return gramps::FindHandles(api, type, names, deadline_);
   }
   const Snapshot& tree = *known->state.snapshot;

@@ -1,19 +1,21 @@
 #pragma once
 
-#include "common/catalog/tool.h"
 #include "common/gramps/query.h"
-#include "tree-service/replica/replicas.h"
+#include "tree-service/replica/replica.h"
 #include "tree-service/toolsets/read/reply_cache.h"
 
 namespace gramps_mcp::tree_service::read {
 
 // One call's reads of one tree, all from the same snapshot. Each is answered by the first that can
 // give exactly Gramps' answer: the replica, the cache, or Gramps. It refuses to write.
-class Reading {
+class Session {
  public:
-  // `cache` and `deadline` must outlive it.
-  Reading(std::shared_ptr<Replica> replica, ReplyCache& cache, const Deadline& deadline)
-      : replica_(std::move(replica)), cache_(cache), deadline_(deadline) {}
+  // Gives the tree's current state, or fails, as `Replica::Use` does. Called at most once.
+  using StateSource = std::function<absl::StatusOr<Replica::ReadState>()>;
+
+  // `tree`, `cache` and `deadline` must outlive this object.
+  Session(gramps::Tree& tree, StateSource source, ReplyCache& cache, const Deadline& deadline)
+      : tree_(tree), source_(std::move(source)), cache_(cache), deadline_(deadline) {}
 
   absl::StatusOr<gramps::GrampsReply> Send(const gramps::GrampsRequest& request);
 
@@ -27,23 +29,15 @@ class Reading {
   absl::StatusOr<gramps::GrampsReply> AskGramps(const gramps::GrampsRequest& request);
   void CountAnswerFrom(const char* source) const;
 
-  std::shared_ptr<Replica> replica_;
+  gramps::Tree& tree_;
+  StateSource source_;
   ReplyCache& cache_;
   const Deadline& deadline_;
   std::optional<absl::StatusOr<Replica::ReadState>> state_;
 };
 
-// Opens readings, which share one cache of replies. Safe for concurrent use.
-class Readings {
- public:
-  // Both must outlive this object.
-  Readings(Replicas& replicas, absl::Clock& clock);
-
-  absl::StatusOr<Reading> Open(const std::string& tree, const Deadline& deadline);
-
- private:
-  Replicas& replicas_;
-  ReplyCache cache_;
-};
+// Starts a session on a tree. It must be safe for concurrent use.
+using OpenSession =
+    std::function<absl::StatusOr<Session>(const std::string& tree, const Deadline& deadline)>;
 
 }  // namespace gramps_mcp::tree_service::read

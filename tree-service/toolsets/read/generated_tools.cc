@@ -1,4 +1,4 @@
-#include "tree-service/toolsets/read/read_tools.h"
+#include "tree-service/toolsets/read/generated_tools.h"
 
 #include "tree-service/toolsets/read/route_call.h"
 #include "tree-service/toolsets/read/routes.h"
@@ -51,7 +51,7 @@ constexpr std::array<Wording, 5> kOtherCoreTools = {{
 // The routes behind a tool, by `object_type`. A tool for one route has it under "".
 using RouteChoice = std::map<std::string, Route>;
 
-catalog::Tool MakeTool(RouteChoice routes, Readings& readings) {
+catalog::Tool MakeTool(RouteChoice routes, const OpenSession& open) {
   const Route& model = routes.contains("people") ? routes.at("people") : routes.begin()->second;
   catalog::Tool tool{
       .name = model.name,
@@ -65,12 +65,12 @@ catalog::Tool MakeTool(RouteChoice routes, Readings& readings) {
     if (parameter.required) tool.required.push_back(parameter.name);
   }
   tool.handler = [routes = std::move(routes),
-                  &readings](const catalog::ToolCall& call) -> absl::StatusOr<catalog::ToolResult> {
-    ASSIGN_OR_RETURN(Reading reading, readings.Open(call.tree, call.call.deadline));
+                  open](const catalog::ToolCall& call) -> absl::StatusOr<catalog::ToolResult> {
+    ASSIGN_OR_RETURN(Session session, open(call.tree, call.call.deadline));
     const Route& route = routes.size() == 1
                              ? routes.begin()->second
                              : routes.at(json::Text(json::At(call.arguments, "object_type")));
-    return CallRoute(reading, route, call.arguments);
+    return CallRoute(session, route, call.arguments);
   };
   return tool;
 }
@@ -84,7 +84,7 @@ catalog::Tool Reworded(catalog::Tool tool, const Wording& wording) {
 
 class CoreTools {
  public:
-  CoreTools(const std::vector<Route>& routes, Readings& readings) : readings_(readings) {
+  CoreTools(const std::vector<Route>& routes, const OpenSession& open) : open_(open) {
     for (const Route& route : routes) by_path_[route.path] = &route;
   }
 
@@ -99,14 +99,14 @@ class CoreTools {
     }
     for (const Wording& wording : kOtherCoreTools) {
       if (const Route* route = Find(wording.path)) {
-        tools.push_back(Reworded(MakeTool({{"", *route}}, readings_), wording));
+        tools.push_back(Reworded(MakeTool({{"", *route}}, open_), wording));
       }
     }
     for (const std::string& plural : model::RecordTypePlurals()) {
       if (std::ranges::count(merged, plural) > 0) continue;
       for (const Wording& wording : kMergedTools) {
         if (const Route* own = Find(plural, wording))
-          tools.push_back(MakeTool({{"", *own}}, readings_));
+          tools.push_back(MakeTool({{"", *own}}, open_));
       }
     }
     return tools;
@@ -133,26 +133,26 @@ class CoreTools {
   catalog::Tool Merge(const std::vector<std::string>& plurals, const Wording& wording) const {
     RouteChoice routes;
     for (const std::string& plural : plurals) routes[plural] = *Find(plural, wording);
-    catalog::Tool tool = Reworded(MakeTool(std::move(routes), readings_), wording);
+    catalog::Tool tool = Reworded(MakeTool(std::move(routes), open_), wording);
     tool.properties["object_type"] = {
         {"type", "string"}, {"enum", plurals}, {"description", "The type of record."}};
     tool.required.insert(tool.required.begin(), "object_type");
     return tool;
   }
 
-  Readings& readings_;
+  const OpenSession& open_;
   std::map<std::string, const Route*> by_path_;
 };
 
 }  // namespace
 
-std::vector<catalog::Tool> MakeReadTools(const Json& document, ReadTools which,
-                                         Readings& readings) {
+std::vector<catalog::Tool> GenerateTools(const Json& document, ReadTools which,
+                                         const OpenSession& open) {
   const std::vector<Route> routes = ReadRoutes(document);
-  if (which == ReadTools::kCore) return CoreTools(routes, readings).Make();
+  if (which == ReadTools::kCore) return CoreTools(routes, open).Make();
   std::vector<catalog::Tool> tools;
   tools.reserve(routes.size());
-  for (const Route& route : routes) tools.push_back(MakeTool({{"", route}}, readings));
+  for (const Route& route : routes) tools.push_back(MakeTool({{"", route}}, open));
   return tools;
 }
 

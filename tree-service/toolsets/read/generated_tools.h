@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "common/catalog/tool.h"
-#include "tree-service/toolsets/read/reading.h"
+#include "tree-service/toolsets/read/session.h"
 
 namespace gramps_mcp::tree_service::read {
 
@@ -12,7 +12,8 @@ enum class ReadTools {
   kAll,   // One tool for each read route.
 };
 
-// Makes the read tools that a backend's `document` describes. `readings` must outlive them.
-std::vector<catalog::Tool> MakeReadTools(const Json& document, ReadTools which, Readings& readings);
+// Makes the read tools that a backend's `document` describes.
+std::vector<catalog::Tool> GenerateTools(const Json& document, ReadTools which,
+                                         const OpenSession& open);
 
 }  // namespace gramps_mcp::tree_service::read
