@@ -26,8 +26,8 @@ class AuthRpc final : public v1::AuthService::Service {
 
   grpc::Status Authenticate(grpc::ServerContext* context, const v1::AuthenticateRequest* request,
                             v1::AuthenticateResponse* response) override {
-    const RequestScope scope = rpc::ScopeOf(*context);
-    absl::StatusOr<v1::Caller> caller = Identify(*request, rpc::DeadlineOf(*context, stop_));
+    const rpc::IncomingCall incoming(*context, stop_);
+    absl::StatusOr<v1::Caller> caller = Identify(*request, incoming.deadline());
     if (caller.ok()) {
       caller->set_expire_time_ms(absl::ToUnixMillis(absl::Now() + kCallerLifetime));
       *response->mutable_caller() = signer_.Sign(*caller);
@@ -47,8 +47,8 @@ class AuthRpc final : public v1::AuthService::Service {
                      v1::VisitResponse* response) override {
     if (doorkeeper_ == nullptr)
       return rpc::ToGrpcStatus(absl::NotFoundError("There is no sign-in."));
-    const RequestScope scope = rpc::ScopeOf(*context);
-    return rpc::Reply(doorkeeper_->Visit(*request, rpc::DeadlineOf(*context, stop_)), response);
+    const rpc::IncomingCall incoming(*context, stop_);
+    return rpc::Reply(doorkeeper_->Visit(*request, incoming.deadline()), response);
   }
 
  private:

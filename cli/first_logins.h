@@ -22,7 +22,7 @@ class FirstLogins {
   std::vector<std::vector<gramps::Tree*>> hopeful_;  // By backend.
   const int attempts_;
   int rounds_ = 0;
-  std::atomic<bool> settled_ = false;
+  std::stop_source settled_;
 };
 
 }  // namespace gramps_mcp::cli

@@ -30,8 +30,8 @@ absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settin
                                                 rpc));
   }
   if (settings.runs_tree_service) {
-    catalog::Catalog& catalog =
-        local.tree_catalog_.emplace(tree_ids, settings.toolsets, settings.limits);
+    catalog::Catalog& catalog = local.tree_catalog_.emplace(
+        tree_ids, settings.toolsets, absl::Clock::GetRealClock(), settings.limits);
     tree_service::TreeParts& parts =
         local.tree_parts_.emplace(*local.trees_, *local.store_, settings.reading);
     parts.RegisterTools(catalog);
@@ -39,15 +39,16 @@ absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settin
                                                     parts.reader(), catalog, *local.signer_, stop),
                                                 rpc));
   } else if (!rpc.tree.empty()) {
-    channels.tree = rpc::OpenChannel(rpc.tree, rpc::Spread::kByKey, /*patient=*/false, rpc.tls);
+    channels.tree =
+        rpc::OpenChannel(rpc.tree, rpc::Balancing::kByAffinity, /*keepalive=*/true, rpc.tls);
   }
   if (settings.runs_write_service) {
     local.inspector_ = write_service::MakeInspector(channels.tree);
     write_service::Writer& writer =
         local.writer_.emplace(*local.trees_, *local.store_, *local.inspector_,
                               absl::Clock::GetRealClock(), settings.write);
-    catalog::Catalog& catalog =
-        local.write_catalog_.emplace(tree_ids, settings.toolsets, settings.limits);
+    catalog::Catalog& catalog = local.write_catalog_.emplace(
+        tree_ids, settings.toolsets, absl::Clock::GetRealClock(), settings.limits);
     write_service::AddWriteOffer(writer, secret, catalog);
     ASSIGN_OR_RETURN(
         channels.write,
@@ -55,10 +56,12 @@ absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settin
   }
   if (rpc.listen) return owner;
   if (!channels.auth)
-    channels.auth = rpc::OpenChannel(rpc.auth, rpc::Spread::kEvenly, /*patient=*/false, rpc.tls);
+    channels.auth =
+        rpc::OpenChannel(rpc.auth, rpc::Balancing::kRoundRobin, /*keepalive=*/true, rpc.tls);
 
   if (!channels.write)
-    channels.write = rpc::OpenChannel(rpc.write, rpc::Spread::kEvenly, /*patient=*/true, rpc.tls);
+    channels.write =
+        rpc::OpenChannel(rpc.write, rpc::Balancing::kRoundRobin, /*keepalive=*/false, rpc.tls);
   return owner;
 }
 

@@ -6,7 +6,7 @@
 #include "cli/commands.h"
 #include "cli/first_logins.h"
 #include "cli/local_services.h"
-#include "common/base/background.h"
+#include "common/base/periodic_task.h"
 #include "common/base/url.h"
 #include "common/metrics/metrics.h"
 #include "gateway/http/routes.h"
@@ -122,14 +122,14 @@ absl::Status ServeUntilStopped(Mode mode, const Environment& environment) {
   ASSIGN_OR_RETURN(const Settings settings, ReadSettings(mode, environment));
   StartLogging(mode, settings);
 
-  rpc::StopSignal stop;
+  rpc::StopSignal stop(absl::Clock::GetRealClock());
   Monitoring monitoring;  // It outlasts the services, whose last commits are worth watching.
   ASSIGN_OR_RETURN(const std::unique_ptr<LocalServices> local,
                    LocalServices::Start(settings, stop));
 
   absl::Status hopeless;
   std::optional<FirstLogins> logins;
-  std::optional<Background> logging_in;
+  std::optional<PeriodicTask> logging_in;
   if (local->trees() != nullptr) {
     logins.emplace(*local->trees(), settings.backends.login_attempts);
     RETURN_IF_ERROR(logins->Try(Deadline::In(kStartUpCheck)));

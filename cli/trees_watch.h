@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "cli/trees_file.h"
-#include "common/base/background.h"
+#include "common/base/periodic_task.h"
 
 namespace gramps_mcp::cli {
 
@@ -23,7 +23,7 @@ class TreesWatch {
   const TreesFile file_;
   TreesRead last_;
   const Apply apply_;
-  std::optional<Background> looking_;
+  std::optional<PeriodicTask> looking_;
 };
 
 }  // namespace gramps_mcp::cli

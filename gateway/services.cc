@@ -40,8 +40,7 @@ Services::Services(const Channels& channels, absl::Duration read_timeout,
       stop_(stop) {}
 
 Deadline Services::ForRead(const Deadline& deadline) const {
-  return Deadline(deadline.time(), [&] { return deadline.cancelled() || stop_.grace_is_over(); })
-      .Within(read_timeout_ + kReplyAllowance);
+  return deadline.Until(stop_.EndOfGrace().stop_token()).Within(read_timeout_ + kReplyAllowance);
 }
 
 Identity Services::Authenticate(v1::AuthenticateRequest credentials, const Deadline& deadline) {
@@ -120,7 +119,7 @@ absl::StatusOr<v1::CallToolResponse> Services::CallTool(const v1::CallToolReques
   };
   if (!known_to_write()) {
     absl::StatusOr<v1::CallToolResponse> read = rpc::Invoke(
-        *tree_, &TreeStub::AsyncCallTool, request, rpc::ToHolderOf(tree), ForRead(deadline));
+        *tree_, &TreeStub::AsyncCallTool, request, rpc::ToReplicaOf(tree), ForRead(deadline));
     if (read.ok()) return read;
     RETURN_IF_ERROR(deadline.Check());
     // The client may have got its list from another gateway.
@@ -150,7 +149,7 @@ absl::StatusOr<v1::ReadResourceResponse> Services::ReadResource(
     const v1::ReadResourceRequest& request, const Deadline& deadline) {
   const std::string tree = TreeOfResource(request.uri());
   absl::StatusOr<v1::ReadResourceResponse> resource = rpc::Invoke(
-      *tree_, &TreeStub::AsyncReadResource, request, rpc::ToHolderOf(tree), ForRead(deadline));
+      *tree_, &TreeStub::AsyncReadResource, request, rpc::ToReplicaOf(tree), ForRead(deadline));
   if (!absl::IsNotFound(resource.status()) || !tree.empty()) return resource;
   return rpc::Invoke(*write_, &WriteStub::AsyncReadResource, request, rpc::kRepeatable,
                      ForRead(deadline));
@@ -159,14 +158,14 @@ absl::StatusOr<v1::ReadResourceResponse> Services::ReadResource(
 absl::StatusOr<v1::GetPromptResponse> Services::GetPrompt(const v1::GetPromptRequest& request,
                                                           std::string_view tree,
                                                           const Deadline& deadline) {
-  return rpc::Invoke(*tree_, &TreeStub::AsyncGetPrompt, request, rpc::ToHolderOf(tree),
+  return rpc::Invoke(*tree_, &TreeStub::AsyncGetPrompt, request, rpc::ToReplicaOf(tree),
                      ForRead(deadline));
 }
 
 absl::StatusOr<v1::CompleteResponse> Services::Complete(const v1::CompleteRequest& request,
                                                         std::string_view tree,
                                                         const Deadline& deadline) {
-  return rpc::Invoke(*tree_, &TreeStub::AsyncComplete, request, rpc::ToHolderOf(tree),
+  return rpc::Invoke(*tree_, &TreeStub::AsyncComplete, request, rpc::ToReplicaOf(tree),
                      ForRead(deadline));
 }
 

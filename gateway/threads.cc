@@ -24,7 +24,7 @@ bool Threads::Start(std::function<void()> task) {
 
 void Threads::AwaitAll() {
   const MutexLock lock(mutex_);
-  while (running_ > 0) finished_.Wait(mutex_, absl::InfiniteDuration());
+  while (running_ > 0) finished_.Wait(mutex_);
 }
 
 }  // namespace gramps_mcp::gateway

@@ -55,7 +55,7 @@ class RpcInspector final : public Inspector {
       name.set_handle(key.handle);
     }
     const absl::StatusOr<v1::ScreenResponse> response =
-        Ask(&Stub::AsyncScreen, request, call, tree, rpc::ToHolderOf(tree), kPatienceForScreen);
+        Ask(&Stub::AsyncScreen, request, call, tree, rpc::ToReplicaOf(tree), kPatienceForScreen);
     if (!response.ok()) {
       return absl::UnavailableError(absl::StrCat(
           "Living people are hidden from you, and it cannot be told just now who they are. ",
@@ -81,7 +81,7 @@ class RpcInspector final : public Inspector {
     *request.mutable_changes() = ToStored(Effective(changes));
     for (v1::RecordChange& change : *request.mutable_changes()) change.clear_before();
     const absl::StatusOr<v1::InspectResponse> response =
-        Ask(&Stub::AsyncInspect, request, call, tree, {.affinity = rpc::ToHolderOf(tree).affinity},
+        Ask(&Stub::AsyncInspect, request, call, tree, {.affinity = rpc::ToReplicaOf(tree).affinity},
             kPatienceForCautions);
     if (!response.ok()) {
       return plan.mutable_previews(0)->add_cautions(

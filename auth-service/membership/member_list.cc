@@ -80,7 +80,7 @@ MemberListLookup LookUpMembers(gramps::Tree& tree, store::Store& store, absl::Cl
                                           kMemberListMemory));
   };
   absl::Status status =
-      store::DoOnceForAll(store, MembersKey(tree, "asking"), deadline, load_fresh, ask_and_store);
+      store::SingleFlight(store, MembersKey(tree, "asking"), deadline, load_fresh, ask_and_store);
   return {std::move(newest), std::move(status)};
 }
 

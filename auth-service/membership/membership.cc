@@ -82,7 +82,8 @@ void Membership::MaybeRenew(const SharedRoster& roster, bool at_once) {
 void Membership::RenewQueued(const gramps::Backend* backend) {
   const auto next = [&]() -> SharedRoster {
     const MutexLock lock(mutex_);
-    for (auto& queue = queues_[backend]; !queue.empty() && !stopping_; queue.pop_front()) {
+    for (auto& queue = queues_[backend]; !queue.empty() && !stopping_.stop_requested();
+         queue.pop_front()) {
       if (queue.front()->state != Roster::State::kQueued) continue;
       queue.front()->state = Roster::State::kRenewing;
       return queue.front();
@@ -96,9 +97,9 @@ void Membership::RenewQueued(const gramps::Backend* backend) {
 void Membership::Renew(const SharedRoster& roster) {
   MemberListLookup lookup =
       LookUpMembers(roster->tree, store_, clock_, options_.member_list_lifetime,
-                    Deadline(absl::Now() + kRenewalTimeout, [this] { return stopping_.load(); }));
+                    Deadline::In(kRenewalTimeout).Until(stopping_.get_token()));
   const MutexLock lock(mutex_);
-  if (!lookup.status.ok() && !roster->failure_time && !stopping_) {
+  if (!lookup.status.ok() && !roster->failure_time && !stopping_.stop_requested()) {
     Log(Level::kWarning, "Cannot list the users of tree ", Quote(roster->tree.id()), ": ",
         lookup.status.message());
   }
@@ -140,7 +141,7 @@ Standing Membership::StandingOf(const std::string& email, const std::vector<std:
           !known || (lists_them(roster) && !(roster->failure_time && has_sound_tree));
       const absl::Duration patience = PatienceWith(*roster, needed, few_trees);
       if (absl::Now() >= roster->state_time + patience || !deadline.Check().ok()) break;
-      renewed_.Wait(mutex_, Deadline::kPollInterval);
+      renewed_.Wait(mutex_, deadline.Within(roster->state_time + patience - absl::Now()));
       known = absl::c_any_of(rosters, lists_them);
     }
   }

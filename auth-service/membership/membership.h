@@ -21,7 +21,7 @@ class Membership {
   Membership(const gramps::Trees& trees, store::Store& store, absl::Clock& clock,
              const AuthOptions& options)
       : trees_(trees), store_(store), clock_(clock), options_(options) {}
-  ~Membership() { stopping_ = true; }
+  ~Membership() { stopping_.request_stop(); }
 
   // `email` is canonical. If `among` names trees, the others are left out.
   Standing StandingOf(const std::string& email, const std::vector<std::string>& among,
@@ -56,7 +56,7 @@ class Membership {
   store::Store& store_;
   absl::Clock& clock_;
   const AuthOptions& options_;
-  std::atomic<bool> stopping_ = false;
+  std::stop_source stopping_;
   Mutex mutex_;
   Condition renewed_;
   std::shared_ptr<const gramps::TreeList> followed_ ABSL_GUARDED_BY(mutex_);

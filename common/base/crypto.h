@@ -7,8 +7,8 @@
 
 namespace gramps_mcp {
 
-// Call it first of all. By default OpenSSL frees its state at exit, which crashes any thread that
-// is just ending, as those of connections and of gRPC may be.
+// Call it before any other use of OpenSSL. By default OpenSSL frees its state at exit, which
+// crashes any thread that is just ending, as those of connections and of gRPC may be.
 void KeepCryptoUntilExit();
 
 std::string Sha256(std::string_view data);

@@ -15,7 +15,8 @@ void SetLogLevel(Level level);
 void LogAsJson(const char* service);
 bool LogsAsJson();
 
-// A collector wants a line for each call, and a person at a terminal does not.
+// The level of the line that each call logs. JSON logs go to a collector, which wants those lines;
+// a person at a terminal does not.
 inline Level LevelOfCalls() { return LogsAsJson() ? Level::kInfo : Level::kDebug; }
 
 bool IsLogged(Level level);

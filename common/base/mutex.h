@@ -4,9 +4,10 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <utility>
 
 #include "absl/base/thread_annotations.h"
-#include "absl/time/time.h"
+#include "common/base/deadline.h"
 
 namespace gramps_mcp {
 
@@ -32,12 +33,21 @@ class ABSL_SCOPED_LOCKABLE MutexLock {
   Mutex& mutex_;
 };
 
+// A wait may return early, so call it in a loop.
 class Condition {
  public:
-  // May return early, so call it in a loop.
+  void Wait(Mutex& mutex) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) { changed_.wait(mutex); }
   void Wait(Mutex& mutex, absl::Duration at_most) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
-    changed_.wait_for(mutex, absl::ToChronoNanoseconds(std::min(at_most, absl::Hours(1))));
+    Wait(mutex, Deadline::In(at_most));
   }
+
+  // Also returns when `deadline` is cancelled, or after the time that it has left.
+  void Wait(Mutex& mutex, const Deadline& deadline) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
+    const absl::Duration at_most = std::min(deadline.remaining(), absl::Hours(1));
+    changed_.wait_for(mutex, deadline.stop_token(), absl::ToChronoNanoseconds(at_most),
+                      [woken = false]() mutable { return std::exchange(woken, true); });
+  }
+
   void NotifyOne() { changed_.notify_one(); }
   void NotifyAll() { changed_.notify_all(); }
 

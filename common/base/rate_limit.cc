@@ -5,21 +5,21 @@
 namespace gramps_mcp {
 namespace {
 
-constexpr size_t kMaxParties = 20'000;
+constexpr size_t kMaxKeys = 20'000;
 constexpr std::string_view kRetryAfterPayload = "gramps-mcp/retry-after";
 
 }  // namespace
 
-absl::Status RateLimit::Take(const std::string& party) {
+absl::Status RateLimit::Take(const std::string& key) {
   const absl::Time now = clock_.TimeNow();
   const MutexLock lock(mutex_);
   // Forgetting favours a flood, but refusing newcomers would let it lock everybody out.
-  if (rested_.size() >= kMaxParties) rested_.clear();
-  absl::Time& rested = rested_[party];
-  const absl::Time next = std::max(rested, now) + cost_;
+  if (full_at_.size() >= kMaxKeys) full_at_.clear();
+  absl::Time& full_at = full_at_[key];
+  const absl::Time next = std::max(full_at, now) + cost_;
   const absl::Duration excess = next - now - absl::Minutes(1);
   if (excess <= absl::ZeroDuration()) {
-    rested = next;
+    full_at = next;
     return absl::OkStatus();
   }
   return TooMany(what_, absl::ToInt64Seconds(absl::Ceil(excess, absl::Seconds(1))));

@@ -9,8 +9,8 @@ namespace gramps_mcp {
 // onward calls can carry the name without every function passing it along.
 class RequestScope {
  public:
-  // Both may come from outside. One that is unfit is taken from the enclosing scope; without that,
-  // the id is a new one.
+  // Both may come from outside. One that is malformed is taken from the enclosing scope; without
+  // that, the id is a new one.
   RequestScope(std::string_view id, std::string_view traceparent);
   RequestScope(const RequestScope&) = delete;
   RequestScope& operator=(const RequestScope&) = delete;

@@ -10,12 +10,13 @@ namespace gramps_mcp {
 class Semaphore {
  public:
   struct Release {
-    void operator()(Semaphore* slots) const;
+    void operator()(Semaphore* semaphore) const;
   };
   using Permit = std::unique_ptr<Semaphore, Release>;
 
   explicit Semaphore(int count) : free_(count) {}
 
+  // Waits until a permit is free. Destroying the permit gives it back.
   absl::StatusOr<Permit> Take(const Deadline& deadline);
 
  private:

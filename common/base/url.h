@@ -13,7 +13,7 @@ struct HostPort {
 
 struct Url {
   std::string scheme;     // In lower case.
-  std::string user_info;  // What stands before '@', still percent-encoded.
+  std::string user_info;  // The part before '@', still percent-encoded.
   HostPort authority;
   std::string rest;  // The path, query and fragment.
 };
@@ -24,7 +24,7 @@ std::optional<HostPort> ParseHostPort(std::string_view text);
 std::optional<Url> ParseUrl(std::string_view text);
 
 // An HTTP(S) URL with its scheme and host in lower case, and without a default port or a final
-// slash. "" if it is none, or has a user name, a query or a fragment.
+// slash. "" if `text` is no such URL, or has a user name, a query or a fragment.
 std::string CanonicalUrl(std::string_view text);
 
 // "host:80" or "[::1]:80".

@@ -4,7 +4,7 @@
 
 namespace gramps_mcp::catalog {
 
-// A tool's arguments, with the slips mended that MCP clients are known to make: JSON sent as a
+// A tool's arguments, after correcting the mistakes that MCP clients often make: JSON sent as a
 // string, "5" for 5, "a,b" for a list, and null, "null" or "" for an optional argument left out.
 // INVALID_ARGUMENT, naming the argument and what it must be, unless they then fit the tool's
 // schemas. Knows the keywords that our own schemas use and ignores others.

@@ -7,8 +7,8 @@
 
 namespace gramps_mcp::catalog {
 
-// For each process. Far above what assistants do; they stop a runaway script, and keep calls to a
-// backend that hangs from piling up.
+// These apply to each process. They are far above what assistants do; they stop a runaway script,
+// and keep calls to a backend that hangs from piling up.
 struct CallLimitOptions {
   int caller_per_minute = 6000;
   int tree_per_minute = 30'000;
@@ -26,7 +26,7 @@ class CallLimits {
         by_tree_("calls to this tree", options.tree_per_minute, clock) {}
 
   // RESOURCE_EXHAUSTED, at once and with when to try again, or else the call counts as in progress
-  // until `Leave`. The one user of an open server has nobody to crowd out, and so no rate. `tree`
+  // until `Leave`. `kLocalUser` has no rate limit, being the server's only user. `tree`
   // may be empty.
   absl::Status Enter(const std::string& user, const std::string& tree);
   void Leave(const std::string& user, const std::string& tree);

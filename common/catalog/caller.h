@@ -14,7 +14,7 @@ inline constexpr std::string_view kLocalUser = "local";
 // Signs and verifies callers with the secret that the services share. The gateway has none.
 class CallerSigner {
  public:
-  // With `hide_living` that holds for every caller whom it signs or verifies, so that the setting
+  // `hide_living` is imposed on every caller that it signs or verifies, so that the setting
   // cannot be lost by being given to only some of the services.
   explicit CallerSigner(std::string_view secret, bool hide_living = false);
 

@@ -5,7 +5,6 @@
 #include "absl/algorithm/container.h"
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_join.h"
-#include "absl/time/clock.h"
 #include "common/base/log.h"
 #include "common/base/text.h"
 #include "common/catalog/arguments.h"
@@ -116,9 +115,8 @@ absl::StatusOr<v1::ListCatalogResponse> Catalog::ListTools(const Call& call) con
   std::vector<const std::vector<Tool>*> lists = {&tools_};
   // Clients keep the first list that they get, so an error is better than half a list. The
   // waiting ends in time for the error to arrive.
-  const Deadline patience = Deadline(call.deadline.time() - absl::Seconds(2), [&] {
-                              return call.deadline.cancelled();
-                            }).Within(kListingPatience);
+  const Deadline patience =
+      call.deadline.By(call.deadline.time() - absl::Seconds(2)).Within(kListingPatience);
   for (const ToolSource& source : sources_) {
     absl::StatusOr<const std::vector<Tool>*> tools = source(call.deadline);
     while (absl::IsUnavailable(tools.status()) && patience.Sleep(absl::Milliseconds(500)).ok()) {
@@ -157,7 +155,7 @@ absl::StatusOr<const Tool*> Catalog::Find(const Call& call, std::string_view nam
 absl::StatusOr<ToolResult> Catalog::CallTool(const Call& call,
                                              const v1::CallToolRequest& request) const {
   ASSIGN_OR_RETURN(const Tool* tool, Find(call, request.name()));
-  const absl::Time start = absl::Now();
+  const absl::Time start = clock_.TimeNow();
   ToolCall invocation{
       .call = call, .arguments = ParseOrNull(request.arguments()), .request = request};
   bool limited = false;
@@ -171,7 +169,7 @@ absl::StatusOr<ToolResult> Catalog::CallTool(const Call& call,
   }();
   const std::optional<v1::Progress> progress = ProgressIn(result.status());
   const char* failure = progress ? "waiting" : (limited ? "limited" : "error");
-  RecordCall(*tool, invocation, result.ok() ? "ok" : failure, absl::Now() - start);
+  RecordCall(*tool, invocation, result.ok() ? "ok" : failure, clock_.TimeNow() - start);
   if (result.ok()) return result;
   ToolResult error;
   error.set_is_error(true);

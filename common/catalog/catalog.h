@@ -19,10 +19,13 @@ class Catalog {
   // Gives the ids of the trees as they are now, each with its place in their order.
   using TreeIds = std::function<std::shared_ptr<const std::map<std::string, size_t>>()>;
 
-  Catalog(TreeIds trees, std::vector<std::string> toolsets, const CallLimitOptions& limits = {})
+  // Offers only the tools of `toolsets`. `clock` must outlive this object.
+  Catalog(TreeIds trees, std::vector<std::string> toolsets, absl::Clock& clock,
+          const CallLimitOptions& limits = {})
       : trees_(std::move(trees)),
         toolsets_(std::move(toolsets)),
-        limits_(limits, absl::Clock::GetRealClock()) {}
+        clock_(clock),
+        limits_(limits, clock) {}
 
   void Add(Tool tool) { tools_.push_back(std::move(tool)); }
   void Add(ToolSource source) { sources_.push_back(std::move(source)); }
@@ -44,11 +47,11 @@ class Catalog {
   absl::StatusOr<v1::GetPromptResponse> GetPrompt(const Call& call,
                                                   const v1::GetPromptRequest& request) const;
 
-  // What cannot be completed, or not at once, has no values.
+  // Gives no values, and no error, for an argument that cannot be completed quickly.
   v1::CompleteResponse Complete(const Call& call, const v1::CompleteRequest& request) const;
 
  private:
-  // At most `limit`. They are in order if there are no more.
+  // At most `limit` ids. They are in the configured order unless some had to be left out.
   std::vector<std::string> UsableTrees(const Call& call, Access access, size_t limit) const;
   absl::StatusOr<std::string> ChooseTree(const Call& call, Access access, const Json& named) const;
   bool IsOffered(const Call& call, std::string_view toolset, Access access) const;
@@ -61,6 +64,7 @@ class Catalog {
 
   const TreeIds trees_;
   const std::vector<std::string> toolsets_;
+  absl::Clock& clock_;
   mutable CallLimits limits_;
   std::vector<Tool> tools_;
   std::vector<ToolSource> sources_;

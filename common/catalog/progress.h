@@ -1,5 +1,5 @@
-// A failure that time will mend. The gateway tells the client how far things are, and calls the
-// tool again for a while.
+// The failure of a tool whose preparations are still under way. The gateway reports their progress
+// to the client, and calls the tool again for a while.
 #pragma once
 
 #include <optional>

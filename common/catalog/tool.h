@@ -30,7 +30,7 @@ enum class Access {
   kView,         // To read any of it. The tool hides what must be hidden.
   kHistory,      // The same, except for those who may not see private records, as in Gramps.
   kWrite,        // Any right to write. The tool itself checks how far that goes.
-  kOversee,      // To read every tree, for what may tell of other trees or their users.
+  kOversee,      // To read every tree. For answers that may mention other trees or their users.
   kNotebook,     // To use the notebook. The tool hides what must be hidden.
   kKeepRecords,  // To change its shared records too.
 };

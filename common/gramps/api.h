@@ -46,8 +46,8 @@ class GrampsApi {
                                            const Deadline& deadline) = 0;
 };
 
-// Whether Gramps may have received a request for which `Send` failed so. A request that surely
-// never left fails with UNAVAILABLE or FAILED_PRECONDITION.
+// Whether Gramps may have received a request for which `Send` failed with `failure`. A request that
+// surely never left fails with UNAVAILABLE or FAILED_PRECONDITION.
 bool MayHaveArrived(const absl::Status& failure);
 
 // Puts a reply that is not the expected one into words: NOT_FOUND for 404, INVALID_ARGUMENT where

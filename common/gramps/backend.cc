@@ -3,7 +3,6 @@
 #include <random>
 
 #include "absl/base/no_destructor.h"
-#include "absl/time/clock.h"
 #include "common/base/crypto.h"
 #include "common/base/log.h"
 #include "common/base/text.h"
@@ -68,8 +67,8 @@ absl::StatusOr<const ApiDocument*> Backend::Document(const Deadline& deadline) {
   return known_ = Interned(reply->body, std::move(document));
 }
 
-absl::StatusOr<GrampsReply> Backend::SendInTurn(const GrampsRequest& request,
-                                                const Deadline& deadline) {
+absl::StatusOr<GrampsReply> Backend::SendTokenRequest(const GrampsRequest& request,
+                                                      const Deadline& deadline) {
   for (int tries = 1;; ++tries) {
     RETURN_IF_ERROR(AwaitLoginTurn(deadline));
     ASSIGN_OR_RETURN(GrampsReply reply, anonymous_->Send(request, deadline));
@@ -82,8 +81,8 @@ absl::StatusOr<GrampsReply> Backend::SendInTurn(const GrampsRequest& request,
 
 absl::Status Backend::AwaitLoginTurn(const Deadline& deadline) {
   ASSIGN_OR_RETURN(const Semaphore::Permit first_in_line, logging_in_.Take(deadline));
-  RETURN_IF_ERROR(deadline.Sleep(std::max(next_login_ - absl::Now(), absl::ZeroDuration())));
-  next_login_ = absl::Now() + kLoginSpacing;
+  RETURN_IF_ERROR(deadline.Sleep(std::max(next_login_ - clock_.TimeNow(), absl::ZeroDuration())));
+  next_login_ = clock_.TimeNow() + kLoginSpacing;
   return absl::OkStatus();
 }
 

@@ -32,8 +32,9 @@ struct ApiDocument {
 // One Gramps Web installation, which may hold several trees. Safe for concurrent use.
 class Backend {
  public:
-  Backend(std::string url, std::unique_ptr<GrampsApi> anonymous)
-      : url_(std::move(url)), anonymous_(std::move(anonymous)) {}
+  // `clock` must outlive this object.
+  Backend(std::string url, std::unique_ptr<GrampsApi> anonymous, absl::Clock& clock)
+      : url_(std::move(url)), anonymous_(std::move(anonymous)), clock_(clock) {}
 
   const std::string& url() const { return url_; }
   GrampsApi& anonymous() { return *anonymous_; }
@@ -45,14 +46,16 @@ class Backend {
   // The document, or null if it has not been fetched.
   const ApiDocument* KnownDocument() const { return known_.load(); }
 
-  // Sends a request to a token route, of which Gramps takes one a second.
-  absl::StatusOr<GrampsReply> SendInTurn(const GrampsRequest& request, const Deadline& deadline);
+  // Gramps allows one request a second to its token routes, so this spaces them out.
+  absl::StatusOr<GrampsReply> SendTokenRequest(const GrampsRequest& request,
+                                               const Deadline& deadline);
 
  private:
   absl::Status AwaitLoginTurn(const Deadline& deadline);
 
   const std::string url_;
   const std::unique_ptr<GrampsApi> anonymous_;
+  absl::Clock& clock_;
   Semaphore fetching_{1};
   std::atomic<const ApiDocument*> known_ = nullptr;
   Semaphore logging_in_{1};

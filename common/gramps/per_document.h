@@ -8,8 +8,8 @@
 
 namespace gramps_mcp::gramps {
 
-// Something made from the newest backend's document, once per document. What it returns lives as
-// long as it or a copy of it does. Safe for concurrent use.
+// Caches a value that is made from the newest backend's document, once per document. What it
+// returns lives as long as it or a copy of it does. Safe for concurrent use.
 template <typename T>
 class PerDocument {
  public:

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
+#include "common/model/fields.h"
 
 namespace gramps_mcp::gramps {
 
@@ -47,12 +48,12 @@ absl::StatusOr<std::vector<Json>> QueryRecords(GrampsApi& api, model::RecordType
 absl::StatusOr<std::map<std::string, std::string>> FindHandles(
     GrampsApi& api, model::RecordType type, const std::vector<std::string>& names,
     const Deadline& deadline) {
-  const std::vector<std::string> columns = {"handle", std::string(model::IdField(type))};
+  const std::vector<std::string> columns = {field::kHandle, std::string(model::IdField(type))};
   ASSIGN_OR_RETURN(const std::vector<Json> rows,
                    QueryRecords(api, type, columns, columns, names, deadline));
   std::map<std::string, std::string> ids_by_handle;
   for (const Json& row : rows)
-    ids_by_handle[json::Text(json::At(row, "handle"))] =
+    ids_by_handle[json::Text(json::At(row, field::kHandle))] =
         json::Text(json::At(row, model::IdField(type)));
   return MatchNames(type, names, ids_by_handle);
 }

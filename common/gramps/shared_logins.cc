@@ -29,7 +29,7 @@ absl::StatusOr<GrampsTokens> SharedLogins::Next(std::string_view credentials,
     store_.Apply(store::Batch().Put(stored, Seal(key, Dump(json)), absl::Hours(1))).IgnoreError();
     return absl::OkStatus();
   };
-  RETURN_IF_ERROR(store::DoOnceForAll(store_,
+  RETURN_IF_ERROR(store::SingleFlight(store_,
                                       {store::Collection::Shared("login-turns"), stored.name},
                                       deadline, find_shared, log_in_and_share));
   return tokens;

@@ -3,7 +3,6 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
-#include "absl/time/clock.h"
 #include "common/base/log.h"
 #include "common/base/text.h"
 #include "common/metrics/metrics.h"
@@ -76,10 +75,10 @@ absl::StatusOr<GrampsReply> Tree::SendCounted(const GrampsRequest& request,
                                               const Deadline& deadline) {
   static const metrics::Timings kTimes("gramps_mcp_backend_seconds",
                                        "How long Gramps took to answer.");
-  const absl::Time start = absl::Now();
+  const absl::Time start = clock_.TimeNow();
   absl::StatusOr<GrampsReply> reply = backend_.anonymous().Send(request, deadline);
   if (absl::IsCancelled(reply.status())) return reply;
-  kTimes.Observe({}, absl::Now() - start);
+  kTimes.Observe({}, clock_.TimeNow() - start);
   CountRequest(id(), reply.ok() ? absl::StrCat(reply->status / 100, "xx") : "failed");
   return reply;
 }
@@ -93,28 +92,29 @@ absl::StatusOr<Tree::SharedSession> Tree::CurrentSession(const SharedSession& re
     return last && last != refused && clock_.TimeNow() < last->tokens.renew_time;
   };
   if (last_is_usable()) return last;
-  const absl::Time arrival = absl::Now();
+  const absl::Time arrival = clock_.TimeNow();
   const absl::StatusOr<Semaphore::Permit> turn = logging_in_.Take(deadline);
   if (!turn.ok()) return Prefixed(NotSent(turn.status()), "Logging in to Gramps is slow. ");
   if (last_is_usable()) return last;
-  if (const MutexLock lock(mutex_); clock_.TimeNow() < refusal_end_) return refusal_;
-  // Those who waited for a login share its failure, or each would take another of Gramps' turns.
-  if (const MutexLock lock(mutex_); arrival < failure_time_) return failure_;
+  if (const MutexLock lock(mutex_); arrival < failure_end_) return failure_;
 
   absl::StatusOr<SharedSession> session = OpenSession(last, deadline);
   const MutexLock lock(mutex_);
-  if (absl::IsFailedPrecondition(session.status())) {
-    if (refusal_ != session.status()) Log(Level::kError, session.status().message());
-    refusal_ = session.status();
-    refusal_end_ = clock_.TimeNow() + kPauseAfterRefusal;
-  }
   if (!session.ok()) {
     if (!deadline.cancelled()) CountRequest(id(), "failed");
-    failure_ = NotSent(session.status());
-    failure_time_ = deadline.Check().ok() ? absl::Now() : absl::InfinitePast();
-    return failure_;
+    absl::Status failure = NotSent(session.status());
+    const bool is_refusal = absl::IsFailedPrecondition(failure);
+    if (is_refusal && failure != failure_) Log(Level::kError, failure.message());
+    // Calls that waited for this login share its failure, or each would take another of Gramps'
+    // turns. That does not hold if it failed only because its own caller gave up.
+    if (is_refusal || deadline.Check().ok()) {
+      failure_ = failure;
+      failure_end_ = clock_.TimeNow() + (is_refusal ? kPauseAfterRefusal : absl::ZeroDuration());
+    }
+    return failure;
   }
-  refusal_ = absl::OkStatus();
+  failure_ = absl::OkStatus();
+  failure_end_ = absl::InfinitePast();
   return session_ = *std::move(session);
 }
 
@@ -127,7 +127,7 @@ absl::StatusOr<Tree::SharedSession> Tree::OpenSession(const SharedSession& last,
       logins_.Next(
           Dump({config_.url, config_.username, config_.password, config_.sync_token}),
           last ? last->tokens : GrampsTokens(), deadline,
-          [&](const std::string& refresh_token) { return LogInAnew(refresh_token, deadline); }));
+          [&](const std::string& refresh_token) { return FetchTokens(refresh_token, deadline); }));
   const Json claims = ClaimsOf(session.tokens.access);
   if (config_.sync_token.empty()) session.account.user_name = config_.username;
   for (const Json& name : json::Items(json::At(claims, "permissions"))) {
@@ -141,13 +141,13 @@ absl::StatusOr<Tree::SharedSession> Tree::OpenSession(const SharedSession& last,
     session.account.gramps_tree = json::Text(json::At(tree, "id"));
   }
   if (!last || last->account.gramps_tree != session.account.gramps_tree) {
-    RETURN_IF_ERROR(CheckSameTreeAsEver(session.account.gramps_tree));
+    RETURN_IF_ERROR(CheckBinding(session.account.gramps_tree));
   }
   return std::make_shared<const Session>(std::move(session));
 }
 
-absl::StatusOr<GrampsTokens> Tree::LogInAnew(const std::string& refresh_token,
-                                             const Deadline& deadline) {
+absl::StatusOr<GrampsTokens> Tree::FetchTokens(const std::string& refresh_token,
+                                               const Deadline& deadline) {
   ASSIGN_OR_RETURN(const Json issued, RequestTokens(refresh_token, deadline));
   GrampsTokens tokens{.access = json::Text(json::At(issued, "access_token")),
                       .refresh = json::Text(json::At(issued, "refresh_token"))};
@@ -168,8 +168,8 @@ absl::StatusOr<Json> Tree::RequestTokens(const std::string& refresh_token,
   if (!refresh_token.empty()) {
     ASSIGN_OR_RETURN(
         const GrampsReply reply,
-        backend_.SendInTurn({.method = "POST", .path = "/token/refresh/", .bearer = refresh_token},
-                            deadline));
+        backend_.SendTokenRequest(
+            {.method = "POST", .path = "/token/refresh/", .bearer = refresh_token}, deadline));
     if (reply.ok()) return JsonOf(reply);
   }
   const bool sync = !config_.sync_token.empty();
@@ -178,7 +178,7 @@ absl::StatusOr<Json> Tree::RequestTokens(const std::string& refresh_token,
            : Json{{"username", config_.username}, {"password", config_.password}};
   ASSIGN_OR_RETURN(
       const GrampsReply reply,
-      backend_.SendInTurn(
+      backend_.SendTokenRequest(
           {.method = "POST", .path = sync ? "/token/sync/" : "/token/", .body = Dump(credentials)},
           deadline));
   // These messages leave out what Gramps wrote, since a proxy's error page may repeat the request.
@@ -196,7 +196,7 @@ absl::StatusOr<Json> Tree::RequestTokens(const std::string& refresh_token,
   return JsonOf(reply);
 }
 
-absl::Status Tree::CheckSameTreeAsEver(const std::string& gramps_tree) {
+absl::Status Tree::CheckBinding(const std::string& gramps_tree) {
   const store::StoreKey key{store::Collection::OfTree(id(), "binding"), "gramps-tree"};
   ASSIGN_OR_RETURN(std::optional<std::string> first, store_.Get(key));
   if (!first) {

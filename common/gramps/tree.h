@@ -75,11 +75,12 @@ class Tree final : public GrampsApi {
   absl::StatusOr<SharedSession> CurrentSession(const SharedSession& refused,
                                                const Deadline& deadline);
   absl::StatusOr<SharedSession> OpenSession(const SharedSession& last, const Deadline& deadline);
-  absl::StatusOr<GrampsTokens> LogInAnew(const std::string& refresh_token,
-                                         const Deadline& deadline);
+  absl::StatusOr<GrampsTokens> FetchTokens(const std::string& refresh_token,
+                                           const Deadline& deadline);
   absl::StatusOr<GrampsReply> SendCounted(const GrampsRequest& request, const Deadline& deadline);
   absl::StatusOr<Json> RequestTokens(const std::string& refresh_token, const Deadline& deadline);
-  absl::Status CheckSameTreeAsEver(const std::string& gramps_tree);
+  // Binds this tree's id to `gramps_tree` for good, and fails if it is bound to another.
+  absl::Status CheckBinding(const std::string& gramps_tree);
 
   const TreeConfig config_;
   Backend& backend_;
@@ -92,10 +93,9 @@ class Tree final : public GrampsApi {
   Mutex mutex_;
   SharedSession session_ ABSL_GUARDED_BY(mutex_);
   std::optional<model::TypeNames> type_names_ ABSL_GUARDED_BY(mutex_);
+  // The last failed login. A call that needed a session before `failure_end_` gets this too.
   absl::Status failure_ ABSL_GUARDED_BY(mutex_);
-  absl::Time failure_time_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
-  absl::Status refusal_ ABSL_GUARDED_BY(mutex_);
-  absl::Time refusal_end_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
+  absl::Time failure_end_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
 };
 
 }  // namespace gramps_mcp::gramps

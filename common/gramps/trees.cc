@@ -1,6 +1,5 @@
 #include "common/gramps/trees.h"
 
-#include "absl/time/clock.h"
 #include "common/base/parallel.h"
 #include "common/base/text.h"
 
@@ -45,7 +44,7 @@ void Trees::Configure(const std::vector<TreeConfig>& configs) {
     Tree* tree = old == list_->positions.end() ? nullptr : list_->all[old->second];
     if (tree == nullptr || tree->config() != config) {
       if (!backends_.contains(config.url)) {
-        backends_.try_emplace(config.url, config.url, connect_(config.url));
+        backends_.try_emplace(config.url, config.url, connect_(config.url), clock_);
       }
       tree = &trees_.emplace_back(config, backends_.at(config.url), logins_, store_, clock_);
     }
@@ -81,17 +80,21 @@ absl::StatusOr<const ApiDocument*> Trees::NewestDocument(const Deadline& deadlin
   if (const ApiDocument* known = NewestKnownDocument(*list)) return known;
 
   Mutex mutex;
-  absl::Time give_up = absl::InfiniteFuture();
+  Condition finished;
+  size_t pending = list->by_backend.size();
+  bool one_answered = false;
+  std::stop_source give_up;
   absl::Status failure = absl::FailedPreconditionError("No tree is configured.");
-  const Deadline until_one_answers(deadline.time(), [&] {
-    const MutexLock lock(mutex);
-    return deadline.cancelled() || absl::Now() >= give_up;
-  });
+  const Deadline asking = deadline.Until(give_up.get_token());
   InParallel(list->by_backend, [&](const std::vector<Tree*>& neighbours) {
-    const absl::Status fetched = neighbours.front()->backend().Document(until_one_answers).status();
+    const absl::Status fetched = neighbours.front()->backend().Document(asking).status();
     const MutexLock lock(mutex);
-    if (fetched.ok()) give_up = std::min(give_up, absl::Now() + kWaitForNewerDocuments);
-    if (!absl::IsUnavailable(failure)) failure = fetched;  // That is the one worth waiting out.
+    if (!absl::IsUnavailable(failure)) failure = fetched;  // Callers retry after UNAVAILABLE.
+    if (--pending == 0) finished.NotifyAll();
+    if (!fetched.ok() || std::exchange(one_answered, true)) return;
+    const Deadline patience = asking.Within(kWaitForNewerDocuments);
+    while (pending > 0 && patience.Check().ok()) finished.Wait(mutex, patience);
+    give_up.request_stop();
   });
   if (const ApiDocument* known = NewestKnownDocument(*list)) return known;
   return failure;

@@ -6,7 +6,6 @@
 #include "absl/log/check.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/time/clock.h"
 #include "common/base/mutex.h"
 #include "common/base/version.h"
 
@@ -47,16 +46,18 @@ CURLcode Perform(Transfer& transfer, const Deadline& deadline) {
   CURLM* multi = transfer.multi.get();
   curl_multi_add_handle(multi, transfer.easy.get());
   const absl::Cleanup remove = [&] { curl_multi_remove_handle(multi, transfer.easy.get()); };
+  const std::stop_callback wake(deadline.stop_token(), [multi] { curl_multi_wakeup(multi); });
   // Checking first means that nothing is sent after the deadline, which commits rely on.
-  for (int running = 1; absl::Now() < deadline.time();) {
+  for (int running = 1; deadline.now() < deadline.time();) {
     if (deadline.cancelled()) return CURLE_ABORTED_BY_CALLBACK;
     curl_multi_perform(multi, &running);
     if (running == 0) {
       const CURLMsg* done = curl_multi_info_read(multi, &running);
       return done == nullptr ? CURLE_FAILED_INIT : done->data.result;
     }
-    curl_multi_poll(multi, nullptr, 0,
-                    static_cast<int>(ToInt64Milliseconds(Deadline::kPollInterval)), nullptr);
+    const absl::Duration at_most =
+        std::clamp(deadline.remaining(), absl::Milliseconds(1), absl::Minutes(1));
+    curl_multi_poll(multi, nullptr, 0, static_cast<int>(ToInt64Milliseconds(at_most)), nullptr);
   }
   return CURLE_OPERATION_TIMEDOUT;
 }

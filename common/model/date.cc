@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_join.h"
 #include "common/model/calendar.h"
+#include "common/model/fields.h"
 
 namespace gramps_mcp::model {
 namespace {
@@ -84,18 +85,18 @@ absl::Status CheckDay(const Day& day, Calendar calendar) {
 
 absl::StatusOr<Date> Date::FromJson(const Json& json) {
   Date date;
-  ASSIGN_OR_RETURN(date.calendar, ReadEnum(json, "calendar", Calendar::kSwedish));
-  ASSIGN_OR_RETURN(date.modifier, ReadEnum(json, "modifier", Modifier::kTo));
-  ASSIGN_OR_RETURN(date.quality, ReadEnum(json, "quality", Quality::kCalculated));
-  if (!json::At(json, "text").is_null() && !json::At(json, "text").is_string()) {
+  ASSIGN_OR_RETURN(date.calendar, ReadEnum(json, field::kCalendar, Calendar::kSwedish));
+  ASSIGN_OR_RETURN(date.modifier, ReadEnum(json, field::kModifier, Modifier::kTo));
+  ASSIGN_OR_RETURN(date.quality, ReadEnum(json, field::kQuality, Quality::kCalculated));
+  if (!json::At(json, field::kText).is_null() && !json::At(json, field::kText).is_string()) {
     return Invalid("`text` must be a string.");
   }
-  date.text = json::Text(json::At(json, "text"));
-  if (!json::At(json, "newyear").is_null()) date.new_year = json::At(json, "newyear");
+  date.text = json::Text(json::At(json, field::kText));
+  if (!json::At(json, field::kNewyear).is_null()) date.new_year = json::At(json, field::kNewyear);
   if (!IsNewYear(date.new_year)) return Invalid("`newyear` must be 0 to 3, or [month, day].");
 
-  if (json::At(json, "dateval").is_null() && !date.HasTwoEnds()) return date;
-  const std::span<const Json> values = json::Items(json::At(json, "dateval"));
+  if (json::At(json, field::kDateval).is_null() && !date.HasTwoEnds()) return date;
+  const std::span<const Json> values = json::Items(json::At(json, field::kDateval));
   if (date.HasTwoEnds() && values.size() != 8) {
     return Invalid("incomplete: a range needs two ends, so `dateval` needs eight values.");
   }
@@ -112,9 +113,9 @@ absl::StatusOr<Date> Date::FromJson(const Json& json) {
 Json Date::ToJson() const {
   Json values = {start.day, start.month, start.year, start.dual};
   if (HasTwoEnds()) values.insert(values.end(), {end.day, end.month, end.year, end.dual});
-  return {{"_class", "Date"},    {"calendar", calendar}, {"modifier", modifier},
-          {"quality", quality},  {"dateval", values},    {"text", text},
-          {"newyear", new_year}, {"sortval", 0},         {"format", nullptr}};
+  return {{field::kClass, "Date"},     {field::kCalendar, calendar}, {field::kModifier, modifier},
+          {field::kQuality, quality},  {field::kDateval, values},    {field::kText, text},
+          {field::kNewyear, new_year}, {field::kSortval, 0},         {field::kFormat, nullptr}};
 }
 
 absl::Status Date::Check() const {

@@ -28,7 +28,7 @@ struct Date {
   // The stored form. Gramps computes `sortval` itself.
   Json ToJson() const;
 
-  // INVALID_ARGUMENT, with the cause, for a date that cannot have been.
+  // INVALID_ARGUMENT, with the cause, for an impossible date.
   absl::Status Check() const;
 
   // In English, with every qualifier: "estimated before 14 February 1700 (Julian)". "" if empty.

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "common/model/fields.h"
+
 namespace gramps_mcp::model {
 
 // The ten kinds of record in a Gramps tree.
@@ -57,7 +59,7 @@ std::string WithArticle(RecordType type);
 
 // The field by which people know a record: its Gramps id, or a tag's name.
 constexpr std::string_view IdField(RecordType type) {
-  return type == RecordType::kTag ? "name" : "gramps_id";
+  return type == RecordType::kTag ? field::kName : field::kGrampsId;
 }
 
 // Names one record. Gramps lets records of different types share a handle.

@@ -1,4 +1,4 @@
-// The links between records, wherever in a record they stand.
+// The links between records, in whichever field they are.
 #pragma once
 
 #include <set>

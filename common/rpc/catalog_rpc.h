@@ -1,6 +1,5 @@
 #pragma once
 
-#include "absl/time/clock.h"
 #include "common/catalog/caller.h"
 #include "common/catalog/catalog.h"
 #include "common/rpc/rpc.h"
@@ -47,14 +46,14 @@ class CatalogRpc : public Service::Service {
   template <typename Response, typename Work>
   grpc::Status Serve(const grpc::ServerContext& context, const v1::CallInfo& info,
                      Response* response, const Work& work) const {
-    const RequestScope scope = ScopeOf(context);
-    absl::StatusOr<v1::Caller> caller = signer_.Verify(info.caller(), absl::Now());
+    const IncomingCall incoming(context, stop_);
+    absl::StatusOr<v1::Caller> caller = signer_.Verify(info.caller(), incoming.deadline().now());
     if (!caller.ok()) return ToGrpcStatus(caller.status());
     const catalog::Call call{.caller = *std::move(caller),
                              .signed_caller = info.caller(),
                              .client = info.client(),
                              .toolsets = {info.toolsets().begin(), info.toolsets().end()},
-                             .deadline = DeadlineOf(context, stop_)};
+                             .deadline = incoming.deadline()};
     return Reply<Response>(work(call), response);
   }
 

@@ -1,7 +1,6 @@
 // Calls to the services.
 #pragma once
 
-#include "absl/time/clock.h"
 #include "common/base/text.h"
 #include "common/rpc/rpc.h"
 #include "common/rpc/transport.h"
@@ -19,8 +18,8 @@ struct Delivery {
 inline const Delivery kOnce;
 inline const Delivery kRepeatable{.repeatable = true};
 
-// One tree's calls meet one tree-service, so that only that one holds its replica.
-inline Delivery ToHolderOf(std::string_view tree) {
+// Sends all calls for one tree to the same tree-service, so that only that one keeps a replica.
+inline Delivery ToReplicaOf(std::string_view tree) {
   return {.repeatable = true, .affinity = "tree-" + UrlEncode(LowerCase(tree.substr(0, 400)))};
 }
 
@@ -28,15 +27,13 @@ template <typename Stub, typename Request, typename Response>
 using AsyncMethod = std::unique_ptr<grpc::ClientAsyncResponseReader<Response>> (Stub::*)(
     grpc::ClientContext*, const Request&, grpc::CompletionQueue*);
 
-// Waits for the one event on `queue`, and cancels the call as soon as `deadline` says so.
+// Waits for the one event on `queue`, and cancels the call as soon as `deadline` is cancelled.
 inline void AwaitCall(grpc::CompletionQueue& queue, grpc::ClientContext& context,
                       const Deadline& deadline) {
+  const std::stop_callback cancel(deadline.stop_token(), [&context] { context.TryCancel(); });
   void* tag = nullptr;
   bool ok = false;
-  while (queue.AsyncNext(&tag, &ok, absl::ToChronoTime(absl::Now() + Deadline::kPollInterval)) ==
-         grpc::CompletionQueue::TIMEOUT) {
-    if (deadline.cancelled()) context.TryCancel();
-  }
+  queue.Next(&tag, &ok);
 }
 
 // A unary call. UNKNOWN if no service answered.

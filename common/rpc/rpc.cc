@@ -1,6 +1,15 @@
 #include "common/rpc/rpc.h"
 
 namespace gramps_mcp::rpc {
+namespace {
+
+std::string_view Metadata(const grpc::ServerContext& context, const char* name) {
+  const auto found = context.client_metadata().find(name);
+  if (found == context.client_metadata().end()) return {};
+  return {found->second.data(), found->second.size()};
+}
+
+}  // namespace
 
 grpc::Status ToGrpcStatus(const absl::Status& status) {
   if (status.ok()) return grpc::Status::OK;
@@ -12,11 +21,6 @@ absl::Status FromGrpcStatus(const grpc::Status& status) {
   return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
 }
 
-Deadline DeadlineOf(const grpc::ServerContext& context, const StopSignal& stop) {
-  return Deadline(absl::FromChrono(context.deadline()),
-                  [&] { return context.IsCancelled() || stop.grace_is_over(); });
-}
-
 void PassOnScope(grpc::ClientContext& context) {
   const RequestScope* request = RequestScope::Current();
   if (request == nullptr) return;
@@ -24,13 +28,10 @@ void PassOnScope(grpc::ClientContext& context) {
   if (!request->traceparent().empty()) context.AddMetadata("traceparent", request->traceparent());
 }
 
-RequestScope ScopeOf(const grpc::ServerContext& context) {
-  const auto header = [&](const char* name) {
-    const auto found = context.client_metadata().find(name);
-    if (found == context.client_metadata().end()) return std::string_view();
-    return std::string_view(found->second.data(), found->second.size());
-  };
-  return {header("x-request-id"), header("traceparent")};
-}
+IncomingCall::IncomingCall(const grpc::ServerContext& context, const StopSignal& stop)
+    : scope_(Metadata(context, "x-request-id"), Metadata(context, "traceparent")),
+      cancelled_([&context] { return context.IsCancelled(); }),
+      deadline_(
+          stop.EndOfGrace().By(absl::FromChrono(context.deadline())).Until(cancelled_.token())) {}
 
 }  // namespace gramps_mcp::rpc

@@ -4,12 +4,13 @@
 #include <grpcpp/grpcpp.h>
 
 #include "common/base/deadline.h"
+#include "common/base/polled_stop.h"
 #include "common/base/request_scope.h"
 #include "common/rpc/stop_signal.h"
 
 namespace gramps_mcp::rpc {
 
-// The details of every error that a service returns, which tell it from a failure of the transport.
+// Every error that a service returns has these details, which a failure of the transport lacks.
 inline constexpr std::string_view kAnsweredByService = "gramps-mcp";
 
 grpc::Status ToGrpcStatus(const absl::Status& status);
@@ -22,11 +23,22 @@ grpc::Status Reply(absl::StatusOr<Response> result, Response* response) {
   return grpc::Status::OK;
 }
 
-// A call's deadline, which also ends with the grace of a stop. Both must outlive it.
-Deadline DeadlineOf(const grpc::ServerContext& context, const StopSignal& stop);
-
-// These two carry the current request's id and trace across a call.
+// Sends the current request's id and trace along with an outgoing call.
 void PassOnScope(grpc::ClientContext& context);
-RequestScope ScopeOf(const grpc::ServerContext& context);
+
+// A handler makes one of these on its stack. It enters the scope of the caller's request, and
+// watches for the call to be cancelled.
+class IncomingCall {
+ public:
+  IncomingCall(const grpc::ServerContext& context, const StopSignal& stop);
+
+  // Cancelled when the caller gives up, or when the grace period of a shutdown ends.
+  const Deadline& deadline() const { return deadline_; }
+
+ private:
+  const RequestScope scope_;
+  const PolledStop cancelled_;  // gRPC's synchronous API gives no notice of a cancellation.
+  const Deadline deadline_;
+};
 
 }  // namespace gramps_mcp::rpc

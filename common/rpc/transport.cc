@@ -14,7 +14,7 @@ namespace tls_api = grpc::experimental;
 
 constexpr int kMaxMessageBytes = 64 << 20;
 
-// A client looks its servers up again only when a connection ends, and so finds new ones by this.
+// A client resolves its target again only when a connection ends, so ending them finds new servers.
 constexpr int kMaxConnectionAgeMs = 60'000;
 constexpr int kPingIntervalMs = 10'000;
 constexpr int kCertificateReloadSeconds = 30;
@@ -25,9 +25,9 @@ grpc::ChannelArguments ChannelSettings() {
   return arguments;
 }
 
-std::string ServiceConfig(Spread spread) {
+std::string ServiceConfig(Balancing balancing) {
   // The default ring of 1,024 points divides trees among a dozen servers too unevenly.
-  const Json policy = spread == Spread::kByKey
+  const Json policy = balancing == Balancing::kByAffinity
                           ? Json{{"ring_hash_experimental",
                                   {{"requestHashHeader", kAffinityHeader}, {"minRingSize", 4096}}}}
                           : Json{{"round_robin", Json::object()}};
@@ -57,17 +57,17 @@ void PrepareRpc() {
   setenv("GRPC_EXPERIMENTAL_RING_HASH_SET_REQUEST_HASH_KEY", "true", /*replace=*/1);
 }
 
-std::shared_ptr<grpc::Channel> OpenChannel(const std::string& target, Spread spread, bool patient,
-                                           const std::optional<RpcTls>& tls) {
+std::shared_ptr<grpc::Channel> OpenChannel(const std::string& target, Balancing balancing,
+                                           bool keepalive, const std::optional<RpcTls>& tls) {
   grpc::ChannelArguments arguments = ChannelSettings();
-  arguments.SetServiceConfigJSON(ServiceConfig(spread));
+  arguments.SetServiceConfigJSON(ServiceConfig(balancing));
   arguments.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
   arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 1000);
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
   arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, 3000);  // Really the time to connect.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  if (!patient) {
+  if (keepalive) {
     arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kPingIntervalMs);
     arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kPingIntervalMs);
     arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
@@ -90,7 +90,7 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(grpc::Service* servi
   if (service != nullptr) {
     builder.RegisterService(service);
   } else {
-    builder.RegisterCallbackGenericService(&started->nothing_);
+    builder.RegisterCallbackGenericService(&started->placeholder_);
   }
   builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
   // With the default of two, a busy server starts and ends a thread for most calls.

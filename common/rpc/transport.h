@@ -20,18 +20,18 @@ struct RpcTls {
   std::string server_name;  // What a service's certificate must name. Empty: its target's host.
 };
 
-// Calls with the same value in this header go to the same server of a `Spread::kByKey` channel.
+// Under `Balancing::kByAffinity`, calls with the same value in this header go to the same server.
 inline constexpr const char* kAffinityHeader = "x-gramps-mcp-affinity";
 
-enum class Spread { kByKey, kEvenly };
+enum class Balancing { kByAffinity, kRoundRobin };
 
-// Turns on what `Spread::kByKey` needs. Call it before any thread starts.
+// Turns on what `Balancing::kByAffinity` needs. Call it before any thread starts.
 void PrepareRpc();
 
 // A channel to all the servers that `target` resolves to. It connects, and reconnects, as needed.
-// Only a `patient` one waits for a server that has fallen silent, as a commit must.
-std::shared_ptr<grpc::Channel> OpenChannel(const std::string& target, Spread spread, bool patient,
-                                           const std::optional<RpcTls>& tls);
+// With `keepalive`, calls fail when their server stops answering pings. Commits must go without.
+std::shared_ptr<grpc::Channel> OpenChannel(const std::string& target, Balancing balancing,
+                                           bool keepalive, const std::optional<RpcTls>& tls);
 
 // Serves one service, with the gRPC health service beside it.
 class RpcServer {
@@ -49,7 +49,7 @@ class RpcServer {
   void ReportNotServing();
 
  private:
-  grpc::CallbackGenericService nothing_;  // gRPC starts no server without some service.
+  grpc::CallbackGenericService placeholder_;  // gRPC starts no server without some service.
   std::unique_ptr<grpc::Server> server_;
   int port_ = 0;
 };

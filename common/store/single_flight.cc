@@ -2,20 +2,21 @@
 
 namespace gramps_mcp::store {
 
-absl::Status DoOnceForAll(Store& store, const StoreKey& turn, const Deadline& deadline,
+absl::Status SingleFlight(Store& store, const StoreKey& lock, const Deadline& deadline,
                           const std::function<bool()>& done,
                           const std::function<absl::Status()>& work) {
-  constexpr absl::Duration kLongestTurn = absl::Seconds(4);
+  constexpr absl::Duration kLockLifetime = absl::Seconds(4);
   while (!done()) {
-    const absl::Status taken = store.Apply(Batch().RequireAbsent(turn).Put(turn, "", kLongestTurn));
+    const absl::Status taken =
+        store.Apply(Batch().RequireAbsent(lock).Put(lock, "", kLockLifetime));
     if (absl::IsAborted(taken)) {
       RETURN_IF_ERROR(deadline.Sleep(Deadline::kPollInterval));
       continue;
     }
     if (!taken.ok()) return work();
-    // The last turn may have ended just now.
+    // The previous holder may have finished since we last looked.
     absl::Status status = done() ? absl::OkStatus() : work();
-    store.Apply(Batch().Delete(turn)).IgnoreError();
+    store.Apply(Batch().Delete(lock)).IgnoreError();
     return status;
   }
   return absl::OkStatus();

@@ -7,10 +7,10 @@
 
 namespace gramps_mcp::store {
 
-// Of several processes that need the same thing, lets one do the `work` while the others wait until
-// they find it `done`. It only saves work: a turn ends after a few seconds, since its holder may
-// have died, and without the Store each works for itself.
-absl::Status DoOnceForAll(Store& store, const StoreKey& turn, const Deadline& deadline,
+// Of several processes that need the same thing, lets the one that takes `lock` do the `work` while
+// the others wait until they find it `done`. This saves work but excludes nobody: the lock expires
+// after a few seconds, since its holder may have died, and if the Store is down each does the work.
+absl::Status SingleFlight(Store& store, const StoreKey& lock, const Deadline& deadline,
                           const std::function<bool()>& done,
                           const std::function<absl::Status()>& work);
 

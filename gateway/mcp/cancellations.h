@@ -1,7 +1,7 @@
 #pragma once
 
-#include <atomic>
 #include <map>
+#include <stop_token>
 #include <string>
 
 #include "common/base/mutex.h"
@@ -25,21 +25,21 @@ class Cancellations {
       all_.entries_.erase(position_);
     }
 
-    bool cancelled() const { return cancelled_; }
+    std::stop_token token() const { return cancelled_.get_token(); }
 
    private:
     friend class Cancellations;
 
     Cancellations& all_;
     std::multimap<std::string, Entry*>::iterator position_;
-    std::atomic<bool> cancelled_ = false;
+    std::stop_source cancelled_;
   };
 
   // Returns whether any request here has the key. Some clients give concurrent requests one id;
   // since we cannot tell which of them is meant, none is cancelled then.
   bool Cancel(const std::string& key) {
     const MutexLock lock(mutex_);
-    if (entries_.count(key) == 1) entries_.find(key)->second->cancelled_ = true;
+    if (entries_.count(key) == 1) entries_.find(key)->second->cancelled_.request_stop();
     return entries_.contains(key);
   }
 

@@ -139,11 +139,11 @@ Dispatcher::Response Dispatcher::Respond(const Message& request, const Exchange&
   const bool modern = IsModern(exchange.info.client());
   const Cancellations::Entry entry(cancellations_, CallKey(exchange, request.id));
   // Only a modern client cancels by dropping its connection.
-  const Deadline deadline(absl::InfiniteFuture(), [&] {
-    return entry.cancelled() || (modern && exchange.outlet.ClientIsGone());
-  });
+  const PolledStop hung_up([&] { return modern && exchange.outlet.ClientIsGone(); });
+  const Deadline deadline =
+      Deadline::Never().Until(modern ? hung_up.token() : std::stop_token()).Until(entry.token());
   ResultOrError outcome = Run(request, exchange, deadline);
-  if (entry.cancelled()) return {};
+  if (entry.token().stop_requested()) return {};
   if (const auto* error = std::get_if<RpcError>(&outcome)) return Refusal(request.id, *error);
   Result& result = std::get<Result>(outcome);
   if (modern) AddModernMembers(request, result);

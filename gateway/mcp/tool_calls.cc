@@ -164,10 +164,9 @@ v1::Answer ToolCalls::AskInMidCall(const v1::Question& question, const Exchange&
                                    const Deadline& deadline) {
   exchange.outlet.Send(
       RequestMessage(question.state(), "elicitation/create", FormParams(question)));
+  const PolledStop unanswerable([&] { return !exchange.outlet.CanBeAnswered(); });
   const Deadline patience =
-      Deadline(deadline.time(), [&] {
-        return deadline.cancelled() || !exchange.outlet.CanBeAnswered() || stop_.raised();
-      }).Within(kLongestWaitForUser);
+      deadline.Until(unanswerable.token()).Until(stop_.on_raised()).Within(kLongestWaitForUser);
   absl::StatusOr<v1::Answer> answer = AwaitAnswer(question.state(), exchange, patience);
   if (answer.ok() && answer->action() != v1::Answer::ACTION_FAILED) return *std::move(answer);
   exchange.outlet.Send(

@@ -53,7 +53,9 @@ class TestClock final : public absl::Clock {
   void Sleep(absl::Duration duration) override { now_ms_ += absl::ToInt64Milliseconds(duration); }
   void SleepUntil(absl::Time time) override { Sleep(time - TimeNow()); }
   bool AwaitWithDeadline(absl::Mutex* /*mutex*/, const absl::Condition& condition,
-                         absl::Time /*deadline*/) override {
+                         absl::Time deadline) override {
+    if (!condition.Eval() && deadline > TimeNow())
+      Sleep(absl::Ceil(deadline - TimeNow(), absl::Milliseconds(1)));
     return condition.Eval();
   }
 

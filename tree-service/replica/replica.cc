@@ -48,22 +48,20 @@ void Replica::Observe(const Snapshot* snapshot) {
 }
 
 void Replica::Stop() {
-  if (const MutexLock lock(mutex_); stopping_.exchange(true)) return;
+  if (const MutexLock lock(mutex_); !stopping_.request_stop()) return;
   prober_ = {};
   loader_ = {};
   follower_.DropSnapshot();
 }
 
-Deadline Replica::UntilStopped() const {
-  return Deadline(absl::InfiniteFuture(), [this] { return stopping_.load(); });
-}
+Deadline Replica::UntilStopped() const { return Deadline::Never().Until(stopping_.get_token()); }
 
 absl::StatusOr<Replica::ReadState> Replica::Use(const Deadline& deadline) {
   last_use_ns_ = absl::ToUnixNanos(context_.clock.TimeNow());
   const absl::Duration staleness = context_.options.max_staleness;
   ASSIGN_OR_RETURN(TreeState state, follower_.Current(staleness, deadline));
   const MutexLock lock(mutex_);
-  if (!probing_ && !stopping_ && staleness * kProbeAhead >= kShortestProbePause) {
+  if (!probing_ && !stopping_.stop_requested() && staleness * kProbeAhead >= kShortestProbePause) {
     probing_ = true;
     prober_ = std::jthread(&Replica::ProbeWhileInUse, this);
   }
@@ -122,7 +120,9 @@ bool Replica::BeginLoad(const TreeState& state) {
   const absl::Time now = context_.clock.TimeNow();
   const bool due =
       !state.snapshot || !checked_ || now >= load_time_ + context_.options.rescan_after;
-  if (!context_.options.enabled || !due || loading_ || stopping_ || now < next_load_) return false;
+  if (!context_.options.enabled || !due || loading_ || stopping_.stop_requested() ||
+      now < next_load_)
+    return false;
   loading_ = true;
   return true;
 }
@@ -135,8 +135,7 @@ void Replica::MaybeStartLoad(const TreeState& state) {
 absl::Status Replica::Preload(const Deadline& deadline) {
   const TreeState state = follower_.Last();
   if (const MutexLock lock(mutex_); !BeginLoad(state)) return absl::OkStatus();
-  return LoadAndCheck(/*wanted=*/false,
-                      Deadline(deadline.time(), [&] { return stopping_ || deadline.cancelled(); }));
+  return LoadAndCheck(/*wanted=*/false, deadline.Until(stopping_.get_token()));
 }
 
 absl::Status Replica::LoadAndCheck(bool wanted, const Deadline& deadline) {

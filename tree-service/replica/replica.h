@@ -84,7 +84,7 @@ class Replica {
   std::atomic<size_t> loading_bytes_ = 0;
   std::atomic<double> share_loaded_ = 0;
   std::atomic<int64_t> last_use_ns_ = 0;
-  std::atomic<bool> stopping_ = false;
+  std::stop_source stopping_;
   // What the last load had reached when it ran out of room. Claiming that first keeps a tree that
   // cannot fit from dropping all others again. Only for the thread that loads.
   size_t known_need_ = 0;

@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "common/base/background.h"
+#include "common/base/periodic_task.h"
 #include "common/gramps/trees.h"
 #include "tree-service/replica/replica.h"
 
@@ -44,8 +44,8 @@ class Replicas {
 
   std::vector<std::vector<gramps::Tree*>> to_preload_;
   absl::Duration preload_pause_ = absl::Milliseconds(500);
-  std::optional<Background> preloader_;
-  std::optional<Background> follower_;
+  std::optional<PeriodicTask> preloader_;
+  std::optional<PeriodicTask> follower_;
 };
 
 }  // namespace gramps_mcp::tree_service

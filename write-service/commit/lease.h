@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "common/base/background.h"
+#include "common/base/periodic_task.h"
 #include "common/store/store.h"
 
 namespace gramps_mcp::write_service {
@@ -36,7 +36,7 @@ class Lease {
   std::string value_ ABSL_GUARDED_BY(applying_) =
       holder_;  // The holder, and a count of its batches.
   int batches_ ABSL_GUARDED_BY(applying_) = 0;
-  std::optional<Background> heartbeat_;
+  std::optional<PeriodicTask> heartbeat_;
 };
 
 }  // namespace gramps_mcp::write_service

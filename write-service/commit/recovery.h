@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "common/base/background.h"
+#include "common/base/periodic_task.h"
 #include "write-service/commit/committer.h"
 
 namespace gramps_mcp::write_service {
@@ -17,7 +17,7 @@ class Recovery {
  private:
   // A thread for each tree, so that a backend that hangs does not hold up the others.
   std::map<std::string, std::future<void>> in_progress_;
-  Background scanning_;
+  PeriodicTask scanning_;
 };
 
 }  // namespace gramps_mcp::write_service

@@ -19,7 +19,7 @@ class HookedApi final : public gramps::GrampsApi {
                                            const Deadline& deadline) override {
     if (!hook_) return real_->Send(request, deadline);
     return hook_(request, [this, request, time = deadline.time()] {
-      return real_->Send(request, Deadline(time));
+      return real_->Send(request, Deadline::Never().By(time));
     });
   }
 
@@ -68,7 +68,7 @@ WriteServer::WriteServer(store::Store& store, absl::Clock& clock, const std::str
           [this](const std::string& url) { return std::make_unique<HookedApi>(url, on_gramps); },
           *store_, absl::Clock::GetRealClock()),
       writer_(trees_, *store_, inspector_, clock, options),
-      catalog_([this] { return trees_.Ids(); }, {"write"}) {
+      catalog_([this] { return trees_.Ids(); }, {"write"}, absl::Clock::GetRealClock()) {
   write_service::AddWriteOffer(writer_, "a secret for tests", catalog_);
   call.caller.set_user("ada");
   call.caller.mutable_everywhere()->set_read(true);

@@ -150,9 +150,10 @@ TEST_F(CommitTest, OperatorClosesASetThatCannotBeSettled) {
 }
 
 TEST_F(CommitTest, CommitThatHasBegunIgnoresCancellation) {
-  bool cancelled = false;
-  server_.call.deadline = Deadline(absl::InfiniteFuture(), [&] { return cancelled; });
-  OnFirst("POST", "/objects/", [&](const GrampsCall& pass) { return cancelled = true, pass(); });
+  std::stop_source cancel;
+  server_.call.deadline = Deadline::Never().Until(cancel.get_token());
+  OnFirst("POST", "/objects/",
+          [&](const GrampsCall& pass) { return cancel.request_stop(), pass(); });
   Json outcome = Apply(set_);
   EXPECT_THAT(outcome, IsApplied());
   const v1::Journal journal = Must(LoadJournal(*store_, "empty", json::Text(outcome["change_id"])));

@@ -35,8 +35,9 @@ class CatalogTest : public testing::Test {
   }
 
   using Ids = std::map<std::string, size_t>;
-  catalog::Catalog catalog_{[] { return std::make_shared<Ids>(Ids{{"mine", 0}, {"theirs", 1}}); },
-                            {"read"}};
+  TestClock clock_;
+  catalog::Catalog catalog_{
+      [] { return std::make_shared<Ids>(Ids{{"mine", 0}, {"theirs", 1}}); }, {"read"}, clock_};
   catalog::Call call_;
 };
 

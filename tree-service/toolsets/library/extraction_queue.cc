@@ -14,7 +14,7 @@ absl::Duration TimeToRemember(const absl::Status& failure) {
 
 ExtractionQueue::~ExtractionQueue() {
   const MutexLock lock(mutex_);
-  stopping_ = true;
+  stopping_.request_stop();
   changed_.NotifyAll();
 }
 
@@ -39,7 +39,7 @@ void ExtractionQueue::Await(const std::vector<MediaFile>& files, Need need,
   for (const MediaFile& file : files) {
     while (lanes_[static_cast<size_t>(need)].record_keys.contains(file.record_key)) {
       if (!deadline.Check().ok()) return;
-      changed_.Wait(mutex_, Deadline::kPollInterval);
+      changed_.Wait(mutex_, deadline);
     }
   }
 }
@@ -60,7 +60,7 @@ void ExtractionQueue::Work(Lane& lane) {
 
 std::optional<MediaFile> ExtractionQueue::TakeNext(Lane& lane) {
   const MutexLock lock(mutex_);
-  while (!stopping_) {
+  while (!stopping_.stop_requested()) {
     auto turn = lane.by_tree.upper_bound(lane.last_tree);
     if (turn == lane.by_tree.end()) turn = lane.by_tree.begin();
     if (turn == lane.by_tree.end() ||
@@ -85,7 +85,7 @@ absl::Status ExtractionQueue::ExtractOnce(const MediaFile& file) {
   }
   ASSIGN_OR_RETURN(const std::optional<Document> known, cache_.Get(file.content_key, {}));
   if (known) return absl::OkStatus();
-  const Deadline until_stopped(absl::InfiniteFuture(), [this] { return stopping_.load(); });
+  const Deadline until_stopped = Deadline::Never().Until(stopping_.get_token());
   ASSIGN_OR_RETURN(const Document document, files_.Extract(file, until_stopped));
   return cache_.Put(file.content_key, document);
 }

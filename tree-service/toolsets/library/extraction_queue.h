@@ -47,7 +47,7 @@ class ExtractionQueue {
 
   Files& files_;
   TextCache cache_;
-  std::atomic<bool> stopping_ = false;
+  std::stop_source stopping_;
   Mutex mutex_;
   Condition changed_;
   std::map<std::string, Failure> failures_ ABSL_GUARDED_BY(mutex_);  // By record key.

@@ -42,7 +42,7 @@ absl::StatusOr<std::shared_ptr<ReplyCache::Entry>> ReplyCache::AwaitOrBegin(
     std::shared_ptr<Entry> entry = slot;
     while (!entry->reply) {
       RETURN_IF_ERROR(deadline.Check());
-      finished_.Wait(mutex_, Deadline::kPollInterval);
+      finished_.Wait(mutex_, deadline);
     }
     if (!entry->abandoned) return entry;
   }

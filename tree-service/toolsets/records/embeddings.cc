@@ -51,7 +51,7 @@ absl::Status Embeddings::Download(std::string_view file) {
   const std::string url = absl::StrCat(absl::StripSuffix(options_.hub, "/"), "/",
                                        SentenceModel::kName, "/resolve/main/", file);
   Log(Level::kInfo, "Downloading ", url);
-  const Deadline deadline(absl::Now() + kLongestDownload, [this] { return stopping_.load(); });
+  const Deadline deadline = Deadline::In(kLongestDownload).Until(stopping_.get_token());
   ASSIGN_OR_RETURN(
       const http::HttpReply reply,
       http::MakeHttpClient(options_.ca_file)

@@ -34,7 +34,7 @@ class Embeddings {
   // `store` must outlive this object.
   Embeddings(ModelOptions options, store::Store& store)
       : options_(std::move(options)), store_(store) {}
-  ~Embeddings() { stopping_ = true; }
+  ~Embeddings() { stopping_.request_stop(); }
 
   // Works for a few seconds at most, and then fails with `NotYet`. What it has done by then is
   // kept.
@@ -52,7 +52,7 @@ class Embeddings {
 
   const ModelOptions options_;
   store::Store& store_;
-  std::atomic<bool> stopping_ = false;
+  std::stop_source stopping_;
   Mutex mutex_;
   absl::flat_hash_map<std::string, Embedding> known_ ABSL_GUARDED_BY(mutex_);
   std::shared_future<Loaded> model_ ABSL_GUARDED_BY(mutex_);

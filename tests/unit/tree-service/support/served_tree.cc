@@ -32,7 +32,7 @@ ServedTree::ServedTree(const TreeBuilder& tree)
               [this](const std::string& /*tree*/, PrivacyPolicy policy, absl::Duration /*patience*/,
                      const Deadline& /*deadline*/) { return view(policy); }),
       catalog_([this] { return trees_.Ids(); },
-               {catalog::kToolsets.begin(), catalog::kToolsets.end()}) {
+               {catalog::kToolsets.begin(), catalog::kToolsets.end()}, clock_) {
   call.caller.set_user("ann");
   for (const auto grant :
        {&v1::Rights::set_read, &v1::Rights::set_write, &v1::Rights::set_create,

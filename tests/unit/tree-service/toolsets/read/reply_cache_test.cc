@@ -2,6 +2,7 @@
 
 #include <latch>
 
+#include "common/base/polled_stop.h"
 #include "tests/support/test_support.h"
 
 namespace gramps_mcp::tree_service {
@@ -47,7 +48,7 @@ TEST_F(ReplyCacheTest, OldestReplyMakesRoom) {
 TEST_F(ReplyCacheTest, CallThatIsCancelledFailsNobodyWhoSharedIt) {
   std::latch asking(1), waiting(1);
   const std::jthread first([&] {
-    const Deadline given_up(absl::InfiniteFuture(), [] { return true; });
+    const Deadline given_up = Deadline::In(absl::ZeroDuration());
     const auto ask = [&] {
       asking.count_down();
       waiting.wait();
@@ -56,10 +57,9 @@ TEST_F(ReplyCacheTest, CallThatIsCancelledFailsNobodyWhoSharedIt) {
     EXPECT_THAT(cache_.Get("tree", 1, {}, given_up, ask), Not(IsOk()));
   });
   asking.wait();
-  const Deadline patient(absl::InfiniteFuture(), [&] {
-    if (!waiting.try_wait()) waiting.count_down();
-    return false;
-  });
+  // The first call ends once the second has had time to start waiting for it.
+  const PolledStop release([&] { return waiting.count_down(), true; });
+  const Deadline patient = Deadline::Never();
   EXPECT_THAT(cache_.Get("tree", 1, {}, patient, [] { return gramps::GrampsReply{.status = 200}; }),
               IsOk());
 }
