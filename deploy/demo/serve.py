@@ -5,6 +5,8 @@ can be sent, the server's address is in the file `url` of the directory.
 """
 
 import argparse
+import gzip
+import hashlib
 import json
 import os
 import re
@@ -13,8 +15,10 @@ import socket
 import sqlite3
 import subprocess
 import sys
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 HERE = Path(__file__).resolve().parent
 PREFIX = Path(sys.prefix)
@@ -74,22 +78,54 @@ def multiply(tree: Path, copies: int) -> None:
         db.commit()
 
 
-def pristine(name: str) -> Path:
-    """Returns the cached, untouched database of a tree, building it on first use."""
-    target = PREFIX / "pristine" / name
+def cached(key: str, build: Callable[[Path], None]) -> Path:
+    """Returns the untouched database of a tree, which `build` makes on first use."""
+    target = PREFIX / "pristine" / key
     if target.exists():
         return target
-    draft = target.with_name(f"{name}-{os.getpid()}")
-    if match := re.fullmatch(r"example(\d+)", name):
-        shutil.copytree(pristine("example"), draft)
-        multiply(draft, int(match[1]))
-    else:
-        import_tree(SOURCES[name], draft)
+    draft = target.with_name(f"{key}-{os.getpid()}")
+    build(draft)
     if target.exists():  # Another launcher was quicker.
         shutil.rmtree(draft)
     else:
         draft.rename(target)
     return target
+
+
+def bundled_tree(name: str) -> Path:
+    def build(draft: Path) -> None:
+        if match := re.fullmatch(r"example(\d+)", name):
+            shutil.copytree(bundled_tree("example"), draft)
+            multiply(draft, int(match[1]))
+        else:
+            import_tree(SOURCES[name], draft)
+
+    return cached(name, build)
+
+
+def gedcom_tree(file: Path) -> Path:
+    content = gzip.decompress(file.read_bytes()) if file.suffix == ".gz" else file.read_bytes()
+
+    def build(draft: Path) -> None:
+        with TemporaryDirectory() as directory:
+            source = Path(directory, "tree.ged")
+            source.write_bytes(content)
+            import_tree(source, draft)
+
+    return cached(f"gedcom-{hashlib.sha256(content).hexdigest()[:12]}", build)
+
+
+def databases(bundled: list[str], files: list[Path]) -> dict[str, Path]:
+    """Returns the untouched database of each tree to serve, by the tree's name."""
+    found = {name: bundled_tree(name.partition("-")[0]) for name in bundled}
+    for file in files:
+        if not (file.is_file() and file.name.lower().endswith((".ged", ".ged.gz"))):
+            sys.exit(f"Error: {file} is not a .ged or .ged.gz file.")
+        name = re.sub(r"[^a-z0-9]", "", file.name.lower().rpartition(".ged")[0]) or "tree"
+        if name in found:
+            sys.exit(f"Error: two trees would be named {name}. Rename {file}.")
+        found[name] = gedcom_tree(file)
+    return found
 
 
 def configure(root: Path, args: argparse.Namespace) -> None:
@@ -109,10 +145,10 @@ def configure(root: Path, args: argparse.Namespace) -> None:
     )
 
 
-def populate(root: Path, trees: list[str], search: bool) -> None:
+def populate(root: Path, trees: dict[str, Path], search: bool) -> None:
     (root / "home").mkdir()
-    for tree in trees:
-        shutil.copytree(pristine(tree.partition("-")[0]), root / "trees" / tree)
+    for tree, database in trees.items():
+        shutil.copytree(database, root / "trees" / tree)
         (root / "trees" / tree / "name.txt").write_text(tree)
         shutil.copytree(EXAMPLES / "gramps", root / "media" / tree)
 
@@ -147,8 +183,15 @@ def main() -> None:
     parser.add_argument("--port", type=int, default=0, help="by default, a free one")
     parser.add_argument(
         "--trees",
-        default="example",
-        help="example, sample, empty; sample-2 is another copy; example10 is ten examples in one",
+        help="example (default), sample, empty; sample-2 is another copy; example10 is ten in one",
+    )
+    parser.add_argument(
+        "--gedcom",
+        nargs="+",
+        default=[],
+        type=lambda path: Path(path).absolute(),
+        metavar="FILE",
+        help="a .ged or .ged.gz file to serve as a tree: Wrens-1.ged becomes wrens1",
     )
     parser.add_argument("--token-seconds", type=int, default=900, help="how long a login lasts")
     parser.add_argument("--no-search", action="store_true", help="skip the full-text index")
@@ -160,7 +203,9 @@ def main() -> None:
     os.chdir(root)
     configure(root, args)
     if not (root / "trees").exists():
-        populate(root, args.trees.split(","), search=not args.no_search)
+        default = [] if args.gedcom else ["example"]
+        bundled = args.trees.split(",") if args.trees else default
+        populate(root, databases(bundled, args.gedcom), search=not args.no_search)
 
     # Requests wait in the socket's queue until gunicorn's workers are up.
     listener = socket.create_server(("127.0.0.1", args.port), backlog=128)

@@ -5,9 +5,13 @@ import { personNamed, unique } from './gramps.js';
 
 export const APP_MIME_TYPE = 'text/html;profile=mcp-app';
 
+/** The capabilities of a client that renders Apps. */
+export const APPS = {
+  extensions: { 'io.modelcontextprotocol/ui': { mimeTypes: [APP_MIME_TYPE] } },
+};
+
 export function connectWithApps(owner, server, options = {}) {
-  const extensions = { 'io.modelcontextprotocol/ui': { mimeTypes: [APP_MIME_TYPE] } };
-  return connect(owner, server, { ...options, capabilities: { extensions } });
+  return connect(owner, server, { ...options, capabilities: APPS });
 }
 
 /** A tool's App as a host reads it, and the `key` that it carries, if any. */

@@ -30,6 +30,16 @@ export function defer(owner, cleanUp) {
   cleanUps.get(owner).unshift(cleanUp);
 }
 
+/** Runs `work(owner)` outside a test, and then ends whatever it started. */
+export async function withOwner(work) {
+  const endings = [];
+  try {
+    return await work({ after: (ending) => endings.push(ending) });
+  } finally {
+    for (const ending of endings) await ending();
+  }
+}
+
 export function temporaryDirectory(owner) {
   const directory = mkdtempSync(join(tmpdir(), 'gramps-mcp-test-'));
   defer(owner, () => rmSync(directory, { recursive: true, force: true }));

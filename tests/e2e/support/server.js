@@ -58,15 +58,15 @@ class Server extends Child {
 }
 
 /** Starts `gramps-mcp ...args` without waiting for it. */
-export function launch(owner, env, args = []) {
-  const server = new Server(BINARY, args, { env: { ...SANITIZER_OPTIONS, ...env } });
+export function launch(owner, env, args = [], binary = BINARY) {
+  const server = new Server(binary, args, { env: { ...SANITIZER_OPTIONS, ...env } });
   defer(owner, () => server.stop());
   return server;
 }
 
 /** Starts a process that serves MCP over HTTP, at its `url`. */
-export async function startServer(owner, env, args = []) {
-  const server = launch(owner, env, args);
+export async function startServer(owner, env, args = [], binary = BINARY) {
+  const server = launch(owner, env, args, binary);
   [, server.url] = await server.logged(/Serving MCP at (\S+)\n/);
   return server;
 }

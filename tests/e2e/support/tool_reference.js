@@ -1,12 +1,10 @@
 // Writes the tool reference from what the server itself lists: node tool_reference.js FILE
 import { writeFileSync } from 'node:fs';
+import { connectWithApps } from './card.js';
 import { connect } from './clients.js';
 import { NEWEST_URL } from './gramps.js';
+import { withOwner } from './lifetime.js';
 import { settings, startServer } from './server.js';
-
-const APPS = {
-  extensions: { 'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] } },
-};
 
 const INTRODUCTION = `# Tools and resources
 
@@ -101,7 +99,7 @@ export async function toolReference(owner) {
   const { tools } = await client.listTools();
   const { resources } = await client.listResources();
   const { resourceTemplates } = await client.listResourceTemplates();
-  const withApps = await (await connect(owner, server, { capabilities: APPS })).listTools();
+  const withApps = await (await connectWithApps(owner, server)).listTools();
   const appTools = withApps.tools.filter((tool) => !tools.some(({ name }) => name === tool.name));
 
   const overview = tools.map(({ name, title, annotations }) => [
@@ -133,11 +131,5 @@ export async function toolReference(owner) {
 }
 
 if (process.argv[1] === import.meta.filename) {
-  const cleanUps = [];
-  try {
-    const owner = { after: (cleanUp) => cleanUps.push(cleanUp) };
-    writeFileSync(process.argv[2], await toolReference(owner));
-  } finally {
-    for (const cleanUp of cleanUps) await cleanUp();
-  }
+  writeFileSync(process.argv[2], await withOwner(toolReference));
 }
