@@ -1,8 +1,6 @@
 // The research tools beside Gramps' plain reads, their growth, and what an edit costs them.
-import assert from 'node:assert/strict';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { edit, STALENESS_MS } from './edits.js';
 import { timeUncached, WORKS } from './reads.js';
+import { LONG_DEAD, timeAfterEdits } from './support/after_edits.js';
 import { atMost, kilobytes, latency, number, times } from './support/figures.js';
 import { inOneWord, typo } from './support/misspelling.js';
 import { step } from './support/progress.js';
@@ -13,8 +11,6 @@ import { Caller, timeEach } from './support/timing.js';
 const SECTION = 'Research';
 const CALLS = 200;
 const WHOLE_CHECKS = 7;
-const EDITS = 5;
-const LONG_DEAD = 'I0045';
 const [ONE_PERSON, ONE_PAGE] = WORKS;
 
 const call = (name, args, mark) => ({ name, args, marks: [mark] });
@@ -73,21 +69,23 @@ async function timeSeries(stage) {
   return figures;
 }
 
-/** Each edit makes a new snapshot, whose view the next call has to build. */
-async function timeAfterEdits(backend, target) {
-  const [{ handle }] = await backend.api.where('people', 'gramps_id', LONG_DEAD);
-  const caller = new Caller(target);
-  const samples = [];
-  await caller.ask(describe(LONG_DEAD));
-  for (let count = 0; count < EDITS; count++) {
-    const nick = await edit(backend, { path: `/people/${handle}` });
-    await sleep(STALENESS_MS * 1.1);
-    const { body, ms } = await caller.ask(describe(LONG_DEAD));
-    assert.ok(body.includes(nick), 'An answer was stale.');
-    samples.push(ms);
-  }
-  caller.close();
-  return latency(samples);
+/** For each view, its `title`, the median over `all` edits, and that of the `slowest` kind. */
+async function afterEdits(owner, stage) {
+  const server = await stage.server('one');
+  return withResearcher(owner, server.tree, { GRAMPS_MCP_LIVING: 'hide' }, async (hiding) => {
+    const views = [
+      { title: 'nothing hidden', target: server, hidesLiving: false },
+      { title: 'the living hidden', target: hiding, hidesLiving: true },
+    ];
+    const found = await step(`Editing ${server.tree}`, () => timeAfterEdits(stage.backend, views));
+    return found.map((byKind, at) => ({
+      title: `The first call after an edit, ${views[at].title}`,
+      all: latency(Object.values(byKind).flat()),
+      slowest: Object.entries(byKind)
+        .map(([kind, samples]) => ({ ...latency(samples), note: kind }))
+        .reduce((one, other) => (other.value > one.value ? other : one)),
+    }));
+  });
 }
 
 async function sizeOfDescription(server) {
@@ -99,31 +97,33 @@ async function sizeOfDescription(server) {
 
 export async function research({ owner, stage, large, report }) {
   const add = report.addTo.bind(report, SECTION);
-  const afterEdits = async (title, { backend, size }, target) => {
-    const row = `The first call after an edit, ${title}, ${number(size)} people`;
-    add(row, await step(row, () => timeAfterEdits(backend, target)));
-  };
+  const addLarge = report.addTo.bind(report, `${SECTION}, ${number(large.size)} people`);
   const server = await stage.server('one');
   const gramps = new Map();
   for (const work of [ONE_PERSON, ONE_PAGE]) {
     gramps.set(work, await timeUncached(stage, stage.backend, work));
     add(`Gramps, uncached: ${work.title.toLowerCase()}`, gramps.get(work));
   }
+  const underGramps = (work) => atMost({ ...gramps.get(work), p99: undefined, note: undefined });
   const small = await timeSeries(stage);
-  for (const { title, figure, bound } of small) {
-    add(title, figure, atMost({ ...gramps.get(bound), p99: undefined, note: undefined }));
-  }
+  for (const { title, figure, bound } of small) add(title, figure, underGramps(bound));
   add('describe of I0044', await sizeOfDescription(server), atMost(kilobytes(6000)));
-  await afterEdits('nothing hidden', stage, server);
-  await withResearcher(owner, server.tree, { GRAMPS_MCP_LIVING: 'hide' }, (hiding) =>
-    afterEdits('the living hidden', stage, hiding),
-  );
+  const smallEdits = await afterEdits(owner, stage);
+  for (const { title, all, slowest } of smallEdits) {
+    add(title, all, underGramps(ONE_PERSON));
+    add(`${title}: the slowest kind`, slowest, underGramps(ONE_PERSON));
+  }
 
+  const growth = (to, from) => ({
+    ...times(to.value / from.value),
+    note: `${number(to.value)} ms`,
+  });
   const linear = atMost(times(large.size / stage.size));
   for (const [at, { title, figure }] of (await timeSeries(large)).entries()) {
-    const growth = times(figure.value / small[at].figure.value);
-    const note = `${number(figure.value)} ms`;
-    report.addTo(`Research, ${number(large.size)} people`, title, { ...growth, note }, linear);
+    addLarge(title, growth(figure, small[at].figure), linear);
   }
-  await afterEdits('nothing hidden', large, await large.server('one'));
+  for (const [at, { title, all, slowest }] of (await afterEdits(owner, large)).entries()) {
+    addLarge(title, growth(all, smallEdits[at].all), atMost(times(2)));
+    addLarge(`${title}: the slowest kind`, slowest);
+  }
 }
