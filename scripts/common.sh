@@ -28,20 +28,26 @@ create_environment() {
   fi >&2
 }
 
-background=()
-
 # in_background LOG COMMAND...: starts a process that ends when this script does.
 in_background() {
   local log=$1
   shift
   "$@" >"$log" 2>&1 &
-  background+=($!)
 }
 
-# Makes $scratch, a directory that is removed, with everything started above, on any exit.
+has_gigabyte_free() { [[ -w $1 ]] && (($(df -Pk "$1" | awk 'NR == 2 { print $4 }') > 1000000)); }
+
+# use_scratch [--on-disk]: makes $scratch. On any exit it is removed, and background jobs are ended.
+# It is in memory if there is room: Gramps syncs its files some fifty times for one write, which on a
+# disk takes most of the write's time.
 use_scratch() {
-  scratch=$(mktemp -d)
-  trap 'kill "${background[@]}" 2>/dev/null || true; wait; rm -rf "$scratch"' EXIT
+  if [[ ${1:-} != --on-disk ]] && has_gigabyte_free /dev/shm; then
+    scratch=$(mktemp -d -p /dev/shm)
+  else
+    scratch=$(mktemp -d)
+  fi
+  # shellcheck disable=SC2046 # One word for each process id.
+  trap 'kill $(jobs -p) 2>/dev/null || true; wait; rm -rf "$scratch"' EXIT
   trap 'exit 130' INT
   trap 'exit 143' TERM
 }
