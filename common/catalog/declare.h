@@ -65,12 +65,19 @@ class Arguments {
   const Json* given_ = nullptr;
 };
 
+// Reads `given`, which must fit the schema of `Declared`. This cannot be inlined into a lambda in a
+// template, where Clang rejects the struct's initialisers.
+template <typename Declared>
+Declared ArgumentsFrom(const Json& given) {
+  return Declared{Arguments(given)};
+}
+
 // `tool` with the schema of `Declared`, and a handler that calls `handle(call, arguments)`.
 template <typename Declared, typename Handle>
 Tool WithArguments(Tool tool, Handle handle) {
   static_cast<void>(Declared{Arguments(tool)});
   tool.handler = [handle = std::move(handle)](const ToolCall& call) -> absl::StatusOr<ToolResult> {
-    return handle(call, Declared{Arguments(call.arguments)});
+    return handle(call, ArgumentsFrom<Declared>(call.arguments));
   };
   return tool;
 }
