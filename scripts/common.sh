@@ -63,7 +63,7 @@ await() {
 }
 
 # start_gramps VERSION ARGUMENTS...: starts a Gramps Web API in the background.
-declare -A gramps_pid
+declare -gA gramps_pid
 start_gramps() {
   local version=$1
   shift
