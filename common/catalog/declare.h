@@ -22,7 +22,9 @@ class Arguments {
   explicit Arguments(Tool& declared) : declared_(&declared) {}
   explicit Arguments(const Json& given) : given_(&given) {}
 
- protected:
+  // The rest is for the struct's initialisers. It is public because Clang checks access where the
+  // struct is initialised.
+
   // `T` is a string, an integer, a number, a bool, a vector of those, or `Json`.
   template <typename T = std::string>
   std::optional<T> Optional(std::string_view name, const Json& schema) const {
