@@ -3,6 +3,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/log/check.h"
+#include "common/model/fields.h"
 #include "common/model/shape.h"
 
 namespace gramps_mcp::model {
@@ -28,8 +29,8 @@ constexpr uint8_t kSpeltKey = 255;
 
 struct KeyTable {
   KeyTable() {
-    for (const char* name :
-         {"calendar", "dateval", "modifier", "newyear", "quality", "sortval", "year"}) {
+    for (const char* name : {field::kCalendar, field::kDateval, field::kModifier, field::kNewyear,
+                             field::kQuality, field::kSortval, field::kYear}) {
       Add(name);
     }
     for (const RecordTypeNames& type : kRecordTypes) AddFieldsOf(ShapeOf(type.type));

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "common/model/fields.h"
+#include "common/model/record_type.h"
 #include "common/model/values.h"
 
 namespace gramps_mcp::model {
@@ -72,6 +73,7 @@ template <typename Value>
 struct Surname : Object<Value> {
   std::string_view surname() const { return this->fields[field::kSurname].text(); }
   std::string_view prefix() const { return this->fields[field::kPrefix].text(); }
+  decltype(auto) origin() const { return this->fields[field::kOrigintype].type(); }
   std::string_view connector() const { return this->fields[field::kConnector].text(); }
   bool is_primary() const { return this->fields[field::kPrimary].integer() != 0; }
 };
@@ -117,6 +119,7 @@ struct AnyRecord : Object<Value> {
   bool is_private() const { return this->fields[field::kPrivate].integer() != 0; }
   Handles<Value> tags() const { return {this->fields[field::kTagList]}; }
   int64_t change() const { return this->fields[field::kChange].integer(); }
+  List<EventRef, Value> events() const { return {this->fields[field::kEventRefList]}; }
   List<Attribute, Value> attributes() const { return {this->fields[field::kAttributeList]}; }
   List<MediaRef, Value> media() const { return {this->fields[field::kMediaList]}; }
   Handles<Value> citations() const { return {this->fields[field::kCitationList]}; }
@@ -125,10 +128,11 @@ struct AnyRecord : Object<Value> {
 
 template <typename Value>
 struct Person : AnyRecord<Value> {
+  static constexpr RecordType kType = RecordType::kPerson;
+
   Name<Value> primary_name() const { return {this->fields[field::kPrimaryName]}; }
   List<Name, Value> alternate_names() const { return {this->fields[field::kAlternateNames]}; }
   int64_t gender() const { return this->fields[field::kGender].integer(); }
-  List<EventRef, Value> events() const { return {this->fields[field::kEventRefList]}; }
   int64_t birth_index() const { return this->fields[field::kBirthRefIndex].integer(); }
   int64_t death_index() const { return this->fields[field::kDeathRefIndex].integer(); }
   Handles<Value> parent_families() const { return {this->fields[field::kParentFamilyList]}; }
@@ -138,15 +142,18 @@ struct Person : AnyRecord<Value> {
 
 template <typename Value>
 struct Family : AnyRecord<Value> {
+  static constexpr RecordType kType = RecordType::kFamily;
+
   std::string_view father() const { return this->fields[field::kFatherHandle].text(); }
   std::string_view mother() const { return this->fields[field::kMotherHandle].text(); }
   List<ChildRef, Value> children() const { return {this->fields[field::kChildRefList]}; }
   decltype(auto) type() const { return this->fields[field::kType].type(); }
-  List<EventRef, Value> events() const { return {this->fields[field::kEventRefList]}; }
 };
 
 template <typename Value>
 struct Event : AnyRecord<Value> {
+  static constexpr RecordType kType = RecordType::kEvent;
+
   decltype(auto) type() const { return this->fields[field::kType].type(); }
   DateFields<Value> date() const { return {this->fields[field::kDate]}; }
   std::string_view place() const { return this->fields[field::kPlace].text(); }
@@ -155,6 +162,8 @@ struct Event : AnyRecord<Value> {
 
 template <typename Value>
 struct Place : AnyRecord<Value> {
+  static constexpr RecordType kType = RecordType::kPlace;
+
   PlaceName<Value> name() const { return {this->fields[field::kName]}; }
   List<PlaceName, Value> alternate_names() const { return {this->fields[field::kAltNames]}; }
   std::string_view title() const { return this->fields[field::kTitle].text(); }
@@ -166,6 +175,8 @@ struct Place : AnyRecord<Value> {
 
 template <typename Value>
 struct Citation : AnyRecord<Value> {
+  static constexpr RecordType kType = RecordType::kCitation;
+
   std::string_view source() const { return this->fields[field::kSourceHandle].text(); }
   std::string_view page() const { return this->fields[field::kPage].text(); }
   DateFields<Value> date() const { return {this->fields[field::kDate]}; }
@@ -174,6 +185,8 @@ struct Citation : AnyRecord<Value> {
 
 template <typename Value>
 struct Source : AnyRecord<Value> {
+  static constexpr RecordType kType = RecordType::kSource;
+
   std::string_view title() const { return this->fields[field::kTitle].text(); }
   std::string_view author() const { return this->fields[field::kAuthor].text(); }
   std::string_view publication() const { return this->fields[field::kPubinfo].text(); }
@@ -183,23 +196,31 @@ struct Source : AnyRecord<Value> {
 
 template <typename Value>
 struct Repository : AnyRecord<Value> {
+  static constexpr RecordType kType = RecordType::kRepository;
+
   std::string_view name() const { return this->fields[field::kName].text(); }
   decltype(auto) type() const { return this->fields[field::kType].type(); }
 };
 
 template <typename Value>
 struct Note : AnyRecord<Value> {
+  static constexpr RecordType kType = RecordType::kNote;
+
   StyledText<Value> text() const { return {this->fields[field::kText]}; }
   decltype(auto) type() const { return this->fields[field::kType].type(); }
 };
 
 template <typename Value>
 struct Tag : AnyRecord<Value> {
+  static constexpr RecordType kType = RecordType::kTag;
+
   std::string_view name() const { return this->fields[field::kName].text(); }
 };
 
 template <typename Value>
 struct Media : AnyRecord<Value> {
+  static constexpr RecordType kType = RecordType::kMedia;
+
   std::string_view description() const { return this->fields[field::kDesc].text(); }
   DateFields<Value> date() const { return {this->fields[field::kDate]}; }
   std::string_view path() const { return this->fields[field::kPath].text(); }

@@ -1,5 +1,6 @@
 #include "common/model/redaction.h"
 
+#include "common/model/fields.h"
 #include "common/model/references.h"
 #include "common/model/shape.h"
 
@@ -15,11 +16,12 @@ Json Only(const Json& object, std::initializer_list<const char*> names) {
 }
 
 Json StubOf(RecordType type, const Json& record) {
-  Json stub = Only(record, {"handle", "gramps_id", "private", "family_list", "parent_family_list",
-                            "father_handle", "mother_handle", "child_ref_list"});
+  Json stub = Only(record, {field::kHandle, field::kGrampsId, field::kPrivate, field::kFamilyList,
+                            field::kParentFamilyList, field::kFatherHandle, field::kMotherHandle,
+                            field::kChildRefList});
   if (type == RecordType::kPerson) {
-    stub["primary_name"] = {{"first_name", kLivingName}};
-    stub["gender"] = 2;
+    stub[field::kPrimaryName] = {{field::kFirstName, kLivingName}};
+    stub[field::kGender] = 2;
   }
   return stub;
 }
@@ -29,13 +31,13 @@ bool IsRedactedItem(const Field& field, const Json& item, const Redaction& redac
     return !json::Text(item).empty() &&
            redaction.visibility_of({field.target, json::Text(item)}) == Visibility::kHidden;
   }
-  if (redaction.hides_private_parts && json::At(item, "private") == true) return true;
-  const Field* ref = field.shape->Find("ref");
+  if (redaction.hides_private_parts && json::At(item, field::kPrivate) == true) return true;
+  const Field* ref = field.shape->Find(field::kRef);
   if (ref == nullptr) return false;
   const Visibility visibility =
-      redaction.visibility_of({ref->target, json::Text(json::At(item, "ref"))});
+      redaction.visibility_of({ref->target, json::Text(json::At(item, field::kRef))});
   return visibility == Visibility::kHidden ||
-         (visibility == Visibility::kStub && field.name != "child_ref_list");
+         (visibility == Visibility::kStub && field.name != field::kChildRefList);
 }
 
 void RedactFields(const Shape& shape, Json& object, const Redaction& redaction) {
@@ -51,33 +53,35 @@ void RedactFields(const Shape& shape, Json& object, const Redaction& redaction) 
       for (Json& item : value) RedactFields(*field.shape, item, redaction);
     } else if (IsRedactedItem(field, value, redaction)) {
       // The only object of this kind is a primary name, for which Gramps shows the same.
-      value = nested ? Json{{"surname_list", Json::array({{{"surname", "Private"}}})}} : Json("");
+      value = nested ? Json{{field::kSurnameList, Json::array({{{field::kSurname, "Private"}}})}}
+                     : Json("");
     } else if (nested) {
       RedactFields(*field.shape, value, redaction);
     }
   }
 }
 
-// How a child came to its parents, as by adoption, is the business of both.
+// The kind of a child link, such as adoption, tells of both parent and child, so either hides it.
 void RedactChildLinks(Json& family, const Redaction& redaction) {
   const auto is_living = [&](const Json& handle) {
     return !json::Text(handle).empty() &&
            redaction.visibility_of({RecordType::kPerson, json::Text(handle)}) == Visibility::kStub;
   };
-  if (!json::At(family, "child_ref_list").is_array()) return;
-  for (Json& child : family["child_ref_list"]) {
+  if (!json::At(family, field::kChildRefList).is_array()) return;
+  for (Json& child : family[field::kChildRefList]) {
     if (!child.is_object()) continue;
-    if (is_living(json::At(child, "ref"))) child = Only(child, {"ref", "private"});
+    if (is_living(json::At(child, field::kRef)))
+      child = Only(child, {field::kRef, field::kPrivate});
     if (std::ranges::any_of(ParentsIn(family), is_living))
-      child = Only(child, {"ref", "private", "frel", "mrel"});
-    if (is_living(json::At(family, "father_handle"))) child.erase("frel");
-    if (is_living(json::At(family, "mother_handle"))) child.erase("mrel");
+      child = Only(child, {field::kRef, field::kPrivate, field::kFrel, field::kMrel});
+    if (is_living(json::At(family, field::kFatherHandle))) child.erase(field::kFrel);
+    if (is_living(json::At(family, field::kMotherHandle))) child.erase(field::kMrel);
   }
 }
 
-void MendVitalIndexes(const std::vector<std::string>& all_events, Json& person) {
-  const std::vector<std::string> left = HandlesIn(json::At(person, "event_ref_list"));
-  for (const char* name : {"birth_ref_index", "death_ref_index"}) {
+void RenumberVitalEvents(const std::vector<std::string>& all_events, Json& person) {
+  const std::vector<std::string> left = HandlesIn(json::At(person, field::kEventRefList));
+  for (const char* name : {field::kBirthRefIndex, field::kDeathRefIndex}) {
     const int64_t index = json::Integer(json::At(person, name), -1);
     if (index < 0 || index >= std::ssize(all_events) || left == all_events) continue;
     const auto event = std::ranges::find(left, all_events[index]);
@@ -90,13 +94,13 @@ void MendVitalIndexes(const std::vector<std::string>& all_events, Json& person) 
 Json Redact(RecordType type, Json record, const Redaction& redaction) {
   if (!record.is_object()) return nullptr;
   const Visibility visibility =
-      redaction.visibility_of({type, json::Text(json::At(record, "handle"))});
+      redaction.visibility_of({type, json::Text(json::At(record, field::kHandle))});
   if (visibility == Visibility::kHidden) return nullptr;
   if (visibility == Visibility::kStub) record = StubOf(type, record);
-  const std::vector<std::string> events = HandlesIn(json::At(record, "event_ref_list"));
+  const std::vector<std::string> events = HandlesIn(json::At(record, field::kEventRefList));
   if (type == RecordType::kFamily) RedactChildLinks(record, redaction);
   RedactFields(ShapeOf(type), record, redaction);
-  if (type == RecordType::kPerson) MendVitalIndexes(events, record);
+  if (type == RecordType::kPerson) RenumberVitalEvents(events, record);
   return record;
 }
 

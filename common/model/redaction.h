@@ -1,5 +1,5 @@
-// What hiding does to a single record. tree-service decides who and what is hidden; write-service
-// draws its previews through the same veil.
+// Takes out of a single record what a caller must not see. tree-service decides who and what is
+// hidden; write-service redacts its previews in the same way.
 #pragma once
 
 #include <functional>
@@ -23,7 +23,7 @@ struct Redaction {
   bool hides_private_parts = false;
 };
 
-// `record`, in either of Gramps' forms, without what the veil hides. Null if that is all of it.
+// `record`, in either of Gramps' forms, without what is hidden. Null if that is all of it.
 Json Redact(RecordType type, Json record, const Redaction& redaction);
 
 }  // namespace gramps_mcp::model

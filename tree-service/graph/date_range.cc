@@ -1,7 +1,6 @@
 #include "tree-service/graph/date_range.h"
 
 #include "absl/time/civil_time.h"
-#include "absl/time/clock.h"
 #include "common/model/date.h"
 
 namespace gramps_mcp::tree_service {
@@ -31,18 +30,17 @@ Stretch StretchAt(model::Packed dateval, int at) {
 
 int FirstDayOf(int year) { return DayNumber(absl::CivilDay(year)); }
 int YearOf(int day) { return static_cast<int>((kDayZero + day).year()); }
-int Today() { return DayNumber(absl::ToCivilDay(absl::Now(), absl::UTCTimeZone())); }
+int DayOf(absl::Time time) { return DayNumber(absl::ToCivilDay(time, absl::UTCTimeZone())); }
 
-DateRange DateRange::Of(model::Packed date) {
-  const model::Packed dateval = date["dateval"];
-  const auto modifier = static_cast<model::Modifier>(date["modifier"].integer());
-  const auto calendar = static_cast<model::Calendar>(date["calendar"].integer());
+DateRange DateRange::Of(model::DateFields<model::Packed> date) {
+  const model::Packed dateval = date.dateval();
+  const auto modifier = static_cast<model::Modifier>(date.modifier());
+  const auto calendar = static_cast<model::Calendar>(date.calendar());
   if (dateval.Item(2).integer() == 0 || modifier == model::Modifier::kTextOnly) return {};
   const Stretch start = StretchAt(dateval, 0);
 
-  // Gramps has converted the start, unless the date is only planned.
-  DateRange when{
-      .first = static_cast<int>(std::clamp<int64_t>(date["sortval"].integer(), 0, 9'999'999))};
+  // Gramps has put the start into `sortval`, except in a change that is not yet written.
+  DateRange when{.first = static_cast<int>(std::clamp<int64_t>(date.sortval(), 0, 9'999'999))};
   if (when.first == 0) {
     if (calendar > model::Calendar::kJulian) return {};
     const auto centuries = static_cast<int>(start.first.year() / 100);
@@ -55,11 +53,10 @@ DateRange DateRange::Of(model::Packed date) {
       std::max(start.last, has_end ? StretchAt(dateval, 4).last : start.last);
   when.last = when.first + static_cast<int>(end - start.first);
 
-  int leeway =
-      calendar > model::Calendar::kJulian && when.last > when.first ? 31 : 0;  // Other months.
+  // The length was counted in Gregorian months, from which those of other calendars differ.
+  int leeway = calendar > model::Calendar::kJulian && when.last > when.first ? 31 : 0;
   if (modifier == model::Modifier::kAbout) leeway = Years(dateval.Item(1).integer() == 0 ? 5 : 1);
-  if (static_cast<model::Quality>(date["quality"].integer()) == model::Quality::kEstimated)
-    leeway = Years(10);
+  if (static_cast<model::Quality>(date.quality()) == model::Quality::kEstimated) leeway = Years(10);
   if (modifier != model::Modifier::kBefore && modifier != model::Modifier::kTo)
     when.earliest = when.first - leeway;
   if (modifier != model::Modifier::kAfter && modifier != model::Modifier::kFrom &&

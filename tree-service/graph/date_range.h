@@ -1,7 +1,8 @@
 // Dates as stretches of time, so that imprecise ones can be compared. Days are Julian day numbers.
 #pragma once
 
-#include "common/model/packed.h"
+#include "absl/time/time.h"
+#include "common/model/records.h"
 
 namespace gramps_mcp::tree_service {
 
@@ -12,11 +13,11 @@ constexpr int Years(int count) { return count * 1461 / 4; }
 
 int FirstDayOf(int year);
 int YearOf(int day);
-int Today();
+int DayOf(absl::Time time);  // In UTC.
 
 struct DateRange {
   // Unknown for a date that has no year, or is only text.
-  static DateRange Of(model::Packed date);
+  static DateRange Of(model::DateFields<model::Packed> date);
 
   bool known() const { return first != kDawnOfTime; }
   bool IsOneDay() const { return earliest == latest; }

@@ -1,147 +1,73 @@
 #pragma once
 
-#include <deque>
+#include <map>
 
-#include "absl/container/flat_hash_map.h"
-#include "absl/container/inlined_vector.h"
-#include "tree-service/graph/date_range.h"
-#include "tree-service/graph/spelling.h"
-#include "tree-service/snapshot/snapshot.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/functional/function_ref.h"
+#include "tree-service/graph/node_table.h"
+#include "tree-service/graph/nodes.h"
 
 namespace gramps_mcp::tree_service {
 
-// In place of the number of a person, family, event or place.
-inline constexpr int kNone = -1;
-
-// A snapshot's people, families, events and places as a graph, numbered in the order of their ids.
-// Where a person and a family disagree about a link, the family counts. It never changes, and the
-// snapshot must outlive it.
+// A snapshot's people, families, events and places as a graph: `tree[person].families`. The
+// snapshot must outlive it. Copies share their storage, so the next version is a copy that is then
+// updated.
 class Genealogy {
  public:
-  enum class Sex { kFemale, kMale, kUnknown };
-
-  // How a child is linked to one parent. Kinship is sought in this order.
-  enum class Descent : uint8_t { kBirth, kUnknown, kAdoption, kFostering, kStep, kOther };
-
-  struct Word {
-    Spelling spelling;
-    int number;                // In `words()`.
-    std::vector<int> bearers;  // The people who have it in any name.
-  };
-  struct NameWord {
-    enum class Origin : uint8_t { kName, kNickname, kOtherName, kHusband };
-
-    const Word* word;
-    std::string_view written;
-    Origin origin;
-    bool surname;
-  };
-  struct ChildLink {
-    int family;
-    int child;
-    std::array<Descent, 2> descent;  // From the father, and from the mother.
-  };
-  struct Person {
-    const Record* record;
-    Sex sex = Sex::kUnknown;
-    bool stub = false;  // Living, and hidden.
-    int birth = kNone;  // The event, or failing a dated one a baptism.
-    int death = kNone;  // The event, or failing a dated one a burial.
-    DateRange born;
-    DateRange died;
-    int loop = kNone;  // In `loops()`, for one who is their own ancestor.
-    std::vector<NameWord> words;
-    absl::InlinedVector<int, 4> events;                 // Those in which they are the principal.
-    absl::InlinedVector<ChildLink, 1> parent_families;  // The main one first.
-    absl::InlinedVector<int, 2> families;
-  };
-  struct Family {
-    int PartnerOf(int person) const { return parents[parents[0] == person ? 1 : 0]; }
-
-    const Record* record;
-    std::array<int, 2> parents;  // The father and the mother.
-    std::vector<ChildLink> children;
-    absl::InlinedVector<int, 2> events;
-  };
-  struct Event {
-    bool IsBaptism() const { return type == "Baptism" || type == "Christening"; }
-    bool IsBurial() const { return type == "Burial" || type == "Cremation"; }
-    bool IsEmpty() const;  // Whether it says nothing but its type.
-
-    const Record* record;
-    std::string_view type;  // One of `event_types()`.
-    DateRange when;
-    int place;
+  // The people whom an update has touched, without those whom it has deleted.
+  struct Delta {
+    std::vector<PersonId> reread;  // Something in their node or their families may differ.
+    absl::flat_hash_set<PersonId>
+        relinked;  // Their parents, partners, siblings or children differ.
   };
 
-  Genealogy(const Snapshot& records, absl::FunctionRef<bool(const Record&)> is_stub);
-  explicit Genealogy(const Snapshot& records)
-      : Genealogy(records, [](const Record& /*person*/) { return false; }) {}
-  Genealogy(const Genealogy&) = delete;
-  Genealogy& operator=(const Genealogy&) = delete;
-
-  const Snapshot& records() const { return records_; }
-  const std::vector<Person>& people() const { return people_; }
-  const std::vector<Family>& families() const { return families_; }
-  const std::vector<Event>& events() const { return events_; }
-  const std::vector<const Record*>& places() const { return places_; }
-  const std::vector<std::vector<int>>& enclosing() const { return enclosing_; }  // By place.
-  // By place: each of its names as `PlainWords`, joined by spaces. The main one is first.
-  const std::vector<std::vector<std::string>>& place_names() const { return place_names_; }
-  const std::vector<std::vector<int>>& enclosed() const { return enclosed_; }  // By place.
-  const std::set<std::string, std::less<>>& event_types() const { return event_types_; }
-  const std::deque<Word>& words() const { return words_; }
-  const std::vector<std::vector<int>>& loops() const { return loops_; }
-
-  // `type` is one of the four that are numbered.
-  int NumberOf(model::RecordType type, std::string_view handle) const;
-  int NumberOf(const Record& record) const { return NumberOf(record.type(), record.handle()); }
-
-  // The father (side 0) or mother (1) whom a pedigree shows: one by birth before any other.
   struct Parent {
-    int person = kNone;
+    std::optional<PersonId> person;
     Descent descent = Descent::kUnknown;
   };
-  Parent ParentOf(int person, int side) const;
+
+  using IsStub = absl::FunctionRef<bool(const Record& person)>;
+
+  // Turns this copy of the last version, which must still live, into the graph of `records`. The
+  // work follows the changes, except that a changed family link also walks the ancestors.
+  Delta Update(const Snapshot& records, const Changes& changes, IsStub is_stub);
+
+  const Snapshot& records() const { return *records_; }
+  const NodeTable<PersonId, Person>& people() const { return people_; }
+  const NodeTable<FamilyId, Family>& families() const { return families_; }
+  const NodeTable<EventId, Event>& events() const { return events_; }
+  const NodeTable<PlaceId, Place>& places() const { return places_; }
+  const NameIndex& names() const { return names_; }
+  auto event_types() const { return std::views::keys(event_types_); }  // Those in use, sorted.
+
+  const Person& operator[](PersonId id) const { return people_[id]; }
+  const Family& operator[](FamilyId id) const { return families_[id]; }
+  const Event& operator[](EventId id) const { return events_[id]; }
+  const Place& operator[](PlaceId id) const { return places_[id]; }
+
+  // The father or mother whom a pedigree shows: one by birth before any other.
+  Parent ParentOf(PersonId person, Side side) const;
 
   // The events of a person and of the families in which they are a partner.
-  absl::InlinedVector<int, 8> LifeEvents(int person) const;
+  absl::InlinedVector<EventId, 8> LifeEvents(PersonId person) const;
 
-  size_t Bytes() const;
+  size_t Bytes() const;  // An estimate.
 
  private:
-  using WordsByPiece = absl::flat_hash_map<std::string_view, std::vector<Word*>>;
+  friend class GenealogyUpdate;
 
-  std::vector<const Record*> Number(model::RecordType type);
-  void ReadPlace(const Record& place);
-  void ReadEvents(Person& person) const;
-  void ReadFamily(const Record& record);
-  void OrderFamilies(Person& person) const;
-  void ReadNames(Person& person, WordsByPiece& known);
-  void AddWords(Person& person, std::string_view text, NameWord::Origin origin, bool surname,
-                WordsByPiece& known);
-  void AddHusbandsNames();
-  void MarkLoops();
+  struct EventType {
+    std::shared_ptr<const std::string> name;  // What its key and its events point to.
+    int events = 0;
+  };
 
-  const Snapshot& records_;
-  std::array<absl::flat_hash_map<std::string_view, int>, 4> numbers_;
-  std::vector<Person> people_;
-  std::vector<Family> families_;
-  std::vector<Event> events_;
-  std::vector<const Record*> places_;
-  std::vector<std::vector<int>> enclosing_;
-  std::vector<std::vector<std::string>> place_names_;
-  std::vector<std::vector<int>> enclosed_;
-  std::set<std::string, std::less<>> event_types_;
-  std::deque<Word> words_;
-  absl::flat_hash_map<std::string, Word*> words_by_text_;
-  std::vector<std::vector<int>> loops_;
+  const Snapshot* records_ = nullptr;
+  NodeTable<PersonId, Person> people_;
+  NodeTable<FamilyId, Family> families_;
+  NodeTable<EventId, Event> events_;
+  NodeTable<PlaceId, Place> places_;
+  NameIndex names_;
+  std::map<std::string_view, EventType> event_types_;
 };
-
-using Descent = Genealogy::Descent;
-using Sex = Genealogy::Sex;
-
-// Whether an event reference makes its holder the one to whom the event happened.
-bool IsPrincipal(model::Packed event_ref);
 
 }  // namespace gramps_mcp::tree_service

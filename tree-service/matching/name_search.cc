@@ -18,35 +18,35 @@ constexpr double kAgainstFurtherName = 0.015;
 }  // namespace
 
 NameSearch::NameSearch(const Genealogy& tree, std::string_view name)
-    : tree_(tree), words_met_(tree.people().size()) {
+    : tree_(tree), words_met_(tree.people().slots()) {
   std::vector<std::string> words = PlainWords(name);
   words.resize(std::min(words.size(), kMaxWords));
   const size_t before_comma =
       absl::StrContains(name, ',') ? PlainWords(name.substr(0, name.find(','))).size() : 0;
   for (size_t at = 0; at < words.size(); ++at) {
     const bool surname = before_comma > 0 ? at < before_comma : at + 1 == words.size();
-    Sought& sought = sought_.emplace_back(Sought{Spelling(std::move(words[at])), surname});
-    sought.likeness.reserve(tree.words().size());
-    for (const Genealogy::Word& word : tree.words()) {
+    Sought& sought = sought_.emplace_back(Sought{Spelling(std::move(words[at])), surname,
+                                                 IdVector<WordId, float>(tree.names().slots())});
+    for (const auto& [word, bearers] : tree.names().entries()) {
       // Everybody with a middle initial would otherwise answer to any word.
-      const bool initial_alone = word.spelling.text.size() == 1 && words.size() == 1;
-      const double degree = LikenessOf(sought.spelling, word.spelling).degree;
-      sought.likeness.push_back(initial_alone && degree < 1 ? 0 : static_cast<float>(degree));
-      if (sought.likeness.back() == 0) continue;
-      for (const int person : word.bearers) words_met_[person] |= 1 << at;
+      const bool initial_alone = word->spelling.text.size() == 1 && words.size() == 1;
+      const double degree = LikenessOf(sought.spelling, word->spelling).degree;
+      if (degree == 0 || (initial_alone && degree < 1)) continue;
+      sought.likeness[word->id] = static_cast<float>(degree);
+      for (const PersonId person : bearers) words_met_[person] |= 1 << at;
     }
   }
 }
 
 // The best pairs first, and no word of the name twice.
-NameSearch::Pairings NameSearch::Pair(int person) const {
+NameSearch::Pairings NameSearch::Pair(PersonId person) const {
   Pairings pairings(sought_.size());
   while (true) {
     Pairing best;
     size_t best_at = 0;
-    for (const Genealogy::NameWord& word : tree_.people()[person].words) {
+    for (const NameWord& word : tree_[person].words) {
       for (size_t at = 0; at < sought_.size(); ++at) {
-        const float likeness = sought_[at].likeness[word.word->number];
+        const float likeness = sought_[at].likeness[word.word->id];
         if (likeness == 0 || pairings[at].word != nullptr) continue;
         // A stored initial stands for a given name, never for the surname that is sought.
         if (likeness < 1 && sought_[at].surname && word.word->spelling.text.size() == 1) continue;
@@ -66,15 +66,14 @@ NameSearch::Pairings NameSearch::Pair(int person) const {
   }
 }
 
-double NameSearch::Score(int person) const {
-  using Origin = Genealogy::NameWord::Origin;
+double NameSearch::Score(PersonId person) const {
+  using Origin = NameWord::Origin;
   if (empty() || !MayMatch(person)) return 0;
   const Pairings pairings = Pair(person);
   if (std::ssize(pairings) - std::ranges::count(pairings, nullptr, &Pairing::word) < needed())
     return 0;
   double score = 0;
-  auto further =
-      std::ranges::count(tree_.people()[person].words, Origin::kName, &Genealogy::NameWord::origin);
+  auto further = std::ranges::count(tree_[person].words, Origin::kName, &NameWord::origin);
   for (const Pairing& pairing : pairings) {
     score += pairing.worth;
     if (pairing.word != nullptr && pairing.word->origin == Origin::kName) --further;
@@ -83,7 +82,7 @@ double NameSearch::Score(int person) const {
          kAgainstFurtherName * static_cast<double>(std::min<int64_t>(further, 4));
 }
 
-std::string NameSearch::Why(int person) const {
+std::string NameSearch::Why(PersonId person) const {
   std::vector<std::string> reasons;
   for (size_t at = 0; const Pairing& pairing : Pair(person)) {
     const Spelling& sought = sought_[at++].spelling;
@@ -102,13 +101,13 @@ std::string NameSearch::Why(int person) const {
   return absl::StrJoin(reasons, ", ");
 }
 
-std::vector<int> PeopleNamed(const Genealogy& tree, std::string_view name) {
+std::vector<PersonId> PeopleNamed(const Genealogy& tree, std::string_view name) {
   const NameSearch search(tree, name);
-  std::vector<std::pair<double, int>> ranked;
-  for (int person = 0; person < std::ssize(tree.people()); ++person) {
+  std::vector<std::pair<double, PersonId>> ranked;
+  for (const PersonId person : tree.people().ids()) {
     if (const double score = search.Score(person); score > 0) ranked.emplace_back(-score, person);
   }
-  std::ranges::sort(ranked);
+  std::ranges::stable_sort(ranked, {}, [](const auto& match) { return match.first; });
   const auto people = std::views::values(ranked);
   return {people.begin(), people.end()};
 }

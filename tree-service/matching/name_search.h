@@ -8,7 +8,7 @@
 
 namespace gramps_mcp::tree_service {
 
-// A name as somebody typed it, held against the names of one tree, which must outlive it.
+// A name as somebody typed it, compared with the names of one tree, which must outlive it.
 class NameSearch {
  public:
   static constexpr size_t kMaxWords = 12;
@@ -18,36 +18,36 @@ class NameSearch {
   bool empty() const { return sought_.empty(); }
 
   // Whether they may have a score. Far quicker than working it out.
-  bool MayMatch(int person) const { return std::popcount(words_met_[person]) >= needed(); }
+  bool MayMatch(PersonId person) const { return std::popcount(words_met_[person]) >= needed(); }
 
   // About 1 for exactly their name. 0 unless all words match, or of three or more all but one.
-  double Score(int person) const;
+  double Score(PersonId person) const;
 
   // "Luella for louella (spelling); Martel".
-  std::string Why(int person) const;
+  std::string Why(PersonId person) const;
 
  private:
   struct Sought {
     Spelling spelling;
-    bool surname;                 // By its position.
-    std::vector<float> likeness;  // To each of the tree's words.
+    bool surname;                      // By its position.
+    IdVector<WordId, float> likeness;  // To each of the tree's words.
   };
   struct Pairing {
-    const Genealogy::NameWord* word = nullptr;
+    const NameWord* word = nullptr;
     double worth = 0;
   };
   using Pairings = absl::InlinedVector<Pairing, 4>;
 
   int needed() const { return static_cast<int>(sought_.size()) - (sought_.size() >= 3 ? 1 : 0); }
-  Pairings Pair(int person) const;
+  Pairings Pair(PersonId person) const;
 
   const Genealogy& tree_;
   std::vector<Sought> sought_;
-  std::vector<uint16_t>
-      words_met_;  // By person: a bit for each sought word that is like one of theirs.
+  // A bit for each sought word that is like one of theirs.
+  IdVector<PersonId, uint16_t> words_met_;
 };
 
 // The people whom `name` may mean, the likeliest first.
-std::vector<int> PeopleNamed(const Genealogy& tree, std::string_view name);
+std::vector<PersonId> PeopleNamed(const Genealogy& tree, std::string_view name);
 
 }  // namespace gramps_mcp::tree_service

@@ -35,28 +35,28 @@ std::vector<std::string> KeysFor(std::string_view name) {
 }
 
 template <typename Test>
-std::vector<int> PlacesWhoseName(const Genealogy& tree, const Test& fits) {
-  std::vector<int> found;
-  for (int place = 0; place < std::ssize(tree.places()); ++place) {
-    if (absl::c_any_of(tree.place_names()[place], fits)) found.push_back(place);
+std::vector<PlaceId> PlacesWhoseName(const Genealogy& tree, const Test& fits) {
+  std::vector<PlaceId> found;
+  for (const PlaceId place : tree.places().ids()) {
+    if (absl::c_any_of(tree[place].names, fits)) found.push_back(place);
   }
   return found;
 }
 
-std::vector<int> PlacesCalled(const Genealogy& tree, std::string_view name) {
+std::vector<PlaceId> PlacesCalled(const Genealogy& tree, std::string_view name) {
   return PlacesWhoseName(
       tree, [keys = KeysFor(name)](const std::string& key) { return absl::c_contains(keys, key); });
 }
 
 // Each part must lie within the next.
-std::vector<int> PlacesAt(const Genealogy& tree, const std::vector<std::string>& parts) {
-  std::vector<int> found;
+std::vector<PlaceId> PlacesAt(const Genealogy& tree, const std::vector<std::string>& parts) {
+  std::vector<PlaceId> found;
   for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
-    std::vector<int> named = PlacesCalled(tree, *part);
+    std::vector<PlaceId> named = PlacesCalled(tree, *part);
     if (part != parts.rbegin()) {
-      const std::vector<bool> within = PlacesWithin(tree, found);
-      std::erase_if(named, [&](int place) {
-        return absl::c_none_of(tree.enclosing()[place], [&](int outer) { return within[outer]; });
+      const IdVector<PlaceId, bool> within = PlacesWithin(tree, found);
+      std::erase_if(named, [&](PlaceId place) {
+        return absl::c_none_of(tree[place].enclosing, [&](PlaceId outer) { return within[outer]; });
       });
     }
     found = std::move(named);
@@ -64,7 +64,7 @@ std::vector<int> PlacesAt(const Genealogy& tree, const std::vector<std::string>&
   return found;
 }
 
-std::vector<int> PlacesLike(const Genealogy& tree, std::string_view name) {
+std::vector<PlaceId> PlacesLike(const Genealogy& tree, std::string_view name) {
   const Spelling sought(PlaceKey(name));
   return PlacesWhoseName(tree, [&](const std::string& key) {
     if (sought.text.size() < 3) return false;
@@ -80,27 +80,27 @@ std::vector<int> PlacesLike(const Genealogy& tree, std::string_view name) {
 PlaceMatch FindPlaces(const View& view, std::string_view text) {
   const Genealogy& tree = view.genealogy();
   if (const auto place = view.Find(text, model::RecordType::kPlace); place.ok())
-    return {{tree.NumberOf(**place)}, true};
+    return {{tree.places().Of(**place)}, true};
   const std::vector<std::string> parts = SplitCommas(text);
   if (parts.empty()) return {};
-  std::vector<int> places = PlacesAt(tree, parts);
+  std::vector<PlaceId> places = PlacesAt(tree, parts);
   if (places.empty() && parts.size() > 1) places = PlacesCalled(tree, text);
   if (places.empty()) return {PlacesLike(tree, parts.front())};
   // A place that is entered twice is still one place.
   const Phrases phrases(tree);
-  const bool one = absl::c_all_of(places, [&, first = phrases.Place(places.front())](int place) {
-    return phrases.Place(place) == first;
-  });
+  const bool one =
+      absl::c_all_of(places, [&, first = phrases.Place(places.front())](PlaceId place) {
+        return phrases.Place(place) == first;
+      });
   return {std::move(places), one};
 }
 
-std::vector<bool> PlacesWithin(const Genealogy& tree, const std::vector<int>& outer) {
-  const std::vector<std::vector<int>>& inner = tree.enclosed();
-  std::vector<bool> within(inner.size());
-  for (std::vector<int> open = outer; !open.empty();) {
-    const int place = open.back();
+IdVector<PlaceId, bool> PlacesWithin(const Genealogy& tree, const std::vector<PlaceId>& outer) {
+  IdVector<PlaceId, bool> within(tree.places().slots());
+  for (std::vector<PlaceId> open = outer; !open.empty();) {
+    const PlaceId place = open.back();
     open.pop_back();
-    if (!within[place]) open.insert(open.end(), inner[place].begin(), inner[place].end());
+    if (!within[place]) absl::c_copy(tree[place].enclosed, std::back_inserter(open));
     within[place] = true;
   }
   return within;

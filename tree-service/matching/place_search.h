@@ -7,7 +7,7 @@
 namespace gramps_mcp::tree_service {
 
 struct PlaceMatch {
-  std::vector<int> places;
+  std::vector<PlaceId> places;
   bool clear = false;  // Whether they are all one place, and surely the one that is meant.
 };
 
@@ -15,6 +15,6 @@ struct PlaceMatch {
 PlaceMatch FindPlaces(const View& view, std::string_view text);
 
 // For each place of the tree, whether it is one of `outer` or lies within one.
-std::vector<bool> PlacesWithin(const Genealogy& tree, const std::vector<int>& outer);
+IdVector<PlaceId, bool> PlacesWithin(const Genealogy& tree, const std::vector<PlaceId>& outer);
 
 }  // namespace gramps_mcp::tree_service

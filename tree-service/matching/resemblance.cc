@@ -9,20 +9,20 @@
 namespace gramps_mcp::tree_service {
 namespace {
 
-using NameOrigin = Genealogy::NameWord::Origin;
+using NameOrigin = NameWord::Origin;
 
 constexpr double kAlike = 0.7;
 constexpr double kRulesOut = -100;
 constexpr size_t kMaxRelativesCompared = 16;
 
-const Genealogy::Word* FirstWord(const Genealogy::Person& person, bool surname) {
-  const auto found = absl::c_find_if(person.words, [&](const Genealogy::NameWord& word) {
+const Word* FirstWord(const Person& person, bool surname) {
+  const auto found = absl::c_find_if(person.words, [&](const NameWord& word) {
     return word.origin == NameOrigin::kName && word.surname == surname;
   });
   return found == person.words.end() ? nullptr : found->word;
 }
 
-double WordLikeness(const Genealogy::Word* a, const Genealogy::Word* b) {
+double WordLikeness(const Word* a, const Word* b) {
   if (a == nullptr || b == nullptr) return 0;
   return a == b ? 1 : LikenessOf(a->spelling, b->spelling).degree;
 }
@@ -32,8 +32,8 @@ double PartLikeness(PersonIn a, PersonIn b, bool surname) {
   double best = surname ? WordLikeness(a.surname(), b.surname())
                         : WordLikeness(a.given_name(), b.given_name());
   for (const auto& [one, other] : {std::pair(a, b), std::pair(b, a)}) {
-    const Genealogy::Word* first = surname ? one.surname() : one.given_name();
-    for (const Genealogy::NameWord& word : other->words) {
+    const Word* first = surname ? one.surname() : one.given_name();
+    for (const NameWord& word : other->words) {
       if (best >= 0.8) return best;
       // Sisters-in-law share a husband's surname, and brothers a patronymic or a middle name.
       if (word.surname == surname && word.origin != NameOrigin::kHusband &&
@@ -46,15 +46,15 @@ double PartLikeness(PersonIn a, PersonIn b, bool surname) {
 }
 
 bool HasSurnameOfHusband(PersonIn named, PersonIn wife) {
-  return absl::c_any_of(wife->words, [&](const Genealogy::NameWord& word) {
+  return absl::c_any_of(wife->words, [&](const NameWord& word) {
     return word.origin == NameOrigin::kHusband && WordLikeness(word.word, named.surname()) >= 0.9;
   });
 }
 
 void CompareMiddleNames(PersonIn a, PersonIn b, Resemblance& verdict) {
   const auto given = [](PersonIn person) {
-    absl::InlinedVector<const Genealogy::Word*, 4> words;
-    for (const Genealogy::NameWord& word : person->words) {
+    absl::InlinedVector<const Word*, 4> words;
+    for (const NameWord& word : person->words) {
       if (word.origin == NameOrigin::kName && !word.surname) words.push_back(word.word);
     }
     return words;
@@ -63,7 +63,7 @@ void CompareMiddleNames(PersonIn a, PersonIn b, Resemblance& verdict) {
   const auto& [fewer, more] =
       std::minmax(ours, theirs, [](const auto& x, const auto& y) { return x.size() < y.size(); });
   if (fewer.size() < 2) return;
-  const bool agree = absl::c_all_of(fewer, [&](const Genealogy::Word* word) {
+  const bool agree = absl::c_all_of(fewer, [&](const Word* word) {
     return absl::c_any_of(more, [&](const auto* other) { return WordLikeness(word, other) > 0; });
   });
   verdict.Add(agree ? 0.5 : -2.5,
@@ -98,14 +98,15 @@ constexpr VitalTexts kDeathTexts = {"the same day of death",    "the dates of de
                                     "died some years apart",    "the same place of death",
                                     "different places of death"};
 
-void CompareVitals(PersonIn a, int our_event, PersonIn b, int their_event, const VitalTexts& texts,
+void CompareVitals(PersonIn a, std::optional<EventId> our_event, PersonIn b,
+                   std::optional<EventId> their_event, const VitalTexts& texts,
                    Resemblance& verdict) {
-  if (our_event == kNone || their_event == kNone) return;
-  const Genealogy::Event& ours = a.tree->events()[our_event];
-  const Genealogy::Event& theirs = b.tree->events()[their_event];
-  if (ours.place != kNone && theirs.place != kNone) {
-    const auto& names = a.tree->place_names()[ours.place];
-    const auto& others = b.tree->place_names()[theirs.place];
+  if (!our_event || !their_event) return;
+  const Event& ours = (*a.tree)[*our_event];
+  const Event& theirs = (*b.tree)[*their_event];
+  if (ours.place && theirs.place) {
+    const auto& names = (*a.tree)[*ours.place].names;
+    const auto& others = (*b.tree)[*theirs.place].names;
     const bool same = absl::c_find_first_of(names, others) != names.end();
     verdict.Add(same ? 1 : -1, same ? texts.same_place : texts.other_place);
   }
@@ -124,7 +125,7 @@ void CompareVitals(PersonIn a, int our_event, PersonIn b, int their_event, const
 }
 
 bool AreOnePerson(PersonIn a, PersonIn b) {
-  return a.tree == b.tree ? a.number == b.number : a->record->handle() == b->record->handle();
+  return a.tree == b.tree ? a.id == b.id : a->record->handle() == b->record->handle();
 }
 
 bool AreNamedAlike(PersonIn a, PersonIn b) {
@@ -135,44 +136,45 @@ bool AreNamedAlike(PersonIn a, PersonIn b) {
 
 struct Relatives {
   explicit Relatives(PersonIn person)
-      : parents{person.tree->ParentOf(person.number, 0).person,
-                person.tree->ParentOf(person.number, 1).person} {
-    for (const int own : person->families) {
-      const Genealogy::Family& family = person.tree->families()[own];
-      const int partner = family.PartnerOf(person.number);
-      if (partner != kNone && partners.size() < kMaxRelativesCompared) partners.push_back(partner);
-      for (const Genealogy::ChildLink& link : family.children) {
+      : parents{person.tree->ParentOf(person.id, kFather).person,
+                person.tree->ParentOf(person.id, kMother).person} {
+    for (const FamilyId own : person->families) {
+      const Family& family = (*person.tree)[own];
+      const std::optional<PersonId> partner = family.PartnerOf(person.id);
+      if (partner && partners.size() < kMaxRelativesCompared) partners.push_back(*partner);
+      for (const ChildLink& link : family.children) {
         if (children.size() < kMaxRelativesCompared) children.push_back(link.child);
       }
     }
   }
 
-  std::array<int, 2> parents;
-  absl::InlinedVector<int, 4> partners;
-  absl::InlinedVector<int, kMaxRelativesCompared> children;
+  std::array<std::optional<PersonId>, 2> parents;
+  absl::InlinedVector<PersonId, 4> partners;
+  absl::InlinedVector<PersonId, kMaxRelativesCompared> children;
 };
 
 void CompareRelatives(PersonIn a, PersonIn b, Resemblance& verdict) {
   const Relatives ours(a), theirs(b);
-  const auto is_b = [&](int person) {
-    return person != kNone && AreOnePerson({a.tree, person}, b);
+  const auto is_b = [&](std::optional<PersonId> person) {
+    return person && AreOnePerson({a.tree, *person}, b);
   };
   if (absl::c_any_of(ours.parents, is_b) || absl::c_any_of(ours.partners, is_b) ||
       absl::c_any_of(ours.children, is_b)) {
     return verdict.Add(kRulesOut, "");
   }
-  for (const int side : {0, 1}) {
-    const PersonIn x{a.tree, ours.parents[side]}, y{b.tree, theirs.parents[side]};
-    if (x.number == kNone || y.number == kNone) continue;
+  for (const Side side : kSides) {
+    if (!ours.parents[side] || !theirs.parents[side]) continue;
+    const PersonIn x{a.tree, *ours.parents[side]}, y{b.tree, *theirs.parents[side]};
     if (AreNamedAlike(x, y)) {
-      verdict.Add(1.25, side == 0 ? "the fathers agree" : "the mothers agree");
+      verdict.Add(1.25, side == kFather ? "the fathers agree" : "the mothers agree");
     } else if (x.given_name() != nullptr && y.given_name() != nullptr) {
-      verdict.Add(-2.5, side == 0 ? "different fathers" : "different mothers");
+      verdict.Add(-2.5, side == kFather ? "different fathers" : "different mothers");
     }
   }
   const auto shared = [&](const auto& some, const auto& others) {
-    return absl::c_count_if(some, [&](int x) {
-      return absl::c_any_of(others, [&](int y) { return AreNamedAlike({a.tree, x}, {b.tree, y}); });
+    return absl::c_count_if(some, [&](PersonId x) {
+      return absl::c_any_of(others,
+                            [&](PersonId y) { return AreNamedAlike({a.tree, x}, {b.tree, y}); });
     });
   };
   if (shared(ours.partners, theirs.partners) > 0) {
@@ -184,7 +186,7 @@ void CompareRelatives(PersonIn a, PersonIn b, Resemblance& verdict) {
     verdict.Add(children > 1 ? 2 : 1, children > 1 ? "several children agree" : "a child agrees");
 }
 
-// The same but for a slip of the pen. A number, such as a census' year, is never a slip.
+// The same but for one typo. Different numbers, such as the years of two censuses, are no typo.
 bool NearlySame(const std::string& a, const std::string& b) {
   const auto digits = [](std::string text) {
     std::erase_if(text, [](char c) { return !absl::ascii_isdigit(c); });
@@ -195,14 +197,16 @@ bool NearlySame(const std::string& a, const std::string& b) {
          a.size() < kCompared && EditDistance(a, b) == 1 && digits(a) == digits(b);
 }
 
-void ComparePlaceDetails(const Record& a, const Record& b, Resemblance& verdict) {
-  const std::string_view ours = a["place_type"].text(), theirs = b["place_type"].text();
+void ComparePlaceDetails(model::Place<model::Packed> a, model::Place<model::Packed> b,
+                         Resemblance& verdict) {
+  const std::string_view ours = a.type(), theirs = b.type();
   if (ours != theirs && ours != "Unknown" && theirs != "Unknown")
     verdict.Add(-2, "different types of place");
   double distance = 0;
-  for (const char* axis : {"lat", "long"}) {
+  for (const auto& [one, other] :
+       {std::pair(a.latitude(), b.latitude()), std::pair(a.longitude(), b.longitude())}) {
     double x = 0, y = 0;
-    if (!absl::SimpleAtod(a[axis].text(), &x) || !absl::SimpleAtod(b[axis].text(), &y)) return;
+    if (!absl::SimpleAtod(one, &x) || !absl::SimpleAtod(other, &y)) return;
     distance += std::abs(x - y);
   }
   verdict.Add(distance < 0.05 ? 2 : -3,
@@ -226,10 +230,8 @@ std::vector<std::string> Resemblance::InWords() const {
   return words;
 }
 
-const Genealogy::Word* PersonIn::given_name() const {
-  return FirstWord(tree->people()[number], false);
-}
-const Genealogy::Word* PersonIn::surname() const { return FirstWord(tree->people()[number], true); }
+const Word* PersonIn::given_name() const { return FirstWord((*tree)[id], false); }
+const Word* PersonIn::surname() const { return FirstWord((*tree)[id], true); }
 
 Resemblance ComparePeople(PersonIn a, PersonIn b) {
   if (a->sex != b->sex && a->sex != Sex::kUnknown && b->sex != Sex::kUnknown) return {};
@@ -246,29 +248,29 @@ Resemblance ComparePeople(PersonIn a, PersonIn b) {
   return verdict.points > 0 ? verdict : Resemblance();
 }
 
-Entry Entry::Of(const Genealogy& tree, const Record& record) {
+PlaceOrSource PlaceOrSource::Of(const Genealogy& tree, const Record& record) {
   const auto plain = [](std::string_view text) {
     std::vector<std::string> words = PlainWords(text);
     std::erase_if(words, [](const std::string& word) { return word == "the" || word == "of"; });
     return words;
   };
   if (record.type() == model::RecordType::kSource) {
-    std::vector<std::string> author = plain(record["author"].text());
+    std::vector<std::string> author = plain(record.as<model::Source>().author());
     std::ranges::sort(author);
-    return {&record, absl::StrJoin(plain(record["title"].text()), " "), absl::StrJoin(author, " ")};
+    return {&record, absl::StrJoin(plain(record.as<model::Source>().title()), " "),
+            absl::StrJoin(author, " ")};
   }
   constexpr size_t kLevelsCompared = 6;
   std::vector<std::string_view> names;
-  for (int place = tree.NumberOf(record); place != kNone && names.size() < kLevelsCompared;) {
-    names.emplace_back(tree.place_names()[place].empty()
-                           ? ""
-                           : std::string_view(tree.place_names()[place].front()));
-    place = tree.enclosing()[place].empty() ? kNone : tree.enclosing()[place].front();
+  for (const Place* place = &tree[tree.places().Of(record)];
+       place != nullptr && names.size() < kLevelsCompared;) {
+    names.push_back(place->names.empty() ? std::string_view() : place->names.front());
+    place = place->enclosing.empty() ? nullptr : &tree[place->enclosing.front()];
   }
   return {&record, std::string(names.front()), absl::StrJoin(names.begin() + 1, names.end(), ",")};
 }
 
-Resemblance CompareEntries(const Entry& a, const Entry& b) {
+Resemblance ComparePlacesOrSources(const PlaceOrSource& a, const PlaceOrSource& b) {
   const bool places = a.record->type() == model::RecordType::kPlace;
   Resemblance verdict;
   if (a.name.empty()) return verdict;
@@ -292,7 +294,7 @@ Resemblance CompareEntries(const Entry& a, const Entry& b) {
   } else if (!one_lacks_context) {
     return {};
   }
-  ComparePlaceDetails(*a.record, *b.record, verdict);
+  ComparePlaceDetails(a.record->as<model::Place>(), b.record->as<model::Place>(), verdict);
   return verdict;
 }
 

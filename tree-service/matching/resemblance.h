@@ -8,7 +8,7 @@
 
 namespace gramps_mcp::tree_service {
 
-// From here on two records are reported as duplicates.
+// With at least this many points two records are reported as duplicates.
 inline constexpr double kDuplicatePoints = 5;
 
 struct Resemblance {
@@ -24,29 +24,30 @@ struct Resemblance {
   absl::InlinedVector<Reason, 8> reasons;
 };
 
+// A person with their tree, since a planned person is compared with those of the real one.
 struct PersonIn {
-  const Genealogy::Person* operator->() const { return &tree->people()[number]; }
+  const Person* operator->() const { return &(*tree)[id]; }
 
   // The first word of each in the primary name. Null if there is none.
-  const Genealogy::Word* given_name() const;
-  const Genealogy::Word* surname() const;
+  const Word* given_name() const;
+  const Word* surname() const;
 
   const Genealogy* tree;
-  int number;
+  PersonId id;
 };
 
 // No points at all for two who cannot be one, as a father and his son.
 Resemblance ComparePeople(PersonIn a, PersonIn b);
 
 // A place or a source, as far as it is compared.
-struct Entry {
-  static Entry Of(const Genealogy& tree, const Record& record);
+struct PlaceOrSource {
+  static PlaceOrSource Of(const Genealogy& tree, const Record& record);
 
   const Record* record;
   std::string name;
   std::string context;  // The enclosing places, or the author.
 };
 
-Resemblance CompareEntries(const Entry& a, const Entry& b);
+Resemblance ComparePlacesOrSources(const PlaceOrSource& a, const PlaceOrSource& b);
 
 }  // namespace gramps_mcp::tree_service

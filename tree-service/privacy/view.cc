@@ -24,24 +24,46 @@ std::vector<const Record*> RecordsNamed(const Snapshot& records, std::string_vie
 
 }  // namespace
 
-SharedView View::Of(const std::shared_ptr<const Snapshot>& whole, PrivacyPolicy hiding) {
-  const size_t slot = (hiding.private_records ? 1 : 0) + (hiding.living ? 2 : 0);
-  Snapshot::Views& views = whole->views();
-  std::call_once(views.made[slot], [&] { views.by_hiding[slot].reset(new View(whole, hiding)); });
-  return {whole, views.by_hiding[slot].get()};
+View::View(const View& before, const std::shared_ptr<const Snapshot>& whole, const Changes& changes,
+           std::span<const Population* const> populations)
+    : View(before) {
+  serial_ = ++last_view_serial;
+  const bool redacts = hiding().any();
+  records_ = redacts ? RedactedRecords(*whole, changes, populations) : whole;
+  const Genealogy::Delta delta = population_.tree.Update(
+      *records_, redacts ? records_->ChangesSince(before.records_.get()) : changes,
+      [&](const Record& person) { return visibilities_.Of(person) == model::Visibility::kStub; });
+  population_.living.Update(population_.tree, delta);
 }
 
-View::View(const std::shared_ptr<const Snapshot>& whole, PrivacyPolicy hiding)
-    : hiding_(hiding), serial_(++last_view_serial) {
-  if (hiding.any()) {
-    visibilities_ = DecideVisibilities(Of(whole, {})->genealogy(), hiding);
-    remainder_.emplace(VisibleRecords(*whole, visibilities_, hiding), whole->dialect());
-    whole->views().bytes += remainder_->bytes() / 3;  // Its indexes; most records are shared.
+std::shared_ptr<const Snapshot> View::RedactedRecords(
+    const Snapshot& whole, const Changes& changes, std::span<const Population* const> populations) {
+  const auto stale = visibilities_.Update(whole, changes, populations);
+  const auto redacted = [&](const Record& record) -> SharedRecord {
+    const SharedRecord& current = whole.Find(record.type(), record.handle());
+    return current ? visibilities_.Redacted(whole, current) : nullptr;
+  };
+  if (!records_) {  // Sorting them all is far quicker than inserting each.
+    std::vector<SharedRecord> shown;
+    for (const Record* record : stale) {
+      if (SharedRecord copy = redacted(*record)) shown.push_back(std::move(copy));
+    }
+    return std::make_shared<const Snapshot>(std::move(shown), whole.dialect());
   }
-  genealogy_.emplace(remainder_ ? *remainder_ : *whole, [&](const Record& person) {
-    return visibilities_.Of(person) == model::Visibility::kStub;
-  });
-  whole->views().bytes += genealogy_->Bytes();
+  Snapshot::Edits edits;
+  const auto edit = [&](const Record& record) {
+    edits[{record.type(), std::string(record.handle())}] = redacted(record);
+  };
+  for (const Record* record : stale) edit(*record);
+  for (const auto& [before, after] : changes) {
+    if (after == nullptr) edit(*before);
+  }
+  return std::make_shared<const Snapshot>(*records_, edits);
+}
+
+size_t View::Bytes() const {
+  // A redacted snapshot has indexes of its own, but shares most of its records.
+  return genealogy().Bytes() + (hiding().any() ? records_->bytes() / 3 : 0);
 }
 
 model::Visibility View::VisibilityOf(model::RecordType type, std::string_view handle) const {
@@ -75,9 +97,9 @@ absl::StatusOr<const Record*> View::Find(std::string_view name,
                    ". Find people with find_people, and documents with search_library."));
 }
 
-absl::StatusOr<int> View::FindPerson(std::string_view name) const {
+absl::StatusOr<PersonId> View::FindPerson(std::string_view name) const {
   ASSIGN_OR_RETURN(const Record* person, Find(name, model::RecordType::kPerson));
-  return genealogy_->NumberOf(*person);
+  return genealogy().people().Of(*person);
 }
 
 }  // namespace gramps_mcp::tree_service

@@ -1,27 +1,35 @@
 #pragma once
 
-#include <memory>
-#include <optional>
-
 #include "tree-service/privacy/visibility.h"
 
 namespace gramps_mcp::tree_service {
-
-using SharedView = std::shared_ptr<const View>;
 
 // A tree as one kind of caller may see it. What is hidden is not in it at all, so nothing that is
 // worked out from a view can give it away. It never changes.
 class View {
  public:
-  // Made once for each snapshot, which it keeps alive.
-  static SharedView Of(const std::shared_ptr<const Snapshot>& whole, PrivacyPolicy hiding);
+  // The view of an empty tree, from which the first real one is derived.
+  View(PrivacyPolicy policy, int today)
+      : visibilities_(policy), population_{.living = Living(today)} {}
 
-  const Snapshot& records() const { return genealogy_->records(); }
-  const Genealogy& genealogy() const { return *genealogy_; }
-  PrivacyPolicy hiding() const { return hiding_; }
+  // The view of the `whole` tree, which differs by `changes` from the one that `before` shows. For
+  // `populations`, see `Visibilities::Update`.
+  View(const View& before, const std::shared_ptr<const Snapshot>& whole, const Changes& changes,
+       std::span<const Population* const> populations = {});
 
-  // Differs between any two views of this process.
+  // The view of all of a snapshot.
+  View(const std::shared_ptr<const Snapshot>& whole, int today)
+      : View(View({}, today), whole, whole->ChangesSince(nullptr)) {}
+
+  const Snapshot& records() const { return *records_; }
+  const Population& population() const { return population_; }
+  const Genealogy& genealogy() const { return population_.tree; }
+  const Living& living() const { return population_.living; }
+  PrivacyPolicy hiding() const { return visibilities_.policy(); }
   int64_t serial() const { return serial_; }
+
+  // An estimate of the memory that it takes beyond the whole tree's snapshot.
+  size_t Bytes() const;
 
   // Hidden also if there is no such record.
   model::Visibility VisibilityOf(model::RecordType type, std::string_view handle) const;
@@ -30,18 +38,18 @@ class View {
   // none, and INVALID_ARGUMENT if there are several.
   absl::StatusOr<const Record*> Find(std::string_view name,
                                      std::optional<model::RecordType> type = std::nullopt) const;
-
-  // The same for a person, by their number.
-  absl::StatusOr<int> FindPerson(std::string_view name) const;
+  absl::StatusOr<PersonId> FindPerson(std::string_view name) const;
 
  private:
-  View(const std::shared_ptr<const Snapshot>& whole, PrivacyPolicy hiding);
+  std::shared_ptr<const Snapshot> RedactedRecords(const Snapshot& whole, const Changes& changes,
+                                                  std::span<const Population* const> populations);
 
-  const PrivacyPolicy hiding_;
-  const int64_t serial_;
   Visibilities visibilities_;
-  std::optional<Snapshot> remainder_;  // Unset if nothing is hidden.
-  std::optional<Genealogy> genealogy_;
+  std::shared_ptr<const Snapshot> records_;
+  Population population_;
+  int64_t serial_ = 0;
 };
+
+using SharedView = std::shared_ptr<const View>;
 
 }  // namespace gramps_mcp::tree_service

@@ -1,12 +1,15 @@
-// Decides what is hidden from whom, and makes the tree that is left.
+// Decides what is hidden from whom.
 #pragma once
 
-#include "absl/container/flat_hash_map.h"
+#include <span>
+
 #include "common/model/redaction.h"
-#include "tree-service/graph/genealogy.h"
+#include "tree-service/privacy/living.h"
+#include "tree-service/privacy/personal_records.h"
 
 namespace gramps_mcp::tree_service {
 
+// What is hidden from a caller.
 struct PrivacyPolicy {
   bool any() const { return private_records || living; }
 
@@ -14,27 +17,41 @@ struct PrivacyPolicy {
   bool living = false;
 };
 
-// How much is seen of each record. One that is not listed is shown.
+// A genealogy with who may be alive in it.
+struct Population {
+  Genealogy tree;
+  Living living;
+};
+
+// How much one policy shows of each record. Copies share their storage.
 class Visibilities {
  public:
+  explicit Visibilities(PrivacyPolicy policy) : policy_(policy) {}
+
+  PrivacyPolicy policy() const { return policy_; }
+
+  // A record that does not exist counts as shown.
   model::Visibility Of(model::RecordType type, std::string_view handle) const;
   model::Visibility Of(const Record& record) const { return Of(record.type(), record.handle()); }
 
-  // Returns whether that hides more of it than before.
-  bool Lower(model::RecordType type, std::string_view handle, model::Visibility visibility);
+  // Follows `changes` to the `whole` tree. Whoever may be alive in any of `populations`, which have
+  // followed the same changes, is a stub. Returns the records whose redacted form may now differ.
+  absl::flat_hash_set<const Record*> Update(const Snapshot& whole, const Changes& changes,
+                                            std::span<const Population* const> populations);
 
-  // These sights must outlive the veil.
-  model::Redaction AsRedaction(bool hides_private_parts) const;
+  // What is shown of `record`: itself, a redacted copy, or null.
+  SharedRecord Redacted(const Snapshot& whole, const SharedRecord& record) const;
 
  private:
-  std::array<absl::flat_hash_map<std::string, model::Visibility>, model::kRecordTypes.size()>
-      by_type_;
+  // Both return the records whose state they have changed.
+  std::vector<const Record*> UpdateStubs(const Snapshot& whole, const Changes& changes,
+                                         std::span<const Population* const> populations);
+  std::vector<const Record*> UpdatePrivate(const Snapshot& whole, const Changes& changes);
+
+  PrivacyPolicy policy_;
+  RecordSet private_;
+  RecordSet stubs_;
+  PersonalRecords personal_;
 };
-
-Visibilities DecideVisibilities(const Genealogy& whole, PrivacyPolicy hiding);
-
-// The records that remain. Those that are untouched are shared with `whole`.
-std::vector<SharedRecord> VisibleRecords(const Snapshot& whole, const Visibilities& visibilities,
-                                         PrivacyPolicy hiding);
 
 }  // namespace gramps_mcp::tree_service

@@ -12,12 +12,13 @@ constexpr absl::Duration kProbeTimeout = absl::Seconds(15);
 constexpr absl::Duration kPauseAfterFailedProbe = absl::Seconds(1);
 constexpr absl::Duration kPauseAfterForbiddenProbe = absl::Minutes(1);  // A Guest has no history.
 
-// One count for all, so that a tree that is configured anew cannot meet its old versions.
+// Shared by all trees, so that a reconfigured tree never reuses a number that the reply cache
+// holds.
 std::atomic<int64_t> last_version = 0;
 
 }  // namespace
 
-absl::StatusOr<std::string> Follower::OurLastWrite(const Deadline& deadline) {
+absl::StatusOr<std::string> Follower::LastWriteMark(const Deadline& deadline) {
   std::string gramps_tree;
   if (const MutexLock lock(mutex_); !gramps_tree_.empty()) gramps_tree = gramps_tree_;
   if (gramps_tree.empty()) {
@@ -31,11 +32,11 @@ absl::StatusOr<std::string> Follower::OurLastWrite(const Deadline& deadline) {
 
 absl::StatusOr<TreeState> Follower::Current(absl::Duration staleness, const Deadline& deadline) {
   const absl::Time asked = clock_.TimeNow();
-  ASSIGN_OR_RETURN(const std::string last_write, OurLastWrite(deadline));
+  ASSIGN_OR_RETURN(const std::string last_write, LastWriteMark(deadline));
   const auto known = [&]() -> std::optional<absl::StatusOr<TreeState>> {
     const MutexLock lock(mutex_);
     if (probe_time_ > asked || (probe_time_ > asked - staleness && last_write_ == last_write)) {
-      return TreeState{version_, copy_.snapshot};
+      return State();
     }
     if (clock_.TimeNow() < failure_end_) return failure_;
     return std::nullopt;
@@ -57,7 +58,21 @@ absl::StatusOr<TreeState> Follower::Current(absl::Duration staleness, const Dead
 
 TreeState Follower::Last() const {
   const MutexLock lock(mutex_);
-  return {version_, copy_.snapshot};
+  return State();
+}
+
+TreeState Follower::State() const {
+  return {version_, contents_ ? contents_->snapshot() : nullptr, contents_};
+}
+
+std::shared_ptr<const TreeVersion> Follower::VersionOf(
+    std::shared_ptr<const Snapshot> snapshot) const {
+  if (!snapshot) return nullptr;
+  const int today = DayOf(clock_.TimeNow());
+  std::shared_ptr<const TreeVersion> last = Last().contents;
+  if (!last) return std::make_shared<const TreeVersion>(std::move(snapshot), today);
+  if (last->snapshot() == snapshot && last->today() == today) return last;
+  return std::make_shared<const TreeVersion>(*last, std::move(snapshot), today);
 }
 
 absl::Status Follower::Adopt(std::shared_ptr<const Snapshot> snapshot, int64_t count,
@@ -70,13 +85,13 @@ absl::Status Follower::Adopt(std::shared_ptr<const Snapshot> snapshot, int64_t c
 
 void Follower::Reobserve() {
   const MutexLock lock(mutex_);
-  observer_(copy_.snapshot.get());
+  observer_(contents_.get());
 }
 
 void Follower::DropSnapshot() {
-  Copy dropped;  // Freed outside the lock.
+  std::shared_ptr<const TreeVersion> dropped;  // Freed outside the lock.
   const MutexLock lock(mutex_);
-  std::swap(dropped, copy_);
+  std::swap(dropped, contents_);
   observer_(nullptr);
 }
 
@@ -86,7 +101,8 @@ absl::StatusOr<Follower::Copy> Follower::CaughtUp(Copy copy, int64_t count,
   ASSIGN_OR_RETURN(const std::optional<std::set<model::RecordKey>> touched,
                    ReadHistory(tree_, copy.position, count, deadline));
   if (!touched) return Copy();
-  // History is written after the tree, and so not always in its order. The records cannot be wrong.
+  // Gramps writes its history after the tree, and not always in the same order. So the history only
+  // says which records to fetch.
   const absl::StatusOr<Snapshot::Edits> edits = FetchEdits(tree_, *touched, deadline);
   if (absl::IsResourceExhausted(edits.status())) return Copy();
   RETURN_IF_ERROR(edits.status());
@@ -96,11 +112,12 @@ absl::StatusOr<Follower::Copy> Follower::CaughtUp(Copy copy, int64_t count,
 
 absl::StatusOr<TreeState> Follower::Probe(Copy adopted, const Deadline& deadline) {
   const absl::Time start = clock_.TimeNow();
-  ASSIGN_OR_RETURN(std::string last_write, OurLastWrite(deadline));
+  ASSIGN_OR_RETURN(std::string last_write, LastWriteMark(deadline));
   ASSIGN_OR_RETURN(const int64_t count, CountHistory(tree_, deadline));
   const bool adopting = adopted.snapshot != nullptr;
-  if (const MutexLock lock(mutex_); !adopting) adopted = copy_;
+  if (const MutexLock lock(mutex_); !adopting) adopted = {State().snapshot, position_};
   ASSIGN_OR_RETURN(Copy copy, CaughtUp(std::move(adopted), count, deadline));
+  std::shared_ptr<const TreeVersion> contents = VersionOf(copy.snapshot);
 
   const MutexLock lock(mutex_);
   if (adopting || count != history_count_ || last_write != last_write_) version_ = ++last_version;
@@ -108,11 +125,12 @@ absl::StatusOr<TreeState> Follower::Probe(Copy adopted, const Deadline& deadline
   last_write_ = std::move(last_write);
   probe_time_ = start;
   failure_end_ = absl::InfinitePast();
-  if (adopting || copy_.snapshot) {  // Unless it was dropped meanwhile.
-    std::swap(copy, copy_);
-    observer_(copy_.snapshot.get());
+  if (adopting || contents_) {  // Unless it was dropped meanwhile.
+    std::swap(contents, contents_);
+    position_ = copy.position;
+    observer_(contents_.get());
   }
-  return TreeState{version_, copy_.snapshot};
+  return State();
 }
 
 }  // namespace gramps_mcp::tree_service

@@ -4,23 +4,25 @@
 #include <memory>
 
 #include "common/gramps/tree.h"
+#include "tree-service/privacy/tree_version.h"
 #include "tree-service/replica/history.h"
-#include "tree-service/snapshot/snapshot.h"
 
 namespace gramps_mcp::tree_service {
 
 // What is known to be true of a tree.
 struct TreeState {
   int64_t version = 0;  // Grows whenever the tree may have changed. Only this process's own.
-  std::shared_ptr<const Snapshot> snapshot;  // Null while there is no replica.
+  // Both are null while there is no replica.
+  std::shared_ptr<const Snapshot> snapshot;
+  std::shared_ptr<const TreeVersion> contents;
 };
 
-// Tells when one tree changes, and keeps its snapshot, if it has one, up to date. Safe for
+// Tells when one tree changes, and keeps its version in memory, if it has one, up to date. Safe for
 // concurrent use. All references must outlive it.
 class Follower {
  public:
-  // Is told of each new snapshot, or null, under a lock.
-  using Observer = std::function<void(const Snapshot*)>;
+  // Is told of each new version, or null, under a lock.
+  using Observer = std::function<void(const TreeVersion*)>;
 
   Follower(gramps::Tree& tree, store::Store& store, absl::Clock& clock, Observer observer)
       : tree_(tree), store_(store), clock_(clock), observer_(std::move(observer)) {}
@@ -39,7 +41,7 @@ class Follower {
 
   void DropSnapshot();
 
-  // Tells the observer of the current snapshot again.
+  // Tells the observer of the current version again.
   void Reobserve();
 
  private:
@@ -48,7 +50,9 @@ class Follower {
     HistoryPosition position;
   };
 
-  absl::StatusOr<std::string> OurLastWrite(const Deadline& deadline);
+  TreeState State() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  std::shared_ptr<const TreeVersion> VersionOf(std::shared_ptr<const Snapshot> snapshot) const;
+  absl::StatusOr<std::string> LastWriteMark(const Deadline& deadline);
   absl::StatusOr<Copy> CaughtUp(Copy copy, int64_t count, const Deadline& deadline);
   absl::StatusOr<TreeState> Probe(Copy adopted, const Deadline& deadline);
 
@@ -60,7 +64,8 @@ class Follower {
 
   mutable Mutex mutex_;
   std::string gramps_tree_ ABSL_GUARDED_BY(mutex_);
-  Copy copy_ ABSL_GUARDED_BY(mutex_);
+  std::shared_ptr<const TreeVersion> contents_ ABSL_GUARDED_BY(mutex_);
+  HistoryPosition position_ ABSL_GUARDED_BY(mutex_);
   int64_t version_ ABSL_GUARDED_BY(mutex_) = 0;
   // What the last probe found, and when it began.
   int64_t history_count_ ABSL_GUARDED_BY(mutex_) = -1;

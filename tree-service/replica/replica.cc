@@ -37,13 +37,13 @@ Replica::Replica(gramps::Tree& tree, Context context)
   Observe(nullptr);
 }
 
-void Replica::Observe(const Snapshot* snapshot) {
+void Replica::Observe(const TreeVersion* version) {
   static auto& ready =
       metrics::Gauges("gramps_mcp_replica_ready", "1 while the tree is in memory.");
   static auto& bytes =
       metrics::Gauges("gramps_mcp_replica_bytes", "The memory that its replica takes.");
-  resident_bytes_ = snapshot == nullptr ? 0 : snapshot->bytes();
-  ready.Add({{"tree", tree_.id()}}).Set(snapshot == nullptr ? 0 : 1);
+  resident_bytes_ = version == nullptr ? 0 : version->Bytes();
+  ready.Add({{"tree", tree_.id()}}).Set(version == nullptr ? 0 : 1);
   bytes.Add({{"tree", tree_.id()}}).Set(static_cast<double>(resident_bytes_));
 }
 
@@ -69,8 +69,8 @@ absl::StatusOr<Replica::ReadState> Replica::Use(const Deadline& deadline) {
   return ReadState{std::move(state), off_};
 }
 
-absl::StatusOr<std::shared_ptr<const Snapshot>> Replica::AwaitSnapshot(absl::Duration patience,
-                                                                       const Deadline& deadline) {
+absl::StatusOr<std::shared_ptr<const TreeVersion>> Replica::AwaitVersion(absl::Duration patience,
+                                                                         const Deadline& deadline) {
   constexpr std::string_view kNeed = "This needs the tree in the server's memory. ";
   if (!context_.options.enabled) {
     return absl::FailedPreconditionError(
@@ -78,14 +78,14 @@ absl::StatusOr<std::shared_ptr<const Snapshot>> Replica::AwaitSnapshot(absl::Dur
   }
   const Deadline waiting = deadline.Within(patience);
   do {
-    absl::StatusOr<ReadState> footing = Use(deadline);
-    if (absl::IsPermissionDenied(footing.status())) {
+    absl::StatusOr<ReadState> read = Use(deadline);
+    if (absl::IsPermissionDenied(read.status())) {
       return absl::FailedPreconditionError(absl::StrCat(kNeed, "For that the account in ",
                                                         tree_.config().origin,
                                                         " must be at least a Member in Gramps."));
     }
-    RETURN_IF_ERROR(footing.status());
-    if (footing->state.snapshot) return std::move(footing->state.snapshot);
+    RETURN_IF_ERROR(read.status());
+    if (read->state.contents) return std::move(read->state.contents);
     if (const MutexLock lock(mutex_); !loading_) RETURN_IF_ERROR(Prefixed(why_absent_, kNeed));
   } while (waiting.Sleep(Deadline::kPollInterval).ok());
   return catalog::NotYet("The tree is being loaded into memory", share_loaded_);
@@ -93,11 +93,11 @@ absl::StatusOr<std::shared_ptr<const Snapshot>> Replica::AwaitSnapshot(absl::Dur
 
 absl::StatusOr<SharedView> Replica::AwaitView(PrivacyPolicy policy, absl::Duration patience,
                                               const Deadline& deadline) {
-  ASSIGN_OR_RETURN(const std::shared_ptr<const Snapshot> snapshot,
-                   AwaitSnapshot(patience, deadline));
-  const size_t bytes = snapshot->bytes();
-  SharedView view = View::Of(snapshot, policy);
-  if (snapshot->bytes() != bytes) {  // A new view counts against the budget.
+  ASSIGN_OR_RETURN(const std::shared_ptr<const TreeVersion> version,
+                   AwaitVersion(patience, deadline));
+  const size_t bytes = version->Bytes();
+  SharedView view = version->ViewFor(policy);
+  if (version->Bytes() != bytes) {  // A new view counts against the budget.
     follower_.Reobserve();
     context_.make_room(*this, /*may_drop_others=*/true);
   }
@@ -185,7 +185,7 @@ absl::Status Replica::Load(bool wanted, const Deadline& deadline) {
   const std::shared_ptr<const Snapshot> earlier = follower_.Last().snapshot;
   const absl::StatusOr<std::shared_ptr<const Snapshot>> snapshot =
       FetchSnapshot(tree_, earlier.get(), claim, deadline);
-  // One that has outgrown the memory could otherwise never be rescanned.
+  // A tree that has outgrown the memory is dropped, or its old snapshot would never be rescanned.
   if (absl::IsResourceExhausted(snapshot.status())) follower_.DropSnapshot();
   RETURN_IF_ERROR(snapshot.status());
   known_need_ = 0;

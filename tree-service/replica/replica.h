@@ -3,7 +3,6 @@
 #include <atomic>
 #include <thread>
 
-#include "tree-service/privacy/view.h"
 #include "tree-service/replica/fast_paths.h"
 #include "tree-service/replica/follower.h"
 
@@ -18,8 +17,9 @@ struct ReplicaOptions {
   absl::Duration rescan_after = absl::Hours(1);     // Catches what left no history.
 };
 
-// One tree's life in memory: loading it, probing while it is in use, checking it against Gramps and
-// loading it again. Its threads run only while they have such work. Safe for concurrent use.
+// Keeps one tree in memory: loads it, probes for edits while it is in use, checks it against Gramps
+// and loads it again every hour. Its threads run only while they have such work. Safe for
+// concurrent use.
 class Replica {
  public:
   // All must outlive the replica.
@@ -67,9 +67,9 @@ class Replica {
   absl::Time last_use() const { return absl::FromUnixNanos(last_use_ns_); }
 
  private:
-  absl::StatusOr<std::shared_ptr<const Snapshot>> AwaitSnapshot(absl::Duration patience,
-                                                                const Deadline& deadline);
-  void Observe(const Snapshot* snapshot);
+  absl::StatusOr<std::shared_ptr<const TreeVersion>> AwaitVersion(absl::Duration patience,
+                                                                  const Deadline& deadline);
+  void Observe(const TreeVersion* version);
   Deadline UntilStopped() const;
   void ProbeWhileInUse();
   bool BeginLoad(const TreeState& state) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);

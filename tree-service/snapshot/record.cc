@@ -9,21 +9,23 @@ namespace {
 // Turns the query form into the GET form. Returns whether all of it was of a known kind.
 bool ToGetForm(std::string_view name, Json& value, const model::TypeNames& types) {
   if (value.is_null()) {
-    if (name == "father_handle" || name == "mother_handle" || name == "famc") value = "";
-    if (name == "rect") value = Json::array();
-    return !value.is_null() || name == "format" || name == "value" || name == "source_handle";
+    if (name == field::kFatherHandle || name == field::kMotherHandle || name == field::kFamc)
+      value = "";
+    if (name == field::kRect) value = Json::array();
+    return !value.is_null() || name == field::kFormat || name == field::kValue ||
+           name == field::kSourceHandle;
   }
   if (!value.is_structured()) return true;
-  const std::string class_name = json::Text(json::At(value, "_class"));
+  const std::string class_name = json::Text(json::At(value, field::kClass));
   if (class_name.ends_with("Type")) {
     const std::optional<std::string> sent = types.AsSent(class_name, value);
     if (sent) value = *sent;
     return sent.has_value();
   }
-  if (value.is_object()) value.erase("_class");
+  if (value.is_object()) value.erase(field::kClass);
   if (class_name == "Date") {
-    const Json::array_t& parts = json::Items(json::At(value, "dateval"));
-    value["year"] = parts.size() > 2 ? parts[2] : Json();
+    const Json::array_t& parts = json::Items(json::At(value, field::kDateval));
+    value[field::kYear] = parts.size() > 2 ? parts[2] : Json();
   }
   bool known = true;
   for (auto part = value.begin(); part != value.end(); ++part) {
@@ -50,22 +52,23 @@ void VisitReferences(const model::Shape& shape, model::Packed object,
   }
 }
 
-void CollectTextLinks(model::Packed text, std::vector<std::string_view>& handles) {
-  for (const model::Packed style : text["tags"]) {
-    std::string_view link = style["value"].text();
-    if (style["name"].text() != "link" || !absl::ConsumePrefix(&link, "gramps://")) continue;
+// A link in a note's text is a style whose value is "gramps://<class>/handle/<handle>".
+void VisitTextLinks(model::StyledText<model::Packed> text, Record::ReferenceVisitor visit) {
+  for (const auto style : text.styles()) {
+    std::string_view link = style.value();
+    if (style.name() != "link" || !absl::ConsumePrefix(&link, "gramps://")) continue;
     const std::string_view class_name = link.substr(0, link.find('/'));
     link.remove_prefix(class_name.size());
-    if (model::RecordTypeNamed(class_name) && absl::ConsumePrefix(&link, "/handle/")) {
-      handles.push_back(link);
-    }
+    const std::optional<model::RecordType> type = model::RecordTypeNamed(class_name);
+    if (type && absl::ConsumePrefix(&link, "/handle/") && !link.empty()) visit(*type, link);
   }
 }
 
 }  // namespace
 
 Record::Record(model::RecordType type, Json queried, const model::TypeNames& types) : type_(type) {
-  if (json::At(queried, "private").is_number()) queried["private"] = queried["private"] != 0;
+  if (json::At(queried, field::kPrivate).is_number())
+    queried[field::kPrivate] = queried[field::kPrivate] != 0;
   exact_ = ToGetForm("", queried, types);
   Keep(queried);
 }
@@ -74,7 +77,7 @@ Record::Record(model::RecordType type, const Json& fields) : type_(type) { Keep(
 
 void Record::Keep(const Json& fields) {
   packed_ = model::Pack(fields);
-  handle_ = (*this)["handle"].text();
+  handle_ = as<model::AnyRecord>().handle();
   id_ = (*this)[model::IdField(type_)].text();
 }
 
@@ -82,12 +85,23 @@ void Record::ForEachReference(ReferenceVisitor visit) const {
   VisitReferences(model::ShapeOf(type_), fields(), visit);
 }
 
+void Record::ForEachLink(ReferenceVisitor visit) const {
+  ForEachReference(visit);
+  if (type_ == model::RecordType::kNote) VisitTextLinks(as<model::Note>().text(), visit);
+}
+
+bool Record::LinksTo(const Record& target) const {
+  bool found = false;
+  ForEachLink([&](model::RecordType type, std::string_view handle) {
+    found |= type == target.type() && handle == target.handle();
+  });
+  return found;
+}
+
 std::vector<std::string_view> Record::Links() const {
   std::vector<std::string_view> handles;
-  ForEachReference(
+  ForEachLink(
       [&](model::RecordType /*target*/, std::string_view handle) { handles.push_back(handle); });
-  if (type_ == model::RecordType::kNote) CollectTextLinks(fields()["text"], handles);
-  std::erase(handles, "");
   std::ranges::sort(handles);
   handles.erase(std::ranges::unique(handles).begin(), handles.end());
   return handles;

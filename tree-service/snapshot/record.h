@@ -26,6 +26,9 @@ class Record {
   std::string_view handle() const { return handle_; }
   std::string_view id() const { return id_; }  // For a tag, its name.
 
+  // Orders the records of one type. Gramps does not keep ids unique.
+  std::pair<std::string_view, std::string_view> IdRank() const { return {id_, handle_}; }
+
   model::Packed fields() const { return model::Packed(packed_.data()); }
   model::Packed operator[](std::string_view field) const { return fields()[field]; }
 
@@ -43,8 +46,11 @@ class Record {
       absl::FunctionRef<void(model::RecordType target, std::string_view handle)>;
   void ForEachReference(ReferenceVisitor visit) const;
 
-  // The handles that it refers to, or links to in a note's text, each once. They are views into
-  // this record.
+  // The same, and also each link in a note's text.
+  void ForEachLink(ReferenceVisitor visit) const;
+  bool LinksTo(const Record& target) const;
+
+  // The handles of those links, each once. They are views into this record.
   std::vector<std::string_view> Links() const;
 
   // The memory that it takes, with its entries in a snapshot's indexes.

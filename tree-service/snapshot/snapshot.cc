@@ -7,8 +7,6 @@ namespace {
 
 constexpr size_t kMaxKeptOrders = 24;
 
-auto IdRank(const Record* record) { return std::pair(record->id(), record->handle()); }
-
 // Where an item of this rank is, or belongs, in a list that is sorted by `rank_of`.
 template <typename T, typename Rank, typename RankOf>
 size_t PositionOfRank(const SharedList<T>& list, const Rank& rank, RankOf rank_of) {
@@ -31,7 +29,7 @@ Snapshot::Snapshot(std::vector<SharedRecord> records, Dialect dialect)
   for (size_t type = 0; type < by_type.size(); ++type) {
     std::vector<const Record*> by_id;
     std::ranges::transform(by_type[type], std::back_inserter(by_id), &SharedRecord::get);
-    std::ranges::sort(by_id, {}, IdRank);
+    std::ranges::sort(by_id, {}, &Record::IdRank);
     std::ranges::sort(by_type[type], {}, &Record::handle);
     tables_[type] = {SharedList(std::move(by_type[type])), Order(std::move(by_id))};
   }
@@ -62,7 +60,7 @@ void Snapshot::Remove(const Record& record) {
   for (const std::string_view target : record.Links()) {
     links_.Erase(PositionOfRank(links_, Link{target, &record}.Rank(), &Link::Rank));
   }
-  table.by_id.Erase(PositionOfRank(table.by_id, IdRank(&record), IdRank));
+  table.by_id.Erase(PositionOfRank(table.by_id, record.IdRank(), &Record::IdRank));
   table.by_handle.Erase(PositionOf(record.type(), record.handle()));
   bytes_ -= record.Bytes();
 }
@@ -73,7 +71,7 @@ void Snapshot::Add(const SharedRecord& record) {
     const Link link{target, record.get()};
     links_.Insert(PositionOfRank(links_, link.Rank(), &Link::Rank), link);
   }
-  table.by_id.Insert(PositionOfRank(table.by_id, IdRank(record.get()), IdRank), record.get());
+  table.by_id.Insert(PositionOfRank(table.by_id, record->IdRank(), &Record::IdRank), record.get());
   table.by_handle.Insert(PositionOf(record->type(), record->handle()), record);
   bytes_ += record->Bytes();
 }
@@ -138,13 +136,38 @@ std::vector<const Record*> Snapshot::WithId(model::RecordType type, std::string_
   return found;
 }
 
-std::vector<const Record*> Snapshot::Referrers(std::string_view handle) const {
-  std::vector<const Record*> found;
+bool Snapshot::AnyReferrer(std::string_view handle,
+                           absl::FunctionRef<bool(const Record&)> test) const {
   for (size_t at = PositionOfRank(links_, handle, &Link::target);
        at < links_.size() && links_[at].target == handle; ++at) {
-    found.push_back(links_[at].from);
+    if (test(*links_[at].from)) return true;
   }
+  return false;
+}
+
+std::vector<const Record*> Snapshot::Referrers(std::string_view handle) const {
+  std::vector<const Record*> found;
+  AnyReferrer(handle, [&](const Record& from) {
+    found.push_back(&from);
+    return false;
+  });
   return found;
+}
+
+Changes Snapshot::ChangesSince(const Snapshot* before) const {
+  const auto address = [](const SharedRecord* record) {
+    return record == nullptr ? nullptr : record->get();
+  };
+  const SharedList<SharedRecord> none;
+  Changes changes;
+  for (const model::RecordTypeNames& names : model::kRecordTypes) {
+    All(names.type)
+        .ForEachDifference(before == nullptr ? none : before->All(names.type), &Record::handle,
+                           [&](const SharedRecord* was, const SharedRecord* is) {
+                             changes.push_back({address(was), address(is)});
+                           });
+  }
+  return changes;
 }
 
 std::vector<Snapshot::KeptOrder> Snapshot::KeptOrders() const {

@@ -1,10 +1,8 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <vector>
 
 #include "common/base/mutex.h"
@@ -22,7 +20,12 @@ struct Dialect {
   bool orders_all_kinships = false;
 };
 
-class View;
+// A record that differs between two snapshots. It is null on the side that lacks it.
+struct Change {
+  const Record* before;
+  const Record* after;
+};
+using Changes = std::vector<Change>;
 
 // A whole tree at one moment. What it holds never changes, so it is safe for concurrent use, and
 // what it returns lives as long as it does.
@@ -40,15 +43,11 @@ class Snapshot {
 
   const Dialect& dialect() const { return dialect_; }
   const Collation& collation() const { return dialect_.collation; }
-  size_t bytes() const { return bytes_ + views_.bytes; }
+  size_t bytes() const { return bytes_; }
 
-  // Its views, one for each way of hiding, which are made when first needed and end with it.
-  struct Views {
-    std::array<std::once_flag, 4> made;
-    std::array<std::shared_ptr<const View>, 4> by_hiding;
-    std::atomic<size_t> bytes = 0;
-  };
-  Views& views() const { return views_; }
+  // How it differs from `before`, which must outlive the result. Null stands for an empty tree. For
+  // a snapshot that was derived from `before`, the work follows the edits.
+  Changes ChangesSince(const Snapshot* before) const;
 
   // By handle.
   const SharedList<SharedRecord>& All(model::RecordType type) const {
@@ -61,11 +60,18 @@ class Snapshot {
   const SharedRecord& Find(model::RecordType type, std::string_view handle) const;
   model::Packed FieldsOf(model::RecordType type, std::string_view handle) const;
 
+  // The fields of a record, which are all empty if there is none: `Get<Source>(handle).title()`.
+  template <template <typename> class Kind>
+  Kind<model::Packed> Get(std::string_view handle) const {
+    return {FieldsOf(Kind<model::Packed>::kType, handle)};
+  }
+
   // Gramps does not keep ids unique.
   std::vector<const Record*> WithId(model::RecordType type, std::string_view id) const;
 
   // The records that refer to a handle, by type and then by their own handle.
   std::vector<const Record*> Referrers(std::string_view handle) const;
+  bool AnyReferrer(std::string_view handle, absl::FunctionRef<bool(const Record&)> test) const;
 
   // Ties go by handle. An order is made when first asked for, and then kept up through edits.
   std::shared_ptr<const Order> InOrder(const Sorting& sorting) const;
@@ -100,7 +106,6 @@ class Snapshot {
   std::array<Table, model::kRecordTypes.size()> tables_;
   SharedList<Link> links_;
   size_t bytes_ = 0;
-  mutable Views views_;
   mutable Mutex mutex_;
   mutable std::vector<KeptOrder> orders_ ABSL_GUARDED_BY(mutex_);  // The last used last.
 };

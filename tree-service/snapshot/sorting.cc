@@ -27,44 +27,45 @@ std::string NumberKey(int64_t number) {
 std::string ByNumber(const Sorted& by) { return NumberKey(by.record[by.field].integer()); }
 std::string ByText(const Sorted& by) { return by.Text(by.record[by.field].text()); }
 std::string ByBytes(const Sorted& by) { return std::string(by.record[by.field].text()) + '\0'; }
-std::string ByDate(const Sorted& by) { return NumberKey(by.record["date"]["sortval"].integer()); }
-std::string ByNoteText(const Sorted& by) { return by.Text(by.record["text"]["string"].text()); }
+std::string ByDate(const Sorted& by) {
+  return NumberKey(by.record.as<model::Event>().date().sortval());
+}
+std::string ByNoteText(const Sorted& by) {
+  return by.Text(by.record.as<model::Note>().text().string());
+}
 
 // A person's own name; for a family the father's, or else the mother's.
-model::Packed LeadingName(const Sorted& by) {
-  if (by.record.type() == model::RecordType::kPerson) return by.record["primary_name"];
-  const model::Packed father = by.record["father_handle"];
-  const model::Packed parent = father.IsBlank() ? by.record["mother_handle"] : father;
-  return by.tree.FieldsOf(model::RecordType::kPerson, parent.text())["primary_name"];
+model::Name<model::Packed> LeadingName(const Sorted& by) {
+  if (by.record.type() == model::RecordType::kPerson)
+    return by.record.as<model::Person>().primary_name();
+  const auto family = by.record.as<model::Family>();
+  return by.tree.Get<model::Person>(family.father().empty() ? family.mother() : family.father())
+      .primary_name();
 }
 
-std::string_view FirstSurname(model::Packed name) {
-  return name["surname_list"].Item(0)["surname"].text();
+std::string ByFirstSurname(const Sorted& by) {
+  return by.Text(LeadingName(by).surnames()[0].surname());
 }
-
-std::string ByFirstSurname(const Sorted& by) { return by.Text(FirstSurname(LeadingName(by))); }
 
 std::string ByFirstSurnameBytes(const Sorted& by) {
-  const model::Packed name = LeadingName(by);
-  return name.IsBlank() ? "" : absl::StrCat("+", FirstSurname(name));
+  const auto name = LeadingName(by);
+  return name.fields.IsBlank() ? "" : absl::StrCat("+", name.surnames()[0].surname());
 }
 
 std::string ByFathersGivenName(const Sorted& by) {
-  if (by.record["father_handle"].IsBlank()) return "";
-  return "+" + by.Text(LeadingName(by)["first_name"].text());
+  if (by.record.as<model::Family>().father().empty()) return "";
+  return "+" + by.Text(LeadingName(by).first_name());
 }
 
 std::string ByWholeName(const Sorted& by) {
-  const model::Packed name = LeadingName(by);
+  const auto name = LeadingName(by);
   std::string whole;
-  for (const model::Packed surname : name["surname_list"]) {
-    const std::string_view prefix = surname["prefix"].text();
-    const std::string_view connector = surname["connector"].text();
+  for (const auto surname : name.surnames()) {
+    const std::string_view prefix = surname.prefix(), connector = surname.connector();
     absl::StrAppend(&whole, whole.empty() ? "" : " ", prefix, prefix.empty() ? "" : " ",
-                    surname["surname"].text(), connector.empty() ? "" : " ", connector);
+                    surname.surname(), connector.empty() ? "" : " ", connector);
   }
-  return by.Text(absl::StrCat(absl::StripAsciiWhitespace(whole), name["first_name"].text(),
-                              name["suffix"].text()));
+  return by.Text(absl::StrCat(absl::StripAsciiWhitespace(whole), name.first_name(), name.suffix()));
 }
 
 // The person's birth or death, or else their first own event that stands in for it; then the name.
@@ -72,19 +73,15 @@ std::string ByVitalDate(const Sorted& by) {
   static const std::vector<std::string_view> kLikeBirth = {"Baptism", "Christening", "Stillbirth"};
   static const std::vector<std::string_view> kLikeDeath = {"Burial", "Cremation", "Cause Of Death",
                                                            "Probate", "Stillbirth"};
-  const auto event_of = [&](model::Packed link) {
-    return by.tree.FieldsOf(model::RecordType::kEvent, link["ref"].text());
-  };
-  const model::Packed links = by.record["event_ref_list"];
-  model::Packed event = event_of(links.Item(by.record[by.field].integer()));
-  for (const model::Packed link : links) {
-    if (event.IsBlank() && link["role"].text() == "Primary" &&
-        absl::c_contains(by.field == "birth_ref_index" ? kLikeBirth : kLikeDeath,
-                         event_of(link)["type"].text())) {
-      event = event_of(link);
-    }
+  const auto links = by.record.as<model::Person>().events();
+  auto event = by.tree.Get<model::Event>(links[by.record[by.field].integer()].ref());
+  for (const auto link : links) {
+    if (!event.fields.IsBlank() || link.role() != "Primary") continue;
+    const auto other = by.tree.Get<model::Event>(link.ref());
+    if (absl::c_contains(by.field == field::kBirthRefIndex ? kLikeBirth : kLikeDeath, other.type()))
+      event = other;
   }
-  return NumberKey(event["date"]["sortval"].integer()) + ByWholeName(by);
+  return NumberKey(event.date().sortval()) + ByWholeName(by);
 }
 
 struct SortRule {
@@ -99,33 +96,33 @@ constexpr SortRule kSortRules[] = {
     {model::RecordType::kPerson, "", ByFirstSurname},
     {model::RecordType::kFamily, "", ByFirstSurnameBytes},
     {model::RecordType::kFamily, "", ByFathersGivenName},
-    {model::RecordType::kPlace, "", ByText, "title"},
-    {model::RecordType::kCitation, "", ByText, "page"},
-    {model::RecordType::kSource, "", ByText, "title"},
-    {model::RecordType::kMedia, "", ByText, "desc"},
-    {model::RecordType::kTag, "", ByText, "name"},
-    {std::nullopt, "change", ByNumber, "change"},
-    {std::nullopt, "gramps_id", ByText, "gramps_id"},
-    {std::nullopt, "private", ByNumber, "private"},
-    {model::RecordType::kPerson, "gender", ByNumber, "gender"},
-    {model::RecordType::kPerson, "birth", ByVitalDate, "birth_ref_index"},
-    {model::RecordType::kPerson, "death", ByVitalDate, "death_ref_index"},
+    {model::RecordType::kPlace, "", ByText, field::kTitle},
+    {model::RecordType::kCitation, "", ByText, field::kPage},
+    {model::RecordType::kSource, "", ByText, field::kTitle},
+    {model::RecordType::kMedia, "", ByText, field::kDesc},
+    {model::RecordType::kTag, "", ByText, field::kName},
+    {std::nullopt, "change", ByNumber, field::kChange},
+    {std::nullopt, "gramps_id", ByText, field::kGrampsId},
+    {std::nullopt, "private", ByNumber, field::kPrivate},
+    {model::RecordType::kPerson, "gender", ByNumber, field::kGender},
+    {model::RecordType::kPerson, "birth", ByVitalDate, field::kBirthRefIndex},
+    {model::RecordType::kPerson, "death", ByVitalDate, field::kDeathRefIndex},
     {model::RecordType::kPerson, "surname", ByWholeName},
     {model::RecordType::kFamily, "surname", ByWholeName},
     {model::RecordType::kEvent, "date", ByDate},
     {model::RecordType::kCitation, "date", ByDate},
-    {model::RecordType::kCitation, "confidence", ByNumber, "confidence"},
-    {model::RecordType::kSource, "title", ByText, "title"},
-    {model::RecordType::kSource, "author", ByText, "author"},
-    {model::RecordType::kSource, "abbrev", ByBytes, "abbrev"},
-    {model::RecordType::kSource, "pubinfo", ByText, "pubinfo"},
-    {model::RecordType::kRepository, "name", ByText, "name"},
+    {model::RecordType::kCitation, "confidence", ByNumber, field::kConfidence},
+    {model::RecordType::kSource, "title", ByText, field::kTitle},
+    {model::RecordType::kSource, "author", ByText, field::kAuthor},
+    {model::RecordType::kSource, "abbrev", ByBytes, field::kAbbrev},
+    {model::RecordType::kSource, "pubinfo", ByText, field::kPubinfo},
+    {model::RecordType::kRepository, "name", ByText, field::kName},
     {model::RecordType::kNote, "text", ByNoteText},
-    {model::RecordType::kTag, "name", ByText, "name"},
-    {model::RecordType::kTag, "priority", ByNumber, "priority"},
+    {model::RecordType::kTag, "name", ByText, field::kName},
+    {model::RecordType::kTag, "priority", ByNumber, field::kPriority},
     {model::RecordType::kMedia, "date", ByDate},
-    {model::RecordType::kMedia, "title", ByText, "desc"},
-    {model::RecordType::kMedia, "path", ByBytes, "path"},
+    {model::RecordType::kMedia, "title", ByText, field::kDesc},
+    {model::RecordType::kMedia, "path", ByBytes, field::kPath},
 };
 
 std::vector<size_t> RulesNamed(model::RecordType type, std::string_view name) {

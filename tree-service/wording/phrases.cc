@@ -11,8 +11,8 @@ namespace {
 
 constexpr size_t kNoteExcerptBytes = 200;
 
-std::string TextOr(model::Packed value, std::string_view otherwise) {
-  return std::string(value.text().empty() ? otherwise : value.text());
+std::string TextOr(std::string_view text, std::string_view otherwise) {
+  return std::string(text.empty() ? otherwise : text);
 }
 
 std::string YearOfDay(int day) {
@@ -26,37 +26,37 @@ bool IsUsual(const model::Field& field, model::Packed value) {
   if (field.kind == model::Field::Kind::kFlag)
     return (value.integer() != 0) == (field.initial == true);
   if (field.kind == model::Field::Kind::kNumber)
-    return value.integer() == json::Integer(field.initial) && field.name != "type";
+    return value.integer() == json::Integer(field.initial) && field.name != field::kType;
   return field.kind == model::Field::Kind::kType && value.text() == "Unknown";
 }
 
 }  // namespace
 
-std::string NameInWords(model::Packed name) {
-  std::vector<std::string> parts = {std::string(name["first_name"].text())};
+std::string NameInWords(model::Name<model::Packed> name) {
+  std::vector<std::string> parts = {std::string(name.first_name())};
   for (const bool patronymics : {true, false}) {
-    for (const model::Packed surname : name["surname_list"]) {
-      const std::string_view origin = surname["origintype"].text();
-      if ((origin == "Patronymic" || origin == "Matronymic") != patronymics) continue;
-      for (const char* part : {"prefix", "surname", "connector"})
-        parts.emplace_back(surname[part].text());
+    for (const auto surname : name.surnames()) {
+      if ((surname.origin() == "Patronymic" || surname.origin() == "Matronymic") != patronymics)
+        continue;
+      for (const std::string_view part : {surname.prefix(), surname.surname(), surname.connector()})
+        parts.emplace_back(part);
     }
   }
-  parts.emplace_back(name["suffix"].text());
+  parts.emplace_back(name.suffix());
   return JoinPresent(std::move(parts), " ");
 }
 
-std::string Phrases::Name(int person) const { return Title(*tree_->people()[person].record); }
+std::string Phrases::Name(PersonId person) const { return Title(*tree_[person].record); }
 
-std::string Phrases::Who(int person) const { return Label(*tree_->people()[person].record); }
+std::string Phrases::Who(PersonId person) const { return Label(*tree_[person].record); }
 
-std::string Phrases::YearInWords(int event, std::string_view usual_type) const {
+std::string Phrases::YearInWords(std::optional<EventId> event, std::string_view usual_type) const {
   constexpr std::array kModifiers = {"", "before ", "after ", "about ", "", "", "", "from ", "by "};
-  if (event == kNone || !tree_->events()[event].when.known()) return "";
-  const auto& [record, type, when, place] = tree_->events()[event];
-  const model::Packed date = (*record)["date"];
-  const auto modifier = static_cast<size_t>(date["modifier"].integer());
-  const int64_t quality = date["quality"].integer();
+  if (!event || !tree_[*event].when.known()) return "";
+  const auto& [record, type, when, place] = tree_[*event];
+  const auto date = record->as<model::Event>().date();
+  const auto modifier = static_cast<size_t>(date.modifier());
+  const int64_t quality = date.quality();
   const bool ranges = YearOf(when.first) != YearOf(when.last) && (modifier == 4 || modifier == 5);
   return absl::StrCat(type == usual_type ? "" : (usual_type == "Birth" ? "baptised " : "buried "),
                       quality == 0 ? "" : (quality == 1 ? "estimated " : "calculated "),
@@ -65,92 +65,92 @@ std::string Phrases::YearInWords(int event, std::string_view usual_type) const {
                       ranges ? " and " + YearOfDay(when.last) : "");
 }
 
-std::string Phrases::Life(int person) const {
-  const std::string born = YearInWords(tree_->people()[person].birth, "Birth");
-  const std::string died = YearInWords(tree_->people()[person].death, "Death");
+std::string Phrases::Life(PersonId person) const {
+  const std::string born = YearInWords(tree_[person].birth, "Birth");
+  const std::string died = YearInWords(tree_[person].death, "Death");
   if (born.empty()) return died.empty() || died.starts_with("buried") ? died : "died " + died;
   if (died.empty()) return born.starts_with("baptised") ? born : "born " + born;
   return absl::StrCat(born, "–", died);
 }
 
-Json Phrases::Person(int person) const {
-  const Record& record = *tree_->people()[person].record;
+Json Phrases::Person(PersonId person) const {
+  const Record& record = *tree_[person].record;
   return {{"id", record.id().empty() ? record.handle() : record.id()},
           {"name", Name(person)},
           {"life", Life(person)}};
 }
 
-std::string Phrases::Place(int place, const DateRange& when) const {
+std::string Phrases::Place(std::optional<PlaceId> place, const DateRange& when) const {
   constexpr size_t kDeepestHierarchy = 20;
-  std::vector<int> chain;
+  std::vector<PlaceId> chain;
   std::vector<std::string> names;
-  while (place != kNone && !absl::c_contains(chain, place) && chain.size() < kDeepestHierarchy) {
-    chain.push_back(place);
-    const Record& record = *tree_->places()[place];
-    names.push_back(TextOr(record["name"]["value"], record["title"].text()));
-    const std::vector<int>& enclosing = tree_->enclosing()[place];
-    place = enclosing.empty() ? kNone : enclosing.front();
-    for (const model::Packed link :
-         enclosing.size() > 1 ? record["placeref_list"] : model::Packed()) {
-      const DateRange period = DateRange::Of(link["date"]);
+  while (place && !absl::c_contains(chain, *place) && chain.size() < kDeepestHierarchy) {
+    chain.push_back(*place);
+    const auto fields = tree_[*place].record->as<model::Place>();
+    names.push_back(TextOr(fields.name().value(), fields.title()));
+    const std::vector<PlaceId>& enclosing = tree_[*place].enclosing;
+    place = enclosing.empty() ? std::nullopt : std::optional(enclosing.front());
+    if (enclosing.size() < 2) continue;
+    for (const auto link : fields.enclosed_by()) {
+      const DateRange period = DateRange::Of(link.date());
       if (when.known() && (when.last < period.earliest || when.first > period.latest)) continue;
-      place = tree_->NumberOf(model::RecordType::kPlace, link["ref"].text());
+      place = tree_.places().Find(link.ref());
       break;
     }
   }
   return JoinPresent(std::move(names), ", ");
 }
 
-std::string Phrases::Date(int event) const {
-  return model::DateInWords((*tree_->events()[event].record)["date"].Unpacked());
+std::string Phrases::Date(EventId event) const {
+  return model::DateInWords(tree_[event].record->as<model::Event>().date().fields.Unpacked());
 }
 
-std::string Phrases::Occasion(int event) const {
-  if (event == kNone) return "";
-  const std::string place = Place(tree_->events()[event].place, tree_->events()[event].when);
-  return JoinPresent({Date(event), place.empty() ? "" : "in " + place}, " ");
+std::string Phrases::Occasion(std::optional<EventId> event) const {
+  if (!event) return "";
+  const std::string place = Place(tree_[*event].place, tree_[*event].when);
+  return JoinPresent({Date(*event), place.empty() ? "" : "in " + place}, " ");
 }
 
-std::string Phrases::Event(int event) const { return Label(*tree_->events()[event].record); }
+std::string Phrases::Event(EventId event) const { return Label(*tree_[event].record); }
 
 std::string Phrases::Title(const Record& record) const {
-  const Snapshot& records = tree_->records();
+  using enum model::RecordType;
+  const Snapshot& records = tree_.records();
   switch (record.type()) {
-    case model::RecordType::kPerson: {
-      std::string name = NameInWords(record["primary_name"]);
-      return name.empty() ? "(no name)" : name;
-    }
-    case model::RecordType::kFamily: {
+    case kPerson:
+      return TextOr(NameInWords(record.as<model::Person>().primary_name()), "(no name)");
+    case kFamily: {
+      const auto family = record.as<model::Family>();
       std::vector<std::string> names;
-      for (const char* parent : {"father_handle", "mother_handle"}) {
-        if (const SharedRecord& person =
-                records.Find(model::RecordType::kPerson, record[parent].text()))
+      for (const std::string_view parent : {family.father(), family.mother()}) {
+        if (const SharedRecord& person = records.Find(kPerson, parent))
           names.push_back(Title(*person));
       }
       return names.empty() ? "Family without parents"
                            : "Family of " + absl::StrJoin(names, " and ");
     }
-    case model::RecordType::kEvent:
+    case kEvent: {
+      const auto event = record.as<model::Event>();
       return JoinPresent(
-          {TextOr(record["type"], "Event"), model::DateInWords(record["date"].Unpacked())}, ", ");
-    case model::RecordType::kPlace: {
-      std::string name = Place(tree_->NumberOf(record));
-      return name.empty() ? TextOr(record["name"]["value"], "(no name)") : name;
+          {TextOr(event.type(), "Event"), model::DateInWords(event.date().fields.Unpacked())},
+          ", ");
     }
-    case model::RecordType::kCitation: {
-      const model::Packed source =
-          records.FieldsOf(model::RecordType::kSource, record["source_handle"].text());
-      return JoinPresent({TextOr(source["title"], "(no source title)"), TextOr(record["page"], "")},
-                         ", ");
+    case kPlace:
+      return TextOr(Place(tree_.places().Find(record.handle())),
+                    TextOr(record.as<model::Place>().name().value(), "(no name)"));
+    case kCitation: {
+      const auto citation = record.as<model::Citation>();
+      const std::string_view title = records.Get<model::Source>(citation.source()).title();
+      return JoinPresent({TextOr(title, "(no source title)"), std::string(citation.page())}, ", ");
     }
-    case model::RecordType::kSource:
-      return TextOr(record["title"], "(no title)");
-    case model::RecordType::kNote:
-      return Shorten(record["text"]["string"].text(), kNoteExcerptBytes);
-    case model::RecordType::kMedia:
-      return TextOr(record["desc"], record["path"].text());
+    case kSource:
+      return TextOr(record.as<model::Source>().title(), "(no title)");
+    case kNote:
+      return Shorten(record.as<model::Note>().text().string(), kNoteExcerptBytes);
+    case kMedia:
+      return TextOr(record.as<model::Media>().description(), record.as<model::Media>().path());
     default:
-      return TextOr(record["name"], "(no name)");
+      return TextOr(record[field::kName].text(), "(no name)");
   }
 }
 
@@ -163,8 +163,8 @@ std::string Phrases::Label(const Record& record) const {
 Json Phrases::Labels(model::RecordType type, model::Packed handles) const {
   Json labels = Json::array();
   for (const model::Packed item : handles) {
-    const std::string_view handle = item.text().empty() ? item["ref"].text() : item.text();
-    if (const SharedRecord& record = tree_->records().Find(type, handle))
+    const std::string_view handle = item.text().empty() ? item[field::kRef].text() : item.text();
+    if (const SharedRecord& record = tree_.records().Find(type, handle))
       labels.push_back(Label(*record));
   }
   return labels;
@@ -179,7 +179,7 @@ std::string Phrases::Value(const model::Field& field, model::Packed item) const 
     case model::Field::Kind::kObject:
       return ObjectValue(*field.shape, item);
     case model::Field::Kind::kReference: {
-      const SharedRecord& record = tree_->records().Find(field.target, item.text());
+      const SharedRecord& record = tree_.records().Find(field.target, item.text());
       return record ? Label(*record)
                     : model::WithArticle(field.target) + " that is not in the tree";
     }
@@ -206,17 +206,19 @@ std::vector<std::string> Phrases::Values(const model::Field& field, model::Packe
 }
 
 std::string Phrases::ObjectValue(const model::Shape& shape, model::Packed object) const {
-  if (shape.main == "string") return std::string(object["string"].text());  // Without its styles.
+  if (shape.main == field::kString)
+    return std::string(object[field::kString].text());  // Without its styles.
   const bool is_name = shape.class_name == "Name";
   const bool is_attribute = shape.class_name.ends_with("Attribute");
-  std::vector<std::string> headline = {is_name ? NameInWords(object) : ""};
+  std::vector<std::string> headline = {is_name ? NameInWords({object}) : ""};
   std::vector<std::string> rest;
   for (const model::Field& field : shape.fields) {
-    constexpr std::string_view kInName[] = {"first_name", "surname_list", "suffix", "sort_as",
-                                            "display_as"};
+    constexpr std::string_view kInName[] = {field::kFirstName, field::kSurnameList, field::kSuffix,
+                                            field::kSortAs, field::kDisplayAs};
     if (is_name && absl::c_contains(kInName, field.name)) continue;
-    const bool heads = field.name == shape.main ||
-                       (is_attribute && (field.name == "type" || field.name == "value"));
+    const bool heads =
+        field.name == shape.main ||
+        (is_attribute && (field.name == field::kType || field.name == field::kValue));
     for (std::string& value : Values(field, object)) {
       (heads ? headline : rest).push_back(heads ? value : absl::StrCat(field.label, ": ", value));
     }

@@ -30,27 +30,27 @@ RecordsType TreeRelationType(std::string_view name, const std::vector<std::strin
                   properties);
 }
 
-void AddOccasion(const Genealogy& tree, int event, const std::string& prefix, Json& properties) {
-  if (event == kNone) return;
-  const auto& [record, type, when, place] = tree.events()[event];
+void AddOccasion(const Genealogy& tree, EventId event, const std::string& prefix,
+                 Json& properties) {
+  const auto& [record, type, when, place] = tree[event];
   properties[prefix + "date"] = Phrases(tree).Date(event);
   properties[prefix + "place"] = Phrases(tree).Place(place, when);
   if (when.known()) properties[prefix + "year"] = YearOf(when.first);
 }
 
 Json PersonProperties(const Genealogy& tree, const Record& record) {
-  const Genealogy::Person& person = tree.people()[tree.NumberOf(record)];
+  const Person& person = tree[tree.people().Of(record)];
   Json properties = {{"name", Phrases(tree).Title(record)}};
   if (person.stub) return properties;
   properties["sex"] = SexName(person.sex);
-  properties["given_name"] = record["primary_name"]["first_name"].text();
-  for (const model::Packed surname : record["primary_name"]["surname_list"]) {
-    if (surname["primary"].integer() != 0) properties["surname"] = surname["surname"].text();
+  const auto name = record.as<model::Person>().primary_name();
+  properties["given_name"] = name.first_name();
+  for (const auto surname : name.surnames()) {
+    if (surname.is_primary()) properties["surname"] = surname.surname();
   }
   for (const auto& [event, type, prefix] :
        {std::tuple(person.birth, "Birth", "birth_"), std::tuple(person.death, "Death", "death_")}) {
-    if (event != kNone && tree.events()[event].type == type)
-      AddOccasion(tree, event, prefix, properties);
+    if (event && tree[*event].type == type) AddOccasion(tree, *event, prefix, properties);
   }
   return properties;
 }
@@ -63,46 +63,44 @@ class RelationsFrom {
   void AddAll() {
     if (record_.type() > model::RecordType::kPlace) return;
     if (record_.type() == model::RecordType::kPerson) AddKin();
-    for (const model::Packed link : record_["event_ref_list"])
-      Add("HAS_EVENT", model::RecordType::kEvent, link["ref"], {{"role", link["role"].text()}});
-    for (const model::Packed link : record_["person_ref_list"])
-      Add("ASSOCIATED_WITH", model::RecordType::kPerson, link["ref"],
-          {{"relation", link["rel"].text()}});
-    for (const model::Packed link : record_["placeref_list"])
-      Add("LIES_WITHIN", model::RecordType::kPlace, link["ref"]);
-    Add("TOOK_PLACE_AT", model::RecordType::kPlace, record_["place"]);
-    for (const model::Packed handle : record_["citation_list"]) {
-      const model::Packed citation =
-          view_.records().FieldsOf(model::RecordType::kCitation, handle.text());
-      Add("CITES_SOURCE", model::RecordType::kSource, citation["source_handle"],
-          {{"page", citation["page"].text()}});
+    using enum model::RecordType;
+    for (const auto link : record_.as<model::AnyRecord>().events())
+      Add("HAS_EVENT", kEvent, link.ref(), {{"role", link.role()}});
+    for (const auto link : record_.as<model::Person>().associations())
+      Add("ASSOCIATED_WITH", kPerson, link.ref(), {{"relation", link.relation()}});
+    for (const auto link : record_.as<model::Place>().enclosed_by())
+      Add("LIES_WITHIN", kPlace, link.ref());
+    Add("TOOK_PLACE_AT", kPlace, record_.as<model::Event>().place());
+    for (const std::string_view handle : record_.as<model::AnyRecord>().citations()) {
+      const auto citation = view_.records().Get<model::Citation>(handle);
+      Add("CITES_SOURCE", kSource, citation.source(), {{"page", citation.page()}});
     }
   }
 
  private:
-  void Add(std::string_view type, model::RecordType target_type, model::Packed handle,
+  void Add(std::string_view type, model::RecordType target_type, std::string_view handle,
            Json properties = Json::object()) {
-    if (const SharedRecord& target = view_.records().Find(target_type, handle.text()))
+    if (const SharedRecord& target = view_.records().Find(target_type, handle))
       found_.push_back({type, &record_, target.get(), WithoutBlanks(std::move(properties))});
   }
 
   void AddKin() {
     const Genealogy& tree = view_.genealogy();
-    const Genealogy::Person& person = tree.people()[tree.NumberOf(record_)];
-    for (const Genealogy::ChildLink& home : person.parent_families) {
-      const Genealogy::Family& family = tree.families()[home.family];
+    const Person& person = tree[tree.people().Of(record_)];
+    for (const ChildLink& own : person.parent_families) {
+      const Family& family = tree[own.family];
       found_.push_back({"CHILD_IN", &record_, family.record});
-      for (const int side : {0, 1}) {
-        if (family.parents[side] == kNone) continue;
+      for (const Side side : kSides) {
+        if (!family.parents[side]) continue;
         found_.push_back({"CHILD_OF",
                           &record_,
-                          tree.people()[family.parents[side]].record,
-                          {{"parent", side == 0 ? "father" : "mother"},
-                           {"link", DescentName(home.descent[side])}}});
+                          tree[*family.parents[side]].record,
+                          {{"parent", side == kFather ? "father" : "mother"},
+                           {"link", DescentName(own.descent[side])}}});
       }
     }
-    for (const int family : person.families)
-      found_.push_back({"PARTNER_IN", &record_, tree.families()[family].record});
+    for (const FamilyId family : person.families)
+      found_.push_back({"PARTNER_IN", &record_, tree[family].record});
   }
 
   const View& view_;
@@ -151,29 +149,28 @@ const std::vector<RecordsType>& TreeTypes(InstanceKind kind) {
 
 Json TreeProperties(const View& view, const Record& record) {
   const Genealogy& tree = view.genealogy();
-  const auto text = [&](const char* field) { return record[field].text(); };
   Json properties;
-  switch (record.type()) {
-    case model::RecordType::kPerson:
-      properties = PersonProperties(tree, record);
-      break;
-    case model::RecordType::kFamily:
-      properties = {{"name", Phrases(tree).Title(record)}, {"relationship", text("type")}};
-      break;
-    case model::RecordType::kEvent:
-      properties = {{"type", text("type")}, {"description", text("description")}};
-      AddOccasion(tree, tree.NumberOf(record), "", properties);
-      break;
-    case model::RecordType::kPlace:
-      properties = {{"name", record["name"]["value"].text()},
-                    {"full_name", Phrases(tree).Title(record)},
-                    {"type", text("place_type")},
-                    {"latitude", text("lat")},
-                    {"longitude", text("long")}};
-      break;
-    default:
-      properties = {
-          {"title", text("title")}, {"author", text("author")}, {"publication", text("pubinfo")}};
+  if (record.type() == model::RecordType::kPerson) {
+    properties = PersonProperties(tree, record);
+  } else if (record.type() == model::RecordType::kFamily) {
+    properties = {{"name", Phrases(tree).Title(record)},
+                  {"relationship", record.as<model::Family>().type()}};
+  } else if (record.type() == model::RecordType::kEvent) {
+    const auto event = record.as<model::Event>();
+    properties = {{"type", event.type()}, {"description", event.description()}};
+    AddOccasion(tree, tree.events().Of(record), "", properties);
+  } else if (record.type() == model::RecordType::kPlace) {
+    const auto place = record.as<model::Place>();
+    properties = {{"name", place.name().value()},
+                  {"full_name", Phrases(tree).Title(record)},
+                  {"type", place.type()},
+                  {"latitude", place.latitude()},
+                  {"longitude", place.longitude()}};
+  } else {
+    const auto source = record.as<model::Source>();
+    properties = {{"title", source.title()},
+                  {"author", source.author()},
+                  {"publication", source.publication()}};
   }
   properties["gramps_id"] = record.id();
   return WithoutBlanks(std::move(properties));

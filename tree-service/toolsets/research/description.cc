@@ -2,7 +2,6 @@
 
 #include "absl/algorithm/container.h"
 #include "common/base/text.h"
-#include "tree-service/toolsets/research/tool_list.h"
 #include "tree-service/wording/phrases.h"
 
 namespace gramps_mcp::tree_service::research {
@@ -28,43 +27,45 @@ class Describer {
   explicit Describer(const View& view) : records_(view.records()), tree_(view.genealogy()) {}
 
   Json OfPerson(const Record& record) const {
-    const int number = tree_.NumberOf(record);
-    Json person = phrases_.Person(number);
-    AddHomes(number, person);
-    AddFamilies(number, person);
-    if (tree_.people()[number].stub) return person;
-    person["sex"] = SexName(tree_.people()[number].sex);
-    const model::Field& name = *model::ShapeOf(model::RecordType::kPerson).Find("primary_name");
-    person["names"].push_back(phrases_.Value(name, record["primary_name"]));
-    for (const model::Packed other : record["alternate_names"])
-      person["names"].push_back(phrases_.Value(name, other));
+    const PersonId id = tree_.people().Of(record);
+    const auto fields = record.as<model::Person>();
+    Json person = phrases_.Person(id);
+    AddParentsAndSiblings(id, person);
+    AddFamilies(id, person);
+    if (tree_[id].stub) return person;
+    person["sex"] = SexName(tree_[id].sex);
+    const model::Field& name =
+        *model::ShapeOf(model::RecordType::kPerson).Find(field::kPrimaryName);
+    person["names"].push_back(phrases_.Value(name, fields.primary_name().fields));
+    for (const auto other : fields.alternate_names())
+      person["names"].push_back(phrases_.Value(name, other.fields));
     person["events"] = Events(record);
     AddAssociations(record, person);
     AddAttachments(record, person);
-    person["details"] =
-        phrases_.Fields(record, {"primary_name", "alternate_names", "gender", "event_ref_list",
-                                 "parent_family_list", "family_list", "person_ref_list",
-                                 "media_list", "citation_list", "note_list", "gramps_id"});
+    person["details"] = phrases_.Fields(
+        record, {field::kPrimaryName, field::kAlternateNames, field::kGender, field::kEventRefList,
+                 field::kParentFamilyList, field::kFamilyList, field::kPersonRefList,
+                 field::kMediaList, field::kCitationList, field::kNoteList, field::kGrampsId});
     return person;
   }
 
   Json OfOther(const Record& record) const {
     Json other = {{"id", record.id()}, {"title", phrases_.Title(record)}};
-    std::vector<std::string_view> said = {"media_list", "citation_list", "note_list", "gramps_id"};
+    std::vector<std::string_view> said = {field::kMediaList, field::kCitationList, field::kNoteList,
+                                          field::kGrampsId};
     AddAttachments(record, other);
     if (record.type() == model::RecordType::kFamily) {
-      const Genealogy::Family& family = tree_.families()[tree_.NumberOf(record)];
-      for (const int side : {0, 1}) {
-        if (family.parents[side] != kNone) other["parents"].push_back(Parent(family, side));
+      const Family& family = tree_[tree_.families().Of(record)];
+      for (const Side side : kSides) {
+        if (family.parents[side]) other["parents"].push_back(Parent(family, side));
       }
-      for (const Genealogy::ChildLink& link : family.children)
-        other["children"].push_back(Child(link));
+      for (const ChildLink& link : family.children) other["children"].push_back(Child(link));
       other["events"] = Events(record);
-      said.insert(said.end(),
-                  {"father_handle", "mother_handle", "child_ref_list", "event_ref_list"});
+      said.insert(said.end(), {field::kFatherHandle, field::kMotherHandle, field::kChildRefList,
+                               field::kEventRefList});
     } else if (record.type() == model::RecordType::kNote) {
-      other["text"] = Shorten(record["text"]["string"].text(), kLongestNoteBytes);
-      said.emplace_back("text");
+      other["text"] = Shorten(record.as<model::Note>().text().string(), kLongestNoteBytes);
+      said.emplace_back(field::kText);
     } else if (record.type() == model::RecordType::kSource) {
       other["documents"] = Documents(record);
       other.erase("media");
@@ -75,15 +76,14 @@ class Describer {
 
   Json Referrer(const Record& record, const Record* from) const {
     Json referrer = from->type() == model::RecordType::kPerson
-                        ? phrases_.Person(tree_.NumberOf(*from))
+                        ? phrases_.Person(tree_.people().Of(*from))
                         : Json{{"id", from->id()}, {"title", phrases_.Title(*from)}};
     referrer["type"] = model::NamesOf(from->type()).noun;
-    for (const model::Packed link : (*from)["event_ref_list"]) {
-      if (link["ref"].text() == record.handle()) referrer["role"] = link["role"].text();
+    for (const auto link : from->as<model::AnyRecord>().events()) {
+      if (link.ref() == record.handle()) referrer["role"] = link.role();
     }
-    for (const model::Packed link : (*from)["reporef_list"]) {
-      if (link["ref"].text() == record.handle())
-        referrer["call_number"] = link["call_number"].text();
+    for (const auto link : from->as<model::Source>().repositories()) {
+      if (link.ref() == record.handle()) referrer["call_number"] = link.call_number();
     }
     if (from->type() == model::RecordType::kEvent) referrer["of"] = Principals(*from);
     return WithoutBlanks(std::move(referrer));
@@ -100,34 +100,34 @@ class Describer {
   }
 
   void AddAttachments(const Record& record, Json& description) const {
-    description["sources"] = phrases_.Labels(model::RecordType::kCitation, record["citation_list"]);
-    description["notes"] = phrases_.Labels(model::RecordType::kNote, record["note_list"]);
-    description["media"] = phrases_.Labels(model::RecordType::kMedia, record["media_list"]);
+    const auto fields = record.as<model::AnyRecord>();
+    description["sources"] =
+        phrases_.Labels(model::RecordType::kCitation, fields.citations().items);
+    description["notes"] = phrases_.Labels(model::RecordType::kNote, fields.notes().items);
+    description["media"] = phrases_.Labels(model::RecordType::kMedia, fields.media().items);
   }
 
   Json Events(const Record& holder) const {
     Json events = Json::array();
-    for (const model::Packed link : holder["event_ref_list"]) {
-      const int number = tree_.NumberOf(model::RecordType::kEvent, link["ref"].text());
-      if (number == kNone) continue;
-      const auto& [record, type, when, place] = tree_.events()[number];
-      Json event = {{"id", record->id()},
-                    {"type", type},
-                    {"date", phrases_.Date(number)},
-                    {"place", phrases_.Place(place, when)},
-                    {"role", link["role"].text()},
-                    {"description", (*record)["description"].text()}};
+    for (const auto link : holder.as<model::AnyRecord>().events()) {
+      const std::optional<EventId> id = tree_.events().Find(link.ref());
+      if (!id) continue;
+      const auto& [record, type, when, place] = tree_[*id];
+      Json event = {
+          {"id", record->id()},         {"type", type},
+          {"date", phrases_.Date(*id)}, {"place", phrases_.Place(place, when)},
+          {"role", link.role()},        {"description", record->as<model::Event>().description()}};
       AddAttachments(*record, event);
-      for (Json& source : phrases_.Labels(model::RecordType::kCitation, link["citation_list"]))
+      for (Json& source : phrases_.Labels(model::RecordType::kCitation, link.citations().items))
         event["sources"].push_back(std::move(source));
       events.push_back(WithoutBlanks(std::move(event)));
     }
     return events;
   }
 
-  Json Parent(const Genealogy::Family& family, int side) const {
-    Json parent = phrases_.Person(family.parents[side]);
-    parent["as"] = side == 0 ? "father" : "mother";
+  Json Parent(const Family& family, Side side) const {
+    Json parent = phrases_.Person(*family.parents[side]);
+    parent["as"] = side == kFather ? "father" : "mother";
     return parent;
   }
 
@@ -136,50 +136,48 @@ class Describer {
   }
 
   // With the link to the parent on `side`, or without one to either.
-  Json Child(const Genealogy::ChildLink& link, std::optional<int> side = std::nullopt) const {
+  Json Child(const ChildLink& link, std::optional<Side> side = std::nullopt) const {
     Json child = phrases_.Person(link.child);
     NoteDescent(side ? link.descent[*side] : std::ranges::max(link.descent), child);
     return child;
   }
 
-  void AddHomes(int number, Json& person) const {
-    std::set<int> seen = {number};
-    const auto add_siblings = [&](int family, bool half) {
-      for (const Genealogy::ChildLink& link : tree_.families()[family].children) {
+  void AddParentsAndSiblings(PersonId id, Json& person) const {
+    absl::flat_hash_set<PersonId> seen = {id};
+    const auto add_siblings = [&](FamilyId family, bool half) {
+      for (const ChildLink& link : tree_[family].children) {
         if (!seen.insert(link.child).second) continue;
         Json& sibling = person["siblings"].emplace_back(Child(link));
         if (half) sibling["half"] = true;
       }
     };
-    const auto& parent_families = tree_.people()[number].parent_families;
-    for (const Genealogy::ChildLink& home : parent_families)
-      add_siblings(home.family, /*half=*/false);
-    for (const Genealogy::ChildLink& home : parent_families) {
-      const Genealogy::Family& family = tree_.families()[home.family];
-      for (const int side : {0, 1}) {
-        if (family.parents[side] == kNone) continue;
+    const auto& parent_families = tree_[id].parent_families;
+    for (const ChildLink& own : parent_families) add_siblings(own.family, /*half=*/false);
+    for (const ChildLink& own : parent_families) {
+      const Family& family = tree_[own.family];
+      for (const Side side : kSides) {
+        if (!family.parents[side]) continue;
         Json& parent = person["parents"].emplace_back(Parent(family, side));
         parent["family"] = family.record->id();
-        NoteDescent(home.descent[side], parent);
-        if (home.descent[side] > Descent::kUnknown) continue;
-        for (const int other : tree_.people()[family.parents[side]].families)
+        NoteDescent(own.descent[side], parent);
+        if (own.descent[side] > Descent::kUnknown) continue;
+        for (const FamilyId other : tree_[*family.parents[side]].families)
           add_siblings(other, /*half=*/true);
       }
     }
   }
 
-  void AddFamilies(int number, Json& person) const {
-    for (const int own : tree_.people()[number].families) {
-      const Genealogy::Family& family = tree_.families()[own];
-      const int other = family.PartnerOf(number);
-      Json partner = other == kNone ? Json{{"name", "(unknown)"}} : phrases_.Person(other);
+  void AddFamilies(PersonId id, Json& person) const {
+    for (const FamilyId own : tree_[id].families) {
+      const Family& family = tree_[own];
+      const std::optional<PersonId> other = family.PartnerOf(id);
+      Json partner = other ? phrases_.Person(*other) : Json{{"name", "(unknown)"}};
       partner.update({{"family", family.record->id()},
-                      {"relationship", (*family.record)["type"].text()},
+                      {"relationship", family.record->as<model::Family>().type()},
                       {"events", Events(*family.record)}});
       person["partners"].push_back(WithoutBlanks(std::move(partner)));
-      for (const Genealogy::ChildLink& link : family.children) {
-        Json& child =
-            person["children"].emplace_back(Child(link, family.parents[0] == number ? 0 : 1));
+      for (const ChildLink& link : family.children) {
+        Json& child = person["children"].emplace_back(Child(link, family.SideOf(id)));
         child["family"] = family.record->id();
       }
     }
@@ -187,16 +185,15 @@ class Describer {
 
   void AddAssociations(const Record& record, Json& person) const {
     const auto add = [&](std::string_view handle, const std::string& relation) {
-      const int other = tree_.NumberOf(model::RecordType::kPerson, handle);
-      if (other != kNone)
-        person["associations"].emplace_back(phrases_.Person(other))["as"] = relation;
+      if (const std::optional<PersonId> other = tree_.people().Find(handle))
+        person["associations"].emplace_back(phrases_.Person(*other))["as"] = relation;
     };
-    for (const model::Packed link : record["person_ref_list"])
-      add(link["ref"].text(), std::string(link["rel"].text()));
+    for (const auto link : record.as<model::Person>().associations())
+      add(link.ref(), std::string(link.relation()));
     for (const Record* other : records_.Referrers(record.handle())) {
-      for (const model::Packed link : (*other)["person_ref_list"]) {
-        if (link["ref"].text() != record.handle()) continue;
-        add(other->handle(), absl::StrCat("has this person as ", link["rel"].text()));
+      for (const auto link : other->as<model::Person>().associations()) {
+        if (link.ref() != record.handle()) continue;
+        add(other->handle(), absl::StrCat("has this person as ", link.relation()));
       }
     }
   }
@@ -210,14 +207,14 @@ class Describer {
     Json documents = Json::array();
     std::set<const Record*> seen;
     for (const Record* holder : holders) {
-      for (const model::Packed link : (*holder)["media_list"]) {
-        const SharedRecord& media = records_.Find(model::RecordType::kMedia, link["ref"].text());
+      for (const auto link : holder->as<model::AnyRecord>().media()) {
+        const SharedRecord& media = records_.Find(model::RecordType::kMedia, link.ref());
         if (!media || !seen.insert(media.get()).second) continue;
         documents.push_back(WithoutBlanks({{"id", media->id()},
                                            {"title", phrases_.Title(*media)},
-                                           {"media_type", (*media)["mime"].text()},
+                                           {"media_type", media->as<model::Media>().mime()},
                                            {"citation", holder == &source ? "" : holder->id()},
-                                           {"page", (*holder)["page"].text()}}));
+                                           {"page", holder->as<model::Citation>().page()}}));
       }
     }
     return documents;
@@ -249,44 +246,6 @@ Json Describe(const View& view, const Record& record, const catalog::Paging& pag
     return describer.Referrer(record, from);
   }));
   return description;
-}
-
-catalog::Tool DescribeTool(TreeReader& reader, std::map<std::string, std::string> web_urls,
-                           std::vector<Annotator> annotators) {
-  using namespace schema;  // NOLINT(google-build-using-namespace)
-  Json fields = {{"details", Of("object")}};
-  for (const char* name : {"id", "type", "link", "name", "life", "title"}) fields[name] = String();
-  for (const char* name : {"events", "parents", "partners", "children", "referred_by"})
-    fields[name] = List(Of("object"));
-  const auto answer = [&reader, web_urls = std::move(web_urls), annotators = std::move(annotators)](
-                          const View& view, const catalog::ToolCall& call) -> absl::StatusOr<Json> {
-    ASSIGN_OR_RETURN(const Record* record, view.Find(json::Text(json::At(call.arguments, "id"))));
-    ASSIGN_OR_RETURN(const catalog::Paging paging,
-                     catalog::Paging::Of(call.arguments, kUsualReferrers));
-    ASSIGN_OR_RETURN(const gramps::Tree* tree, reader.trees().Find(call.tree));
-    Json description = Describe(view, *record, paging);
-    const std::string& url = tree->config().url;
-    description["link"] = absl::StrCat(
-        web_urls.contains(url) ? web_urls.at(url) : url, "/",
-        record->type() == model::RecordType::kTag
-            ? "settings"  // A tag has no page of its own.
-            : absl::StrCat(model::NamesOf(record->type()).noun, "/", UrlEncode(record->id())));
-    for (const Annotator& annotate : annotators) annotate(call, view, *record, description);
-    return description;
-  };
-  return OnView(
-      {.name = "describe",
-       .title = "Describe a record",
-       .description =
-           "Gives any record in words, with its link in Gramps Web. A person: names, events with "
-           "places and sources, parents, siblings, partners, children, notes, media. Others: their "
-           "content and what refers to them, such as a repository's sources or a source's "
-           "documents. Notes are excerpts until you describe them.",
-       .properties = {{"id", ShortString("A Gramps id such as I0044, a handle, or a tag's name.")},
-                      {"cursor", catalog::Paging::CursorSchema()}},
-       .required = {"id"},
-       .output_schema = catalog::Paging::ResultSchema(std::move(fields))},
-      reader, answer);
 }
 
 }  // namespace gramps_mcp::tree_service::research

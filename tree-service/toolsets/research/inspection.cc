@@ -68,15 +68,15 @@ class Neighbourhood {
   std::set<model::RecordKey> keys_;
 };
 
-void WarnOfNewDates(const Genealogy& before, const Genealogy& after,
-                    v1::InspectResponse& response) {
+void WarnOfNewDates(const View& before, const View& after, v1::InspectResponse& response) {
   Findings old, now;
   CheckDates(before, Scope(), old);
   CheckDates(after, Scope(), now);
   std::set<std::string> known;
-  for (const Finding& finding : old) known.insert(finding.explain(Phrases(before)).message);
+  for (const Finding& finding : old)
+    known.insert(finding.explain(Phrases(before.genealogy())).message);
   for (const Finding& finding : now) {
-    std::string message = finding.explain(Phrases(after)).message;
+    std::string message = finding.explain(Phrases(after.genealogy())).message;
     if (known.contains(message)) continue;
     v1::InspectResponse::Caution& caution = *response.add_cautions();
     caution.set_text((finding.kind == Finding::Kind::kImpossible ? "Impossible: " : "Unlikely: ") +
@@ -95,19 +95,19 @@ void WarnOfLookAlikes(const Genealogy& tree, const Genealogy& planned, const Rec
     if (edit == edits.end() || edit->second) alike.emplace_back(std::move(resemblance), &other);
   };
   if (fresh.type() == model::RecordType::kPerson) {
-    const PersonIn person{&planned, planned.NumberOf(fresh)};
-    for (int other = 0; other < std::ssize(tree.people()); ++other)
-      consider(*tree.people()[other].record, ComparePeople(person, {&tree, other}));
+    const PersonIn person{&planned, planned.people().Of(fresh)};
+    for (const PersonId other : tree.people().ids())
+      consider(*tree[other].record, ComparePeople(person, {&tree, other}));
   } else {
-    const Entry entry = Entry::Of(planned, fresh);
+    const PlaceOrSource entry = PlaceOrSource::Of(planned, fresh);
     for (const Record* other : tree.records().ById(fresh.type()).items())
-      consider(*other, CompareEntries(entry, Entry::Of(tree, *other)));
+      consider(*other, ComparePlacesOrSources(entry, PlaceOrSource::Of(tree, *other)));
   }
   std::ranges::stable_sort(alike, {}, [](const auto& match) { return -match.first.points; });
   const Phrases phrases(tree);
   for (const auto& [resemblance, other] : alike | std::views::take(kMaxLookAlikes)) {
     const std::string life =
-        fresh.type() == model::RecordType::kPerson ? phrases.Life(tree.NumberOf(*other)) : "";
+        fresh.type() == model::RecordType::kPerson ? phrases.Life(tree.people().Of(*other)) : "";
     v1::InspectResponse::Caution& caution = *response.add_cautions();
     AddName(fresh, caution);
     caution.set_text(absl::StrCat(
@@ -152,25 +152,28 @@ v1::InspectResponse InspectChanges(const View& view, const model::TypeNames& typ
     const std::optional<model::RecordType> type = model::RecordTypeNamed(change.class_name());
     if (!type) continue;
     Json after = model::Redact(*type, ParseOrNull(change.after()), redaction);
-    if (after.is_object() && json::Text(json::At(after, "gramps_id")).empty())
-      after["gramps_id"] = "new";
+    if (after.is_object() && json::Text(json::At(after, field::kGrampsId)).empty())
+      after[field::kGrampsId] = "new";
     edits[{*type, change.handle()}] =
         after.is_object() ? std::make_shared<const Record>(*type, std::move(after), types)
                           : nullptr;
   }
   const Neighbourhood neighbourhood(view.records(), edits);
-  const Snapshot before(neighbourhood.Records(/*edited=*/false), view.records().dialect());
-  const Snapshot after(neighbourhood.Records(/*edited=*/true), view.records().dialect());
-  const Genealogy planned(after);
+  const auto view_of = [&](bool edited) {
+    return View(
+        std::make_shared<const Snapshot>(neighbourhood.Records(edited), view.records().dialect()),
+        view.living().today());
+  };
+  const View planned = view_of(/*edited=*/true);
   v1::InspectResponse response;
   for (const auto& [key, record] : edits) {
     const bool compared = key.type == model::RecordType::kPerson ||
                           key.type == model::RecordType::kPlace ||
                           key.type == model::RecordType::kSource;
     if (compared && record && !view.records().Find(key.type, key.handle))
-      WarnOfLookAlikes(view.genealogy(), planned, *record, edits, response);
+      WarnOfLookAlikes(view.genealogy(), planned.genealogy(), *record, edits, response);
   }
-  WarnOfNewDates(Genealogy(before), planned, response);
+  WarnOfNewDates(view_of(/*edited=*/false), planned, response);
   return response;
 }
 

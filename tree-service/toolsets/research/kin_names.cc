@@ -39,7 +39,7 @@ std::string Cousin(size_t degree, size_t removed) {
 struct Leg {
   bool Is(size_t ups, size_t downs) const { return !partner && up == ups && down == downs; }
 
-  int person = kNone;  // With whom it ends.
+  PersonId person;  // With whom it ends.
   bool partner = false;
   bool married = false;
   bool divorced = false;
@@ -53,7 +53,7 @@ class KinNamer {
  public:
   explicit KinNamer(const Genealogy& tree) : tree_(tree) {}
 
-  std::string Name(int from, const KinPath& path) const {
+  std::string Name(PersonId from, const KinPath& path) const {
     const std::vector<Leg> legs = LegsOf(from, path);
     if (std::string name = NameByMarriage(legs); !name.empty()) return name;
     return absl::StrJoin(legs, "'s ",
@@ -61,30 +61,30 @@ class KinNamer {
   }
 
  private:
-  std::string_view Noun(const Nouns& nouns, int person) const {
-    return nouns[static_cast<int>(tree_.people()[person].sex)];
+  std::string_view Noun(const Nouns& nouns, PersonId person) const {
+    return nouns[static_cast<int>(tree_[person].sex)];
   }
 
   // Only where both other parents are known can it be told that they differ.
-  bool AreHalfSiblings(int one, int other) const {
-    return std::ranges::any_of(std::array{0, 1}, [&](int side) {
-      const int ours = tree_.ParentOf(one, side).person,
-                theirs = tree_.ParentOf(other, side).person;
-      return ours != kNone && theirs != kNone && ours != theirs;
+  bool AreHalfSiblings(PersonId one, PersonId other) const {
+    return std::ranges::any_of(kSides, [&](Side side) {
+      const std::optional<PersonId> ours = tree_.ParentOf(one, side).person,
+                                    theirs = tree_.ParentOf(other, side).person;
+      return ours && theirs && ours != theirs;
     });
   }
 
   Leg PartnerLeg(const KinStep& step) const {
-    const Genealogy::Family& family = tree_.families()[step.family];
-    Leg leg{step.person, true, (*family.record)["type"].text() == "Married"};
-    for (const int event : family.events) {
-      leg.married |= tree_.events()[event].type == "Marriage";
-      leg.divorced |= tree_.events()[event].type == "Divorce";
+    const Family& family = tree_[step.family];
+    Leg leg{step.person, true, family.record->as<model::Family>().type() == "Married"};
+    for (const EventId event : family.events) {
+      leg.married |= tree_[event].type == "Marriage";
+      leg.divorced |= tree_[event].type == "Divorce";
     }
     return leg;
   }
 
-  std::vector<Leg> LegsOf(int from, const KinPath& path) const {
+  std::vector<Leg> LegsOf(PersonId from, const KinPath& path) const {
     using Kind = KinStep::Kind;
     std::vector<Leg> legs;
     for (size_t at = 0; at < path.size(); ++at) {
@@ -150,7 +150,7 @@ class KinNamer {
       pattern +=
           leg.partner ? "=" : absl::StrCat(std::string(leg.up, '^'), std::string(leg.down, 'v'));
     }
-    const int last = legs.back().person;
+    const PersonId last = legs.back().person;
     const auto step = [&](const Nouns& nouns) { return absl::StrCat("step", Noun(nouns, last)); };
     const auto in_law = [&](const Nouns& nouns) {
       return absl::StrCat(Noun(nouns, last), "-in-law");
@@ -168,7 +168,7 @@ class KinNamer {
 
 }  // namespace
 
-std::string NameOfKinship(const Genealogy& tree, int from, const KinPath& path) {
+std::string NameOfKinship(const Genealogy& tree, PersonId from, const KinPath& path) {
   return path.empty() ? "the same person" : KinNamer(tree).Name(from, path);
 }
 

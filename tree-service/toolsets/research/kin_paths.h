@@ -13,21 +13,22 @@ struct KinStep {
   enum class Kind { kParent, kChild, kSibling, kPartner };  // A sibling only without parents.
 
   Kind kind;
-  int person;
-  int family;
+  PersonId person;
+  FamilyId family;
   Descent descent = Descent::kBirth;
 };
 
 using KinPath = std::vector<KinStep>;  // Without the person with whom it starts.
 
 // Up to a common ancestor and down again, by no link that is looser than `loosest`.
-std::optional<KinPath> PathThroughAncestor(const Genealogy& tree, int from, int to,
+std::optional<KinPath> PathThroughAncestor(const Genealogy& tree, PersonId from, PersonId to,
                                            Descent loosest);
 
 // By any links, partners' too, in fewer than `limit` steps.
-std::optional<KinPath> PathThroughAnyone(const Genealogy& tree, int from, int to, size_t limit);
+std::optional<KinPath> PathThroughAnyone(const Genealogy& tree, PersonId from, PersonId to,
+                                         size_t limit);
 
 // The same path from its other end. `from` is where it started.
-KinPath ReversedPath(const KinPath& path, int from);
+KinPath ReversedPath(const KinPath& path, PersonId from);
 
 }  // namespace gramps_mcp::tree_service::research

@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "common/catalog/tool.h"
 #include "tree-service/graph/genealogy.h"
 
 namespace gramps_mcp::tree_service::research {
@@ -14,21 +13,22 @@ inline constexpr int kMaxGenerations = 100;
 struct LineageRow {
   enum class End { kNone, kTrue, kLimit, kLoop };
 
-  int person;
+  PersonId person;
   int generation = 0;
-  int from = kNone;    // The row that led here.
-  int ordinal = 0;     // Upwards 0 for a father and 1 for a mother; downwards the child's number.
-  int family = kNone;  // Downwards, the one that they are a child of.
+  std::optional<int> from;  // The row that led here.
+  int ordinal = 0;  // Upwards 0 for a father and 1 for a mother; downwards the child's number.
+  std::optional<FamilyId> family;  // Downwards, the one that they are a child of.
   Descent descent = Descent::kBirth;
-  int same_as = kNone;  // The earlier row of the same person, under which their line goes on.
+  std::optional<int>
+      same_as;  // The earlier row of the same person, under which their line goes on.
   End end = End::kNone;
 };
 
 // Generation by generation. Each person is followed once, so the work follows the people.
-std::vector<LineageRow> WalkLineage(const Genealogy& tree, int person, bool upwards,
+std::vector<LineageRow> WalkLineage(const Genealogy& tree, PersonId person, bool upwards,
                                     int generations);
 
-// The chart that clients with MCP Apps show.
-catalog::Resource LineageChart();
+// A person's father and mother, or their children.
+std::vector<LineageRow> NextOfKin(const Genealogy& tree, PersonId person, bool upwards);
 
 }  // namespace gramps_mcp::tree_service::research

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/catalog/catalog.h"
-#include "tree-service/toolsets/research/tool_list.h"
+#include "tree-service/toolsets/research/toolset.h"
 
 namespace gramps_mcp::tree_service::research {
 

@@ -27,7 +27,7 @@ ServedTree::ServedTree(const TreeBuilder& tree)
                                 : absl::UnavailableError("There is no Gramps.");
              }),
              *store_, clock_),
-      snapshot_(SnapshotOf(tree)),
+      version_(std::make_shared<const TreeVersion>(SnapshotOf(tree), DayOf(clock_.TimeNow()))),
       reader_(trees_, *store_, clock_,
               [this](const std::string& /*tree*/, PrivacyPolicy policy, absl::Duration /*patience*/,
                      const Deadline& /*deadline*/) { return view(policy); }),
@@ -40,9 +40,12 @@ ServedTree::ServedTree(const TreeBuilder& tree)
     (rights().*grant)(true);
 }
 
-void ServedTree::Update(const TreeBuilder& tree) { snapshot_ = SnapshotOf(tree, snapshot_.get()); }
+void ServedTree::Update(const TreeBuilder& tree) {
+  version_ = std::make_shared<const TreeVersion>(
+      *version_, SnapshotOf(tree, version_->snapshot().get()), DayOf(clock_.TimeNow()));
+}
 
-SharedView ServedTree::view(PrivacyPolicy policy) const { return View::Of(snapshot_, policy); }
+SharedView ServedTree::view(PrivacyPolicy policy) const { return version_->ViewFor(policy); }
 
 absl::StatusOr<catalog::ToolResult> ServedTree::CallForResult(const std::string& tool,
                                                               const Json& arguments) {

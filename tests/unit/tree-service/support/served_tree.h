@@ -3,6 +3,7 @@
 #include "common/catalog/catalog.h"
 #include "tests/support/test_support.h"
 #include "tests/support/tree_builder.h"
+#include "tree-service/privacy/tree_version.h"
 #include "tree-service/toolsets/support/tree_reader.h"
 
 namespace gramps_mcp::tree_service {
@@ -39,7 +40,7 @@ class ServedTree {
   TestClock clock_;
   std::unique_ptr<store::Store> store_;
   gramps::Trees trees_;
-  std::shared_ptr<const Snapshot> snapshot_;
+  std::shared_ptr<const TreeVersion> version_;
   TreeReader reader_;
   catalog::Catalog catalog_;
 };

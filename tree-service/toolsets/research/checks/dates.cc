@@ -3,7 +3,6 @@
 #include "absl/strings/str_replace.h"
 #include "common/base/text.h"
 #include "common/model/date.h"
-#include "tree-service/privacy/living.h"
 #include "tree-service/toolsets/research/checks/finding.h"
 
 namespace gramps_mcp::tree_service::research {
@@ -21,7 +20,7 @@ constexpr std::array<AgeLimits, 2> kOldestParent = {
     {{Years(80), Years(123)}, {Years(55), Years(75)}}};
 constexpr int kYoungestToMarry = Years(12);
 
-bool IsOfTheLiving(const Genealogy::Event& event) {
+bool HappensInLife(const Event& event) {
   constexpr std::string_view kTypes[] = {"Baptism",    "Christening", "Confirmation", "Census",
                                          "Marriage",   "Engagement",  "Divorce",      "Graduation",
                                          "Emigration", "Immigration", "Residence",    "Occupation"};
@@ -36,65 +35,62 @@ std::string SpanInWords(int days) {
 
 class DateChecks {
  public:
-  DateChecks(const Genealogy& tree, Findings& findings)
-      : tree_(tree), findings_(findings), alive_(WhoMayBeAlive(tree, today_)) {}
+  DateChecks(const View& view, Findings& findings)
+      : tree_(view.genealogy()), living_(view.living()), findings_(findings) {}
 
-  void OfPerson(int number) {
-    const Genealogy::Person& person = tree_.people()[number];
+  void OfPerson(PersonId id) {
+    const Person& person = tree_[id];
     const int age = SurelyAfter(person.born, person.died);
-    if (age > kOldest[0] && person.death != kNone && EventAt(person.death).type == "Death") {
-      Report(age > kOldest[1], nullptr, {number, person.death}, {number, person.birth},
-             "lived for $span");
+    if (age > kOldest[0] && person.death && tree_[*person.death].type == "Death") {
+      Report(age > kOldest[1], nullptr, {id, person.death}, {id, person.birth}, "lived for $span");
     }
-    for (const int event : person.events) {
-      InLife(number, event, nullptr);
+    for (const EventId event : person.events) {
+      WithinLife(id, event, nullptr);
       OnItsOwn(*person.record, event);
       const bool counts = event == person.birth || event == person.death;
-      const std::string_view type = EventAt(event).type;
-      if (!counts && (type == "Birth" || type == "Death")) Twice(number, event);
-      if (type == "Death" && alive_[number] && EventAt(event).IsEmpty()) EmptyDeath(number, event);
-      if (EventAt(event).IsBurial() && SurelyAfter(EventAt(event).when, person.died) > 0)
-        Report(true, nullptr, {number, event}, {number, person.death},
-               "was buried $span before dying");
+      const std::string_view type = tree_[event].type;
+      if (!counts && (type == "Birth" || type == "Death")) Twice(id, event);
+      if (type == "Death" && living_.MayBeAlive(id) && tree_[event].IsEmpty())
+        EmptyDeath(id, event);
+      if (tree_[event].IsBurial() && SurelyAfter(tree_[event].when, person.died) > 0)
+        Report(true, nullptr, {id, event}, {id, person.death}, "was buried $span before dying");
     }
   }
 
-  void OfFamily(const Genealogy::Family& family) {
-    for (const int event : family.events) OnItsOwn(*family.record, event);
-    for (const int side : {0, 1}) {
-      const int parent = family.parents[side];
-      if (parent == kNone) continue;
-      for (const int event : family.events) InLife(parent, event, family.record);
-      for (const Genealogy::ChildLink& link : family.children) {
+  void OfFamily(const Family& family) {
+    for (const EventId event : family.events) OnItsOwn(*family.record, event);
+    for (const Side side : kSides) {
+      const std::optional<PersonId> parent = family.parents[side];
+      if (!parent) continue;
+      for (const EventId event : family.events) WithinLife(*parent, event, family.record);
+      for (const ChildLink& link : family.children) {
         if (link.descent[side] == Descent::kBirth) AsParent(family, side, link.child);
       }
     }
-    if (family.parents[1] != kNone) BetweenBirths(family);
+    if (family.parents[kMother]) BetweenBirths(family);
   }
 
  private:
   struct Moment {
-    int person;
-    int event;
+    PersonId person;
+    std::optional<EventId> event;  // Set whenever there is something to report.
   };
-
-  const Genealogy::Event& EventAt(int event) const { return tree_.events()[event]; }
 
   // In `what`, "$span" stands for the time between the two moments and "$other" for the second's
   // person.
   void Report(bool impossible, const Record* family, Moment one, Moment other, const char* what) {
-    const DateRange& a = EventAt(one.event).when;
-    const DateRange& b = EventAt(other.event).when;
+    const DateRange& a = tree_[*one.event].when;
+    const DateRange& b = tree_[*other.event].when;
     const int days = std::abs(a.first - b.first);
     Finding finding{impossible ? Finding::Kind::kImpossible : Finding::Kind::kUnlikely, -days};
     if (family != nullptr) finding.records.push_back(family);
-    finding.records.push_back(tree_.people()[one.person].record);
-    if (other.person != one.person) finding.records.push_back(tree_.people()[other.person].record);
+    finding.records.push_back(tree_[one.person].record);
+    if (other.person != one.person) finding.records.push_back(tree_[other.person].record);
     finding.records.insert(finding.records.end(),
-                           {EventAt(one.event).record, EventAt(other.event).record});
-    finding.explain = [=, type = EventAt(one.event).type](const Phrases& phrases) {
+                           {tree_[*one.event].record, tree_[*other.event].record});
+    finding.explain = [=, type = tree_[*one.event].type](const Phrases& phrases) {
       const auto shown = [&](Moment moment) {
-        return absl::StrCat(phrases.Name(moment.person), ": ", phrases.Event(moment.event));
+        return absl::StrCat(phrases.Name(moment.person), ": ", phrases.Event(*moment.event));
       };
       const std::string deed = absl::StrReplaceAll(
           what,
@@ -110,67 +106,69 @@ class DateChecks {
     findings_.push_back(std::move(finding));
   }
 
-  void InLife(int number, int event, const Record* family) {
-    const Genealogy::Person& person = tree_.people()[number];
-    const Genealogy::Event& happened = EventAt(event);
+  void WithinLife(PersonId id, EventId event, const Record* family) {
+    const Person& person = tree_[id];
+    const Event& happened = tree_[event];
     if (event == person.birth || happened.type == "Birth") return;
     if (SurelyAfter(happened.when, person.born) > 0) {
-      Report(true, family, {number, event}, {number, person.birth},
+      Report(true, family, {id, event}, {id, person.birth},
              "has the event $type $span before being born");
-    } else if (IsOfTheLiving(happened) && SurelyAfter(person.died, happened.when) > 0) {
-      Report(true, family, {number, event}, {number, person.death},
+    } else if (HappensInLife(happened) && SurelyAfter(person.died, happened.when) > 0) {
+      Report(true, family, {id, event}, {id, person.death},
              "has the event $type $span after dying");
     } else if (happened.type == "Marriage" &&
                -SurelyAfter(happened.when, person.born) < kYoungestToMarry) {
-      Report(false, family, {number, event}, {number, person.birth}, "married at an age of $span");
+      Report(false, family, {id, event}, {id, person.birth}, "married at an age of $span");
     }
   }
 
-  void AsParent(const Genealogy::Family& family, int side, int child) {
-    const int number = family.parents[side];
-    const Genealogy::Person& parent = tree_.people()[number];
-    const DateRange& born = tree_.people()[child].born;
-    const Moment birth{child, tree_.people()[child].birth};
+  void AsParent(const Family& family, Side side, PersonId child) {
+    const PersonId id = *family.parents[side];
+    const Person& parent = tree_[id];
+    const DateRange& born = tree_[child].born;
+    const Moment birth{child, tree_[child].birth};
     const int oldest = -SurelyAfter(born, parent.born), youngest = SurelyAfter(parent.born, born);
-    if (SurelyAfter(parent.died, born) > (side == 0 ? kPregnancy : 1)) {
-      Report(true, family.record, birth, {number, parent.death},
-             side == 0 ? "was born $span after the death of the father, $other"
-                       : "was born $span after the death of the mother, $other");
+    if (SurelyAfter(parent.died, born) > (side == kFather ? kPregnancy : 1)) {
+      Report(true, family.record, birth, {id, parent.death},
+             side == kFather ? "was born $span after the death of the father, $other"
+                             : "was born $span after the death of the mother, $other");
     } else if (oldest < kYoungestParent[0]) {
-      Report(oldest < kYoungestParent[1], family.record, birth, {number, parent.birth},
+      Report(oldest < kYoungestParent[1], family.record, birth, {id, parent.birth},
              oldest < 0 ? "was born $span before their parent $other"
                         : "was born when their parent $other was $span old");
     } else if (youngest > kOldestParent[side][0]) {
-      Report(youngest > kOldestParent[side][1], family.record, birth, {number, parent.birth},
+      Report(youngest > kOldestParent[side][1], family.record, birth, {id, parent.birth},
              "was born when their parent $other was $span old");
     }
   }
 
-  void BetweenBirths(const Genealogy::Family& family) {
-    std::vector<std::pair<int, int>> births;
-    for (const Genealogy::ChildLink& link : family.children) {
-      const DateRange& born = tree_.people()[link.child].born;
-      if (link.descent[1] == Descent::kBirth && born.IsOneDay())
+  void BetweenBirths(const Family& family) {
+    std::vector<std::pair<int, PersonId>> births;
+    for (const ChildLink& link : family.children) {
+      const DateRange& born = tree_[link.child].born;
+      if (link.descent[kMother] == Descent::kBirth && born.IsOneDay())
         births.emplace_back(born.first, link.child);
     }
-    std::ranges::sort(births);
+    std::ranges::sort(births, {}, [&](const auto& birth) {
+      return std::pair(birth.first, tree_[birth.second].record->IdRank());
+    });
     for (size_t at = 1; at < births.size(); ++at) {
       const auto [day, child] = births[at];
       const auto [earlier_day, sibling] = births[at - 1];
       if (day - earlier_day <= kTwinsApart || day - earlier_day >= kShortestBetweenBirths) continue;
-      Report(false, family.record, {child, tree_.people()[child].birth},
-             {sibling, tree_.people()[sibling].birth},
+      Report(false, family.record, {child, tree_[child].birth}, {sibling, tree_[sibling].birth},
              "was born only $span after their sibling $other");
     }
   }
 
-  void OnItsOwn(const Record& holder, int event) {
-    const model::Packed date = (*EventAt(event).record)["date"];
-    const model::Packed parts = date["dateval"];
-    std::string fault = EventAt(event).when.earliest > today_ + 1 ? "It lies in the future." : "";
+  void OnItsOwn(const Record& holder, EventId event) {
+    const auto date = tree_[event].record->as<model::Event>().date();
+    const model::Packed parts = date.dateval();
+    std::string fault =
+        tree_[event].when.earliest > living_.today() + 1 ? "It lies in the future." : "";
     // Unpacking is slow, and most dates plainly exist.
     if (parts.Item(0).integer() > 28 || parts.Item(1).integer() > 12 || !parts.Item(6).IsBlank()) {
-      const absl::StatusOr<model::Date> read = model::Date::FromJson(date.Unpacked());
+      const absl::StatusOr<model::Date> read = model::Date::FromJson(date.fields.Unpacked());
       const absl::Status status = read.ok() ? read->Check() : read.status();
       if (status.message().starts_with("impossible"))
         fault = absl::StrCat("It is ", status.message());
@@ -179,7 +177,7 @@ class DateChecks {
     findings_.push_back(
         {Finding::Kind::kImpossible,
          0,
-         {&holder, EventAt(event).record},
+         {&holder, tree_[event].record},
          [&holder, event, fault](const Phrases& phrases) {
            return Finding::Words{
                absl::StrCat(phrases.Label(holder), " has a date that cannot be. ", fault),
@@ -188,53 +186,54 @@ class DateChecks {
          }});
   }
 
-  void Twice(int number, int event) {
-    const Genealogy::Person& person = tree_.people()[number];
-    const bool birth = EventAt(event).type == "Birth";
-    const int leading = birth ? person.birth : person.death;
-    if (EventAt(leading).type != EventAt(event).type) return;  // A dated baptism or burial leads.
+  void Twice(PersonId id, EventId event) {
+    const Person& person = tree_[id];
+    const bool birth = tree_[event].type == "Birth";
+    const EventId leading = *(birth ? person.birth : person.death);
+    if (tree_[leading].type != tree_[event].type) return;  // A dated baptism or burial leads.
     findings_.push_back(
         {Finding::Kind::kUnlikely,
          0,
-         {person.record, EventAt(leading).record, EventAt(event).record},
+         {person.record, tree_[leading].record, tree_[event].record},
          [=](const Phrases& phrases) {
            return Finding::Words{
-               absl::StrCat(phrases.Who(number), " has two ", birth ? "births." : "deaths."),
+               absl::StrCat(phrases.Who(id), " has two ", birth ? "births." : "deaths."),
                {phrases.Event(leading), phrases.Event(event)},
                "Weigh their sources. Keep one event with both citations, and "
                "note the other date."};
          }});
   }
 
-  void EmptyDeath(int number, int event) {
+  void EmptyDeath(PersonId id, EventId event) {
     findings_.push_back({Finding::Kind::kUnlikely,
                          0,
-                         {tree_.people()[number].record, EventAt(event).record},
+                         {tree_[id].record, tree_[event].record},
                          [=](const Phrases& phrases) {
                            return Finding::Words{
-                               phrases.Who(number) +
+                               phrases.Who(id) +
                                    " has an empty death event, and by their dates may be alive.",
-                               {phrases.Event(event), phrases.Life(number)},
+                               {phrases.Event(event), phrases.Life(id)},
                                "Delete the event, or give it a date, even \"unknown\". Until then "
                                "they count as living."};
                          }});
   }
 
   const Genealogy& tree_;
+  const Living& living_;
   Findings& findings_;
-  const int today_ = Today();
-  const std::vector<bool> alive_;
 };
 
 }  // namespace
 
-void CheckDates(const Genealogy& tree, const Scope& scope, Findings& findings) {
-  DateChecks checks(tree, findings);
-  for (int person = 0; person < std::ssize(tree.people()); ++person) {
+void CheckDates(const View& view, const Scope& scope, Findings& findings) {
+  const Genealogy& tree = view.genealogy();
+  DateChecks checks(view, findings);
+  for (const PersonId person : tree.people().ids()) {
     if (scope.Has(person)) checks.OfPerson(person);
   }
-  for (const Genealogy::Family& family : tree.families()) {
-    const auto in_scope = [&](const Genealogy::ChildLink& link) { return scope.Has(link.child); };
+  for (const FamilyId id : tree.families().ids()) {
+    const Family& family = tree[id];
+    const auto in_scope = [&](const ChildLink& link) { return scope.Has(link.child); };
     if (scope.HasParentOf(family) || absl::c_any_of(family.children, in_scope))
       checks.OfFamily(family);
   }

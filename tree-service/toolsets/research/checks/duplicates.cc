@@ -13,13 +13,14 @@ namespace {
 constexpr size_t kNeighbours = 6;
 constexpr size_t kMaxNamedInGroup = 10;
 
+// Joins like records into groups, as a union-find over their positions in `records`.
 class DuplicateGroups {
  public:
   using Compare = std::function<Resemblance(int, int)>;
 
   DuplicateGroups(std::vector<const Record*> records, Compare compare)
-      : records_(std::move(records)), compare_(std::move(compare)), leaders_(records_.size()) {
-    std::iota(leaders_.begin(), leaders_.end(), 0);
+      : records_(std::move(records)), compare_(std::move(compare)), roots_(records_.size()) {
+    std::iota(roots_.begin(), roots_.end(), 0);
   }
 
   // `key` gives a pair. Only those with the same first part are compared; the second orders them.
@@ -36,28 +37,28 @@ class DuplicateGroups {
            next < sorted.size() && next <= at + 4 * kNeighbours && met.size() < kNeighbours;
            ++next) {
         if (sorted[next].first.first != sorted[at].first.first) break;
-        const int leader = LeaderOf(sorted[next].second);
-        if (leader == LeaderOf(sorted[at].second)) break;  // It will carry on from there.
-        if (absl::c_contains(met, leader)) continue;
-        met.push_back(leader);
+        const int root = RootOf(sorted[next].second);
+        if (root == RootOf(sorted[at].second)) break;  // That member will be compared in its turn.
+        if (absl::c_contains(met, root)) continue;
+        met.push_back(root);
         if (Join(sorted[at].second, sorted[next].second)) break;
       }
     }
   }
 
   void Report(const std::function<bool(int)>& in_scope, Findings& findings) {
-    std::vector<std::vector<int>> groups(records_.size());  // Both by leader.
+    std::vector<std::vector<int>> groups(records_.size());  // Both by root.
     std::vector<const Match*> closest(records_.size());
     for (const Match& match : matches_) {
-      const Match*& best = closest[LeaderOf(match.a)];
+      const Match*& best = closest[RootOf(match.a)];
       if (best == nullptr || match.resemblance.points > best->resemblance.points) best = &match;
     }
     for (int member = 0; member < std::ssize(records_); ++member) {
-      if (closest[LeaderOf(member)] != nullptr) groups[LeaderOf(member)].push_back(member);
+      if (closest[RootOf(member)] != nullptr) groups[RootOf(member)].push_back(member);
     }
     for (const std::vector<int>& members : groups) {
       if (absl::c_any_of(members, in_scope))
-        findings.push_back(FindingOf(members, *closest[LeaderOf(members.front())]));
+        findings.push_back(FindingOf(members, *closest[RootOf(members.front())]));
     }
   }
 
@@ -68,8 +69,8 @@ class DuplicateGroups {
     Resemblance resemblance;
   };
 
-  int LeaderOf(int member) {
-    while (leaders_[member] != member) member = leaders_[member] = leaders_[leaders_[member]];
+  int RootOf(int member) {
+    while (roots_[member] != member) member = roots_[member] = roots_[roots_[member]];
     return member;
   }
 
@@ -77,8 +78,8 @@ class DuplicateGroups {
     Resemblance resemblance = compare_(a, b);
     if (resemblance.points < kDuplicatePoints) return false;
     matches_.push_back({a, b, std::move(resemblance)});
-    const int ours = LeaderOf(a), theirs = LeaderOf(b);
-    leaders_[std::max(ours, theirs)] = std::min(ours, theirs);
+    const int ours = RootOf(a), theirs = RootOf(b);
+    roots_[std::max(ours, theirs)] = std::min(ours, theirs);
     return true;
   }
 
@@ -107,17 +108,18 @@ class DuplicateGroups {
 
   std::vector<const Record*> records_;
   Compare compare_;
-  std::vector<int> leaders_;
+  std::vector<int> roots_;
   std::deque<Match> matches_;
 };
 
 // For each of the tree's words, its place in the order of their sounds.
-std::vector<int> RanksBySound(const Genealogy& tree) {
+IdVector<WordId, int> RanksBySound(const Genealogy& tree) {
   std::map<std::string_view, int> sounds;
-  for (const Genealogy::Word& word : tree.words()) sounds[word.spelling.sound];
+  for (const NameIndex::Entry& entry : tree.names().entries()) sounds[entry.word->spelling.sound];
   for (int rank = 0; auto& [sound, its_rank] : sounds) its_rank = ++rank;
-  std::vector<int> ranks;
-  for (const Genealogy::Word& word : tree.words()) ranks.push_back(sounds[word.spelling.sound]);
+  IdVector<WordId, int> ranks(tree.names().slots());
+  for (const NameIndex::Entry& entry : tree.names().entries())
+    ranks[entry.word->id] = sounds[entry.word->spelling.sound];
   return ranks;
 }
 
@@ -125,31 +127,32 @@ void FindDuplicatePeople(const Genealogy& tree, const Scope& scope, Findings& fi
   struct Keys {
     int given, surname, day, relative;
   };
-  const std::vector<int> ranks = RanksBySound(tree);
-  const auto sound = [&](const Genealogy::Word* word) {
-    return word == nullptr ? 0 : ranks[word->number];
-  };
+  const IdVector<WordId, int> ranks = RanksBySound(tree);
+  const auto sound = [&](const Word* word) { return word == nullptr ? 0 : ranks[word->id]; };
   std::vector<const Record*> records;
   std::vector<Keys> keys;
   std::vector<int> named;
-  for (int number = 0; number < std::ssize(tree.people()); ++number) {
-    const PersonIn person{&tree, number};
-    const int relative = person->families.empty()
-                             ? tree.ParentOf(number, 0).person
-                             : tree.families()[person->families[0]].PartnerOf(number);
+  std::vector<PersonId> people;
+  for (const PersonId id : tree.people().ids()) {
+    const PersonIn person{&tree, id};
+    const std::optional<PersonId> relative = person->families.empty()
+                                                 ? tree.ParentOf(id, kFather).person
+                                                 : tree[person->families[0]].PartnerOf(id);
     records.push_back(person->record);
     keys.push_back({sound(person.given_name()), sound(person.surname()),
                     person->born.known() ? person->born.first : person->died.first,
-                    relative == kNone ? 0 : sound(PersonIn{&tree, relative}.given_name())});
-    if (person.given_name() != nullptr) named.push_back(number);
+                    relative ? sound(PersonIn{&tree, *relative}.given_name()) : 0});
+    if (person.given_name() != nullptr) named.push_back(static_cast<int>(people.size()));
+    people.push_back(id);
   }
-  DuplicateGroups groups(std::move(records),
-                         [&](int a, int b) { return ComparePeople({&tree, a}, {&tree, b}); });
+  DuplicateGroups groups(std::move(records), [&](int a, int b) {
+    return ComparePeople({&tree, people[a]}, {&tree, people[b]});
+  });
   // Each order finds the pairs in which what it leaves out has been changed.
   const auto sort_by = [&](int Keys::* first, int Keys::* second, int Keys::* then,
                            int Keys::* last) {
-    groups.CompareNeighbours(named, [&](int person) {
-      const Keys& own = keys[person];
+    groups.CompareNeighbours(named, [&](int position) {
+      const Keys& own = keys[position];
       return std::pair(std::pair(own.*first, own.*second), std::pair(own.*then, own.*last));
     });
   };
@@ -157,26 +160,28 @@ void FindDuplicatePeople(const Genealogy& tree, const Scope& scope, Findings& fi
   sort_by(&Keys::surname, &Keys::given, &Keys::relative, &Keys::day);
   sort_by(&Keys::surname, &Keys::surname, &Keys::day, &Keys::relative);
   sort_by(&Keys::given, &Keys::given, &Keys::day, &Keys::relative);
-  groups.Report([&](int person) { return scope.Has(person); }, findings);
+  groups.Report([&](int position) { return scope.Has(people[position]); }, findings);
 }
 
-void FindDuplicateEntries(const Genealogy& tree, model::RecordType type, Findings& findings) {
+void FindDuplicatePlacesOrSources(const Genealogy& tree, model::RecordType type,
+                                  Findings& findings) {
   std::vector<const Record*> records;
-  std::vector<Entry> entries;
+  std::vector<PlaceOrSource> entries;
   for (const Record* record : tree.records().ById(type).items()) {
     records.push_back(record);
-    entries.push_back(Entry::Of(tree, *record));
+    entries.push_back(PlaceOrSource::Of(tree, *record));
   }
   std::vector<int> all(records.size());
   std::iota(all.begin(), all.end(), 0);
-  DuplicateGroups groups(std::move(records),
-                         [&](int a, int b) { return CompareEntries(entries[a], entries[b]); });
+  DuplicateGroups groups(std::move(records), [&](int a, int b) {
+    return ComparePlacesOrSources(entries[a], entries[b]);
+  });
   using Texts = std::pair<std::string_view, std::string_view>;
   groups.CompareNeighbours(all,
                            [&](int at) { return Texts(entries[at].name, entries[at].context); });
   groups.CompareNeighbours(all,
                            [&](int at) { return Texts(entries[at].context, entries[at].name); });
-  groups.CompareNeighbours(all, [&](int at) {  // For a slip near the start of a name.
+  groups.CompareNeighbours(all, [&](int at) {  // For a typo near the start of a name.
     const std::string& name = entries[at].name;
     return std::pair(std::string_view(entries[at].context),
                      std::string(name.rbegin(), name.rend()));
@@ -186,11 +191,12 @@ void FindDuplicateEntries(const Genealogy& tree, model::RecordType type, Finding
 
 }  // namespace
 
-void CheckDuplicates(const Genealogy& tree, const Scope& scope, Findings& findings) {
+void CheckDuplicates(const View& view, const Scope& scope, Findings& findings) {
+  const Genealogy& tree = view.genealogy();
   FindDuplicatePeople(tree, scope, findings);
   if (!scope.is_whole()) return;
-  FindDuplicateEntries(tree, model::RecordType::kPlace, findings);
-  FindDuplicateEntries(tree, model::RecordType::kSource, findings);
+  FindDuplicatePlacesOrSources(tree, model::RecordType::kPlace, findings);
+  FindDuplicatePlacesOrSources(tree, model::RecordType::kSource, findings);
 }
 
 }  // namespace gramps_mcp::tree_service::research

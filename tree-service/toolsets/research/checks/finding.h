@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "tree-service/privacy/view.h"
 #include "tree-service/wording/phrases.h"
 
 namespace gramps_mcp::tree_service::research {
@@ -33,27 +34,30 @@ using Findings = std::vector<Finding>;
 class Scope {
  public:
   Scope() = default;  // All of it.
-  // By person: how many generations they are from where the check starts, or `kNone`.
-  explicit Scope(std::vector<int> generations) : generations_(std::move(generations)) {}
+  // The ancestors or descendants of a person, with that person.
+  Scope(const Genealogy& tree, PersonId person, bool upwards, int generations);
 
   bool is_whole() const { return generations_.empty(); }
-  int GenerationOf(int person) const { return is_whole() ? 0 : generations_[person]; }
-  bool Has(int person) const { return person != kNone && GenerationOf(person) != kNone; }
-  bool HasParentOf(const Genealogy::Family& family) const {
-    return is_whole() || Has(family.parents[0]) || Has(family.parents[1]);
+  bool Has(std::optional<PersonId> person) const {
+    return person && (is_whole() || generations_[*person]);
+  }
+  bool HasParentOf(const Family& family) const {
+    return is_whole() || Has(family.parents[kFather]) || Has(family.parents[kMother]);
+  }
+
+  // How far somebody in the scope is from the person with whom it starts.
+  int GenerationOf(std::optional<PersonId> person) const {
+    return is_whole() ? 0 : *generations_[*person];
   }
 
  private:
-  std::vector<int> generations_;
+  IdVector<PersonId, std::optional<int>> generations_;
 };
 
-// The ancestors or descendants of a person, with that person.
-Scope ScopeOfLineage(const Genealogy& tree, int person, bool upwards, int generations);
-
-void CheckDates(const Genealogy& tree, const Scope& scope, Findings& findings);
-void CheckLinks(const Genealogy& tree, const Scope& scope, Findings& findings);
-void CheckDuplicates(const Genealogy& tree, const Scope& scope, Findings& findings);
-void CheckSources(const Genealogy& tree, const Scope& scope, Findings& findings);
-void CheckGaps(const Genealogy& tree, const Scope& scope, Findings& findings);
+void CheckDates(const View& view, const Scope& scope, Findings& findings);
+void CheckLinks(const View& view, const Scope& scope, Findings& findings);
+void CheckDuplicates(const View& view, const Scope& scope, Findings& findings);
+void CheckSources(const View& view, const Scope& scope, Findings& findings);
+void CheckGaps(const View& view, const Scope& scope, Findings& findings);
 
 }  // namespace gramps_mcp::tree_service::research

@@ -29,20 +29,39 @@ void ReportLoop(const std::vector<const Record*>& members, Findings& findings) {
   findings.push_back(std::move(finding));
 }
 
-void FindLoopsIn(const Genealogy& tree, const Scope& scope, Findings& findings) {
-  for (const std::vector<int>& loop : tree.loops()) {
-    std::vector<const Record*> members;
-    members.reserve(loop.size());
-    for (const int person : loop) members.push_back(tree.people()[person].record);
-    if (absl::c_any_of(loop, [&](int person) { return scope.Has(person); }))
-      ReportLoop(members, findings);
+template <typename Key>
+void ReportLoops(const Genealogy& tree, const Subgraph<Key>& graph,
+                 absl::FunctionRef<bool(Key)> in_scope, Findings& findings) {
+  for (const std::vector<Key>& loop : graph.Loops()) {
+    const auto members = loop | std::views::transform([&](Key id) { return tree[id].record; });
+    if (absl::c_any_of(loop, in_scope)) ReportLoop({members.begin(), members.end()}, findings);
   }
-  if (!scope.is_whole()) return;
-  for (const std::vector<int>& loop : FindLoops(tree.enclosing())) {
-    std::vector<const Record*> members;
-    members.reserve(loop.size());
-    for (const int place : loop) members.push_back(tree.places()[place]);
-    ReportLoop(members, findings);
+}
+
+void FindLoopsIn(const Genealogy& tree, const Scope& scope, Findings& findings) {
+  const auto parents = [&](PersonId person, const auto& reach) {
+    auto links = tree[person].parent_families;
+    std::ranges::sort(links, {},
+                      [&](const ChildLink& link) { return tree[link.family].record->IdRank(); });
+    for (const ChildLink& link : links) {
+      for (const std::optional<PersonId> parent : tree[link.family].parents) {
+        if (parent) reach(*parent);
+      }
+    }
+  };
+  if (std::ranges::any_of(tree.people().ids(),
+                          [&](PersonId id) { return tree[id].loop.has_value(); })) {
+    ReportLoops<PersonId>(
+        tree, Reachable<PersonId>(tree.people().ids(), parents),
+        [&](PersonId person) { return scope.Has(person); }, findings);
+  }
+  const auto enclosing = [&](PlaceId place, const auto& reach) {
+    absl::c_for_each(tree[place].enclosing, reach);
+  };
+  if (scope.is_whole()) {
+    ReportLoops<PlaceId>(
+        tree, Reachable<PlaceId>(tree.places().ids(), enclosing),
+        [](PlaceId /*place*/) { return true; }, findings);
   }
 }
 
@@ -50,18 +69,15 @@ class DanglingLinks {
  public:
   DanglingLinks(const Genealogy& tree, Findings& findings) : tree_(tree), findings_(findings) {
     for (const model::RecordTypeNames& names : model::kRecordTypes) {
-      if (names.type <= model::RecordType::kPlace) continue;  // Those are numbered.
+      if (names.type <= model::RecordType::kPlace) continue;  // The graph finds those.
       for (const SharedRecord& record : tree.records().All(names.type).items())
-        unnumbered_.emplace(names.type, record->handle());
+        others_.emplace(names.type, record->handle());
     }
   }
 
   void In(const Record& record) {
     record.ForEachReference([&](model::RecordType type, std::string_view handle) {
-      if (type <= model::RecordType::kPlace ? tree_.NumberOf(type, handle) != kNone
-                                            : unnumbered_.contains(std::pair(type, handle))) {
-        return;
-      }
+      if (Exists(type, handle)) return;
       findings_.push_back({Finding::Kind::kBroken,
                            kDanglingRank,
                            {&record},
@@ -77,16 +93,25 @@ class DanglingLinks {
   }
 
  private:
+  bool Exists(model::RecordType type, std::string_view handle) const {
+    using enum model::RecordType;
+    if (type == kPerson) return tree_.people().Find(handle).has_value();
+    if (type == kFamily) return tree_.families().Find(handle).has_value();
+    if (type == kEvent) return tree_.events().Find(handle).has_value();
+    if (type == kPlace) return tree_.places().Find(handle).has_value();
+    return others_.contains(std::pair(type, handle));
+  }
+
   const Genealogy& tree_;
   Findings& findings_;
-  absl::flat_hash_set<std::pair<model::RecordType, std::string_view>> unnumbered_;
+  absl::flat_hash_set<std::pair<model::RecordType, std::string_view>> others_;
 };
 
-// `named` are the families that name the person so.
+// Compares the families in a `list` of the person with those that have `named` the person.
 void FindOneSided(const Genealogy& tree, const Record& person, const char* list,
-                  absl::InlinedVector<int, 2> named, Findings& findings) {
-  const auto report = [&](int number, bool by_person) {
-    const Record* family = tree.families()[number].record;
+                  absl::InlinedVector<FamilyId, 2> named, Findings& findings) {
+  const auto report = [&](FamilyId id, bool by_person) {
+    const Record* family = tree[id].record;
     findings.push_back(
         {Finding::Kind::kBroken,
          kOneSidedRank,
@@ -102,34 +127,36 @@ void FindOneSided(const Genealogy& tree, const Record& person, const char* list,
          }});
   };
   for (const model::Packed handle : person[list]) {
-    const int family = tree.NumberOf(model::RecordType::kFamily, handle.text());
+    const std::optional<FamilyId> family = tree.families().Find(handle.text());
     if (auto* const twin = absl::c_find(named, family); twin != named.end()) {
       named.erase(twin);
-    } else if (family != kNone) {
-      report(family, /*by_person=*/true);
+    } else if (family) {
+      report(*family, /*by_person=*/true);
     }
   }
-  for (const int family : named) report(family, /*by_person=*/false);
+  for (const FamilyId family : named) report(family, /*by_person=*/false);
 }
 
 }  // namespace
 
-void CheckLinks(const Genealogy& tree, const Scope& scope, Findings& findings) {
+void CheckLinks(const View& view, const Scope& scope, Findings& findings) {
+  const Genealogy& tree = view.genealogy();
   FindLoopsIn(tree, scope, findings);
   DanglingLinks dangling(tree, findings);
-  for (int number = 0; number < std::ssize(tree.people()); ++number) {
-    if (!scope.Has(number)) continue;
-    const Genealogy::Person& person = tree.people()[number];
-    absl::InlinedVector<int, 2> parent_families;
-    for (const Genealogy::ChildLink& home : person.parent_families)
-      parent_families.push_back(home.family);
-    FindOneSided(tree, *person.record, "parent_family_list", std::move(parent_families), findings);
-    FindOneSided(tree, *person.record, "family_list", person.families, findings);
+  for (const PersonId id : tree.people().ids()) {
+    if (!scope.Has(id)) continue;
+    const Person& person = tree[id];
+    absl::InlinedVector<FamilyId, 2> parent_families;
+    for (const ChildLink& own : person.parent_families) parent_families.push_back(own.family);
+    FindOneSided(tree, *person.record, field::kParentFamilyList, std::move(parent_families),
+                 findings);
+    FindOneSided(tree, *person.record, field::kFamilyList, person.families, findings);
     dangling.In(*person.record);
     if (scope.is_whole()) continue;
-    for (const int event : person.events) dangling.In(*tree.events()[event].record);
+    for (const EventId event : person.events) dangling.In(*tree[event].record);
   }
-  for (const Genealogy::Family& family : tree.families()) {
+  for (const FamilyId id : tree.families().ids()) {
+    const Family& family = tree[id];
     if (scope.HasParentOf(family)) dangling.In(*family.record);
   }
   for (const model::RecordTypeNames& names : model::kRecordTypes) {

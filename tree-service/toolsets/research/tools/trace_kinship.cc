@@ -1,6 +1,6 @@
 #include "common/catalog/schema.h"
 #include "tree-service/toolsets/research/kin_names.h"
-#include "tree-service/toolsets/research/tool_list.h"
+#include "tree-service/toolsets/research/toolset.h"
 #include "tree-service/wording/phrases.h"
 
 namespace gramps_mcp::tree_service::research {
@@ -12,7 +12,7 @@ struct Kin {
   Json blood = false;
 };
 
-Kin FindKin(const Genealogy& tree, int from, int to) {
+Kin FindKin(const Genealogy& tree, PersonId from, PersonId to) {
   Kin kin;
   for (const Descent loosest : {Descent::kBirth, Descent::kUnknown, Descent::kOther}) {
     kin.path = PathThroughAncestor(tree, from, to, loosest);
@@ -26,7 +26,7 @@ Kin FindKin(const Genealogy& tree, int from, int to) {
   return kin;
 }
 
-Json PathAsJson(const Genealogy& tree, int from, const KinPath& path) {
+Json PathAsJson(const Genealogy& tree, PersonId from, const KinPath& path) {
   const Phrases phrases(tree);
   Json people = Json::array({phrases.Person(from)});
   for (KinStep step : path) {
@@ -37,17 +37,22 @@ Json PathAsJson(const Genealogy& tree, int from, const KinPath& path) {
   return people;
 }
 
-absl::StatusOr<Json> TraceKinship(const View& view, const catalog::ToolCall& call) {
-  ASSIGN_OR_RETURN(const int first,
-                   view.FindPerson(json::Text(json::At(call.arguments, "person1"))));
-  ASSIGN_OR_RETURN(const int second,
-                   view.FindPerson(json::Text(json::At(call.arguments, "person2"))));
+struct KinshipArguments : catalog::Arguments {
+  std::string person1 = Required("person1", schema::ShortString("A Gramps id or handle."));
+  std::string person2 = Required("person2", schema::ShortString("The same."));
+};
+
+absl::StatusOr<Json> TraceKinship(const View& view, const catalog::ToolCall& /*call*/,
+                                  const KinshipArguments& arguments) {
+  ASSIGN_OR_RETURN(const PersonId first, view.FindPerson(arguments.person1));
+  ASSIGN_OR_RETURN(const PersonId second, view.FindPerson(arguments.person2));
   const Genealogy& tree = view.genealogy();
   const Phrases phrases(tree);
   // Always from the same end, so that among equal paths both directions get the same.
-  Kin kin = FindKin(tree, std::min(first, second), std::max(first, second));
+  const bool backwards = tree.people().Precedes(second, first);
+  Kin kin = backwards ? FindKin(tree, second, first) : FindKin(tree, first, second);
   for (std::optional<KinPath>* path : {&kin.path, &kin.nearer}) {
-    if (*path && second < first) *path = ReversedPath(**path, second);
+    if (*path && backwards) *path = ReversedPath(**path, second);
   }
   if (!kin.path) {
     return Json{
@@ -70,26 +75,24 @@ absl::StatusOr<Json> TraceKinship(const View& view, const catalog::ToolCall& cal
   return result;
 }
 
-}  // namespace
-
-catalog::Tool KinshipTool(TreeReader& reader) {
+catalog::Tool KinshipTool(const Toolset& toolset) {
   using namespace schema;  // NOLINT(google-build-using-namespace)
-  return OnView(
+  return OnView<KinshipArguments>(
       {.name = "trace_kinship",
        .title = "Trace how two people are related",
        .description =
            "Says what person2 is to person1, and gives the `path` person by person, at any depth. "
            "It prefers a line by birth (`blood`), then adoption and step links, then marriages.",
-       .properties = {{"person1", ShortString("A Gramps id or handle.")},
-                      {"person2", ShortString("The same.")}},
-       .required = {"person1", "person2"},
        .output_schema =
            Object({{"relationship", String()},
                    {"blood", OrNull(Of("boolean"))},
                    {"path", List(PersonSchema({{"as", String()}, {"link", String()}}))},
                    {"also", String()},
                    {"summary", String()}})},
-      reader, TraceKinship);
+      toolset.reader, TraceKinship);
 }
 
+const ListedTool kKinship(4, KinshipTool);
+
+}  // namespace
 }  // namespace gramps_mcp::tree_service::research

@@ -5,7 +5,7 @@
 #include "common/catalog/paging.h"
 #include "tree-service/toolsets/research/checks/finding.h"
 #include "tree-service/toolsets/research/lineage.h"
-#include "tree-service/toolsets/research/tool_list.h"
+#include "tree-service/toolsets/research/toolset.h"
 
 namespace gramps_mcp::tree_service::research {
 namespace {
@@ -14,7 +14,7 @@ constexpr int kUsualFindings = 25;
 
 struct TreeCheck {
   std::string_view name;
-  void (*run)(const Genealogy&, const Scope&, Findings&);
+  void (*run)(const View&, const Scope&, Findings&);
 };
 constexpr std::array<TreeCheck, 5> kTreeChecks = {{{"dates", CheckDates},
                                                    {"links", CheckLinks},
@@ -27,15 +27,30 @@ constexpr std::array<std::string_view, 6> kKindNames = {"impossible", "broken", 
                                                         "unlikely",   "gap",    "uncited"};
 constexpr std::array kChecksOfKinds = {"dates", "links", "duplicates", "dates", "gaps", "sources"};
 
-absl::StatusOr<Scope> ReadScope(const View& view, const Json& arguments) {
-  if (!arguments.contains("person")) {
-    if (!arguments.contains("direction") && !arguments.contains("generations")) return Scope();
+Json ChecksSchema() {
+  const auto names = std::views::transform(kTreeChecks, &TreeCheck::name);
+  return schema::List(schema::Choice({names.begin(), names.end()}), "Default all.");
+}
+
+struct CheckTreeArguments : catalog::Arguments {
+  std::vector<std::string> checks = OrEmpty<std::vector<std::string>>("checks", ChecksSchema());
+  std::optional<std::string> person =
+      Optional("person", schema::ShortString("A Gramps id or handle, to check only their line."));
+  std::optional<std::string> direction =
+      Optional("direction", schema::Choice({"ancestors", "descendants"}, "Default ancestors."));
+  std::optional<int> generations =
+      Optional<int>("generations", schema::Between(0, kMaxGenerations, "Default all."));
+  catalog::PageRequest page = Page(catalog::Paging::LimitSchema(kUsualFindings, 200));
+};
+
+absl::StatusOr<Scope> ReadScope(const View& view, const CheckTreeArguments& arguments) {
+  if (!arguments.person) {
+    if (!arguments.direction && !arguments.generations) return Scope();
     return Invalid("`direction` and `generations` need a `person` to start from.");
   }
-  ASSIGN_OR_RETURN(const int person, view.FindPerson(json::Text(arguments["person"])));
-  return ScopeOfLineage(
-      view.genealogy(), person, json::At(arguments, "direction") != "descendants",
-      static_cast<int>(json::Integer(json::At(arguments, "generations"), kMaxGenerations)));
+  ASSIGN_OR_RETURN(const PersonId person, view.FindPerson(*arguments.person));
+  return Scope(view.genealogy(), person, arguments.direction != "descendants",
+               arguments.generations.value_or(kMaxGenerations));
 }
 
 Json FindingAsJson(const Phrases& phrases, const Finding& finding) {
@@ -51,19 +66,20 @@ Json FindingAsJson(const Phrases& phrases, const Finding& finding) {
           {"next_step", words.next_step}};
 }
 
-absl::StatusOr<Json> CheckTree(const View& view, const catalog::ToolCall& call) {
-  ASSIGN_OR_RETURN(const Scope scope, ReadScope(view, call.arguments));
+absl::StatusOr<Json> CheckTree(const View& view, const catalog::ToolCall& call,
+                               const CheckTreeArguments& arguments) {
+  ASSIGN_OR_RETURN(const Scope scope, ReadScope(view, arguments));
   ASSIGN_OR_RETURN(const catalog::Paging paging,
-                   catalog::Paging::Of(call.arguments, kUsualFindings));
+                   catalog::Paging::Of(arguments.page, kUsualFindings));
   const Genealogy& tree = view.genealogy();
-  const Json& wanted = json::At(call.arguments, "checks");
+
   Findings findings;
   Json counts;
   for (const TreeCheck& check : kTreeChecks) {
-    if (!wanted.empty() && !json::Holds(wanted, check.name)) continue;
+    if (!arguments.checks.empty() && !absl::c_contains(arguments.checks, check.name)) continue;
     RETURN_IF_ERROR(call.call.deadline.Check());
     const size_t before = findings.size();
-    check.run(tree, scope, findings);
+    check.run(view, scope, findings);
     counts[check.name] = findings.size() - before;
   }
   std::vector<size_t> order(findings.size());
@@ -74,28 +90,16 @@ absl::StatusOr<Json> CheckTree(const View& view, const catalog::ToolCall& call) 
   Json result = paging.Page("findings", order,
                             [&](size_t at) { return FindingAsJson(Phrases(tree), findings[at]); });
   result["counts"] = counts;
-  const auto people =
-      std::ranges::count_if(std::views::iota(0, static_cast<int>(tree.people().size())),
-                            [&](int person) { return scope.Has(person); });
+  const auto people = std::ranges::count_if(tree.people().ids(),
+                                            [&](PersonId person) { return scope.Has(person); });
   result["checked"] = absl::StrCat(absl::StrJoin(json::MemberNames(counts), ", "), " of ",
                                    Counted(people, "person", "people"));
   return result;
 }
 
-}  // namespace
-
-Scope ScopeOfLineage(const Genealogy& tree, int person, bool upwards, int generations) {
-  std::vector<int> distances(tree.people().size(), kNone);
-  for (const LineageRow& row : WalkLineage(tree, person, upwards, generations)) {
-    if (row.same_as == kNone) distances[row.person] = row.generation;
-  }
-  return Scope(std::move(distances));
-}
-
-catalog::Tool CheckTreeTool(TreeReader& reader) {
+catalog::Tool CheckTreeTool(const Toolset& toolset) {
   using namespace schema;  // NOLINT(google-build-using-namespace)
-  const auto names = std::views::transform(kTreeChecks, &TreeCheck::name);
-  return OnView(
+  return OnView<CheckTreeArguments>(
       {.name = "check_tree",
        .title = "Check the tree",
        .description =
@@ -103,12 +107,6 @@ catalog::Tool CheckTreeTool(TreeReader& reader) {
            "with evidence and a next step. dates: impossible, then unlikely. links: dangling, "
            "one-sided, loops. duplicates: people, places, sources. sources: uncited events. gaps: "
            "what to research next, nearest ancestors first.",
-       .properties = {{"checks", List(Choice({names.begin(), names.end()}), "Default all.")},
-                      {"person", ShortString("A Gramps id or handle, to check only their line.")},
-                      {"direction", Choice({"ancestors", "descendants"}, "Default ancestors.")},
-                      {"generations", Between(0, kMaxGenerations, "Default all.")},
-                      {"limit", catalog::Paging::LimitSchema(kUsualFindings, 200)},
-                      {"cursor", catalog::Paging::CursorSchema()}},
        .output_schema =
            catalog::Paging::ResultSchema({{"counts", Of("object")},
                                           {"checked", String()},
@@ -118,7 +116,10 @@ catalog::Tool CheckTreeTool(TreeReader& reader) {
                                                                     {"ids", List(String())},
                                                                     {"evidence", List(String())},
                                                                     {"next_step", String()}}))}})},
-      reader, CheckTree);
+      toolset.reader, CheckTree);
 }
 
+const ListedTool kCheckTree(5, CheckTreeTool);
+
+}  // namespace
 }  // namespace gramps_mcp::tree_service::research

@@ -9,21 +9,21 @@
 namespace gramps_mcp::tree_service {
 namespace {
 
-DateRange WhenOf(std::string_view text) {
+DateRange RangeOf(std::string_view text) {
   const std::string packed = model::Pack(Must(model::ParseDate(text)).ToJson());
-  return DateRange::Of(model::Packed(packed.data()));
+  return DateRange::Of({model::Packed(packed.data())});
 }
 
-TEST(WhenTest, ADateCoversAllThatItMayMean) {
-  EXPECT_EQ(WhenOf("1 January 2000").first, 2451545);
-  EXPECT_TRUE(WhenOf("4 March 1850").IsOneDay());
-  EXPECT_EQ(WhenOf("February 1904").last - WhenOf("February 1904").first, 28);
-  EXPECT_EQ(WhenOf("between 1842 and 1845").latest, WhenOf("31 December 1845").first);
-  EXPECT_EQ(WhenOf("5 October 1582 (Julian)").first, WhenOf("15 October 1582").first);
-  EXPECT_GT(SurelyAfter(WhenOf("1700"), WhenOf("1705")), 0);
+TEST(DateRangeTest, ADateCoversAllThatItMayMean) {
+  EXPECT_EQ(RangeOf("1 January 2000").first, 2451545);
+  EXPECT_TRUE(RangeOf("4 March 1850").IsOneDay());
+  EXPECT_EQ(RangeOf("February 1904").last - RangeOf("February 1904").first, 28);
+  EXPECT_EQ(RangeOf("between 1842 and 1845").latest, RangeOf("31 December 1845").first);
+  EXPECT_EQ(RangeOf("5 October 1582 (Julian)").first, RangeOf("15 October 1582").first);
+  EXPECT_GT(SurelyAfter(RangeOf("1700"), RangeOf("1705")), 0);
   for (const char* vague : {"after 1700", "about 1700", "estimated 1700"})
-    EXPECT_LE(SurelyAfter(WhenOf(vague), WhenOf("1705")), 0) << vague;
-  EXPECT_GT(SurelyAfter(WhenOf("before 1700"), WhenOf("1705")), 0);
+    EXPECT_LE(SurelyAfter(RangeOf(vague), RangeOf("1705")), 0) << vague;
+  EXPECT_GT(SurelyAfter(RangeOf("before 1700"), RangeOf("1705")), 0);
 }
 
 TEST(SpellingTest, VariantsAreAlikeAndOtherNamesAreNot) {

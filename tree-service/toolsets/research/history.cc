@@ -1,22 +1,19 @@
-// `get_history`: Gramps' own history, with our change sets as single entries.
+#include "tree-service/toolsets/research/history.h"
+
 #include "absl/algorithm/container.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
-#include "common/catalog/paging.h"
 #include "common/store/write_keys.h"
 #include "gramps_mcp/v1/changes.pb.h"
-#include "tree-service/toolsets/research/tool_list.h"
 #include "tree-service/wording/phrases.h"
 
 namespace gramps_mcp::tree_service::research {
 namespace {
 
-constexpr int kUsualEntries = 10;
 constexpr int kTransactionsPerPage = 25;
 constexpr int kMaxPagesRead = 40;
-constexpr size_t kMaxLinesPerEntry = 12;
 constexpr size_t kLongestLineBytes = 400;
 // A commit's requests follow its start by at most this, clocks that differ included.
 constexpr absl::Duration kCommitSpan = absl::Minutes(30);
@@ -40,7 +37,7 @@ void AddChange(const Json& row, Transaction& transaction) {
       model::RecordTypeNamed(json::Text(json::At(row, "obj_class")));
   if (!type) return;
   const auto stored = [&](const char* name) {
-    return json::At(row, name).contains("handle") ? row[name] : Json();
+    return json::At(row, name).contains(field::kHandle) ? row[name] : Json();
   };
   const model::RecordKey key{*type, json::Text(json::At(row, "obj_handle"))};
   const auto same = std::ranges::find(transaction.changes, key, &Transaction::Change::key);
@@ -66,9 +63,9 @@ Transaction ReadTransaction(const Json& row, bool of_record) {
 }
 
 // Finds the change set that a transaction belongs to.
-class OurSets {
+class ChangeSetFinder {
  public:
-  OurSets(store::Store& store, std::string tree) : store_(store), tree_(std::move(tree)) {}
+  ChangeSetFinder(store::Store& store, std::string tree) : store_(store), tree_(std::move(tree)) {}
 
   // Null if it is somebody else's.
   absl::StatusOr<const v1::Journal*> Of(const Transaction& transaction) {
@@ -96,7 +93,8 @@ class OurSets {
     return absl::c_any_of(transaction.changes, [&](const Transaction::Change& change) {
       return absl::c_any_of(attempt.changes(), [&](const v1::RecordChange& ours) {
         return ours.handle() == change.key.handle && ParseOrNull(ours.after()) == change.after &&
-               json::At(ParseOrNull(ours.before()), "change") == json::At(change.before, "change");
+               json::At(ParseOrNull(ours.before()), field::kChange) ==
+                   json::At(change.before, field::kChange);
       });
     });
   }
@@ -130,12 +128,13 @@ class HistoryWords {
   // "" if nothing that the caller may see has changed.
   std::string Line(const Transaction::Change& change) const {
     const auto& [key, old_json, new_json] = change;
-    const bool veiled = view_.hiding().any();
-    if (veiled && view_.VisibilityOf(key.type, key.handle) != model::Visibility::kShown) return "";
+    const bool redacted = view_.hiding().any();
+    if (redacted && view_.VisibilityOf(key.type, key.handle) != model::Visibility::kShown)
+      return "";
     const SharedRecord before = Shown(key.type, old_json), after = Shown(key.type, new_json);
     // An earlier state may tell of somebody whose link to the record is gone.
     const SharedRecord& named =
-        veiled ? view_.records().Find(key.type, key.handle) : (after ? after : before);
+        redacted ? view_.records().Find(key.type, key.handle) : (after ? after : before);
     if (!named) return "";
     const std::string what =
         absl::StrCat(model::NamesOf(key.type).noun, " ", phrases_.Label(*named));
@@ -147,9 +146,9 @@ class HistoryWords {
     for (const std::string& label : json::MemberNames(all)) {
       const Json &was = json::At(old_fields, label), &is = json::At(new_fields, label);
       if (was != is)
-        differences.push_back(veiled ? label : absl::StrCat(label, ": ", Difference(was, is)));
+        differences.push_back(redacted ? label : absl::StrCat(label, ": ", Difference(was, is)));
     }
-    if (differences.empty()) return veiled ? "" : "Saved " + what;
+    if (differences.empty()) return redacted ? "" : "Saved " + what;
     return absl::StrCat("Edited ", what, ": ", absl::StrJoin(differences, "; "));
   }
 
@@ -192,7 +191,7 @@ class HistoryReader {
         tree_(tree),
         record_(record),
         words_(view, types),
-        our_sets_(store, tree.id()) {}
+        change_sets_(store, tree.id()) {}
 
   // `before` is a time of Gramps', which also serves as the cursor: a position would tell how many
   // entries are hidden.
@@ -260,7 +259,7 @@ class HistoryReader {
     Json entry = {{"when", UtcTime(absl::FromUnixSeconds(static_cast<int64_t>(transaction.time)))},
                   {"who", transaction.user.empty() ? "unknown" : transaction.user},
                   {"changes", lines}};
-    ASSIGN_OR_RETURN(const v1::Journal* ours, our_sets_.Of(transaction));
+    ASSIGN_OR_RETURN(const v1::Journal* ours, change_sets_.Of(transaction));
     if (ours == nullptr) return entry;
     entry.update({{"who", ours->user()},
                   {"change_id", ours->change_id()},
@@ -274,66 +273,16 @@ class HistoryReader {
   gramps::Tree& tree_;
   const Record* record_;
   const HistoryWords words_;
-  OurSets our_sets_;
+  ChangeSetFinder change_sets_;
 };
-
-absl::StatusOr<Json> History(TreeReader& reader, const View& view, const catalog::ToolCall& call) {
-  const Json& arguments = call.arguments;
-  const Record* record = nullptr;
-  if (arguments.contains("id")) {
-    ASSIGN_OR_RETURN(record, view.Find(json::Text(arguments["id"])));
-    if (!model::FitsInPath(record->handle()))
-      return Invalid("Gramps cannot address this record's handle.");
-  }
-  std::optional<double> before;
-  if (arguments.contains("cursor") &&
-      !(absl::SimpleAtod(json::Text(arguments["cursor"]), &before.emplace()) && *before > 1 &&
-        *before < 1e11)) {
-    return Invalid("`cursor` must be the `next` of an earlier result.");
-  }
-  ASSIGN_OR_RETURN(gramps::Tree * tree, reader.trees().Find(call.tree));
-  ASSIGN_OR_RETURN(const model::TypeNames* types, tree->BuiltInTypes(call.call.deadline));
-  ASSIGN_OR_RETURN(Json result,
-                   HistoryReader(view, *types, *tree, reader.store(), record)
-                       .Read(json::Integer(json::At(arguments, "limit"), kUsualEntries), before,
-                             call.call.deadline));
-  for (Json& entry : result["entries"]) {
-    Json& lines = entry["changes"];
-    if (lines.size() <= kMaxLinesPerEntry) continue;
-    const size_t more = lines.size() - kMaxLinesPerEntry;
-    lines.erase(lines.begin() + kMaxLinesPerEntry, lines.end());
-    lines.push_back(absl::StrCat("and ", more, " more"));
-  }
-  if (result["entries"].empty()) {
-    result["note"] =
-        "Gramps Web's history shows no change to this. It has none for what was imported.";
-  }
-  return result;
-}
 
 }  // namespace
 
-catalog::Tool HistoryTool(TreeReader& reader) {
-  using namespace schema;  // NOLINT(google-build-using-namespace)
-  catalog::Tool tool = OnView(
-      {.name = "get_history",
-       .title = "Who changed what",
-       .description =
-           "Says who changed what and when, newest first, in the tree or in one record. A set from "
-           "apply_changes is one entry, with the `change_id` that undoes it. `total` counts "
-           "Gramps' own transactions.",
-       .properties = {{"id", ShortString("A Gramps id or handle. Default: the whole tree.")},
-                      {"limit", catalog::Paging::LimitSchema(kUsualEntries, 100)},
-                      {"cursor", catalog::Paging::CursorSchema()}},
-       .output_schema =
-           catalog::Paging::ResultSchema({{"entries", List(Object({{"when", String()},
-                                                                   {"who", String()},
-                                                                   {"changes", List(String())},
-                                                                   {"change_id", String()}}))},
-                                          {"note", String()}})},
-      reader, std::bind_front(History, std::ref(reader)));
-  tool.access = catalog::Access::kHistory;
-  return tool;
+absl::StatusOr<Json> ReadHistoryEntries(const View& view, const model::TypeNames& types,
+                                        gramps::Tree& tree, store::Store& store,
+                                        const Record* record, size_t limit,
+                                        std::optional<double> before, const Deadline& deadline) {
+  return HistoryReader(view, types, tree, store, record).Read(limit, before, deadline);
 }
 
 }  // namespace gramps_mcp::tree_service::research

@@ -3,6 +3,7 @@
 #include "common/model/packed.h"
 #include "tests/support/test_support.h"
 #include "tree-service/snapshot/shared_list.h"
+#include "tree-service/snapshot/shared_map.h"
 
 namespace gramps_mcp::tree_service {
 namespace {
@@ -44,6 +45,41 @@ TEST(SharedListTest, BehavesLikeAVectorAndLeavesItsCopiesAlone) {
     ASSERT_EQ(list.size(), expected.size());
   }
   for (int position = 0; position < 600; ++position) ASSERT_EQ(copy[position], position);
+}
+
+TEST(SharedListTest, FindsTheDifferencesAndSkipsWhatIsShared) {
+  std::vector<int> evens(5000);
+  for (int at = 0; at < 5000; ++at) evens[at] = 2 * at;
+  const SharedList<int> before(evens);
+  SharedList<int> after = before;
+  after.Insert(4000, 7999);
+  after.Erase(256);
+  for (const SharedList<int>& base : {before, SharedList<int>(evens)}) {
+    std::vector<int> found;
+    size_t compared = 0;
+    after.ForEachDifference(
+        base, [&](int item) { return ++compared, item; },
+        [&](const int* was, const int* is) { found.push_back(was != nullptr ? -*was : *is); });
+    EXPECT_THAT(found, ElementsAre(-512, 7999));
+    EXPECT_EQ(compared < 1500, &base[0] == &before[0]);
+  }
+}
+
+TEST(SharedMapTest, GrowsAndLeavesItsCopiesAlone) {
+  SharedMap<std::string, int> before;
+  for (int number = 0; number < 500; ++number) before.Set(absl::StrCat(number), number);
+  SharedMap<std::string, int> after = before;
+  after.Erase("7");
+  for (int number = 400; number < 3000; ++number) after.Set(absl::StrCat(number), -number);
+  EXPECT_EQ(before.size(), 500);
+  EXPECT_EQ(after.size(), 2999);
+  for (int number = 0; number < 3000; ++number) {
+    const auto in = [&](const auto& map) {
+      return map.Find(absl::StrCat(number)) ? *map.Find(absl::StrCat(number)) : 1;
+    };
+    ASSERT_EQ(in(before), number < 500 ? number : 1);
+    ASSERT_EQ(in(after), number == 7 ? 1 : (number < 400 ? number : -number));
+  }
 }
 
 }  // namespace

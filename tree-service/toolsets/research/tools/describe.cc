@@ -1,0 +1,56 @@
+#include "common/base/text.h"
+#include "tree-service/toolsets/research/description.h"
+#include "tree-service/toolsets/research/toolset.h"
+
+namespace gramps_mcp::tree_service::research {
+namespace {
+
+struct DescribeArguments : catalog::Arguments {
+  std::string id =
+      Required("id", schema::ShortString("A Gramps id such as I0044, a handle, or a tag's name."));
+  std::optional<std::string> cursor = Optional("cursor", catalog::Paging::CursorSchema());
+};
+
+std::string PageInGrampsWeb(const Record& record) {
+  if (record.type() == model::RecordType::kTag) return "settings";  // A tag has no page of its own.
+  return absl::StrCat(NamesOf(record.type()).noun, "/", UrlEncode(record.id()));
+}
+
+catalog::Tool DescribeTool(const Toolset& toolset) {
+  using namespace schema;  // NOLINT(google-build-using-namespace)
+  Json fields = {{"details", Of("object")}};
+  for (const char* name : {"id", "type", "link", "name", "life", "title"}) fields[name] = String();
+  for (const char* name : {"events", "parents", "partners", "children", "referred_by"})
+    fields[name] = List(Of("object"));
+  const auto answer = [&trees = toolset.reader.trees(), web_urls = toolset.web_urls,
+                       annotators = toolset.links.annotators](
+                          const View& view, const catalog::ToolCall& call,
+                          const DescribeArguments& arguments) -> absl::StatusOr<Json> {
+    ASSIGN_OR_RETURN(const Record* record, view.Find(arguments.id));
+    ASSIGN_OR_RETURN(
+        const catalog::Paging paging,
+        catalog::Paging::Of(catalog::PageRequest{.cursor = arguments.cursor}, kUsualReferrers));
+    ASSIGN_OR_RETURN(const gramps::Tree* tree, trees.Find(call.tree));
+    Json description = Describe(view, *record, paging);
+    const std::string& url = tree->config().url;
+    description["link"] = absl::StrCat(web_urls.contains(url) ? web_urls.at(url) : url, "/",
+                                       PageInGrampsWeb(*record));
+    for (const Annotator& annotate : annotators) annotate(call, view, *record, description);
+    return description;
+  };
+  return OnView<DescribeArguments>(
+      {.name = "describe",
+       .title = "Describe a record",
+       .description =
+           "Gives any record in words, with its link in Gramps Web. A person: names, events with "
+           "places and sources, parents, siblings, partners, children, notes, media. Others: their "
+           "content and what refers to them, such as a repository's sources or a source's "
+           "documents. Notes are excerpts until you describe them.",
+       .output_schema = catalog::Paging::ResultSchema(std::move(fields))},
+      toolset.reader, answer);
+}
+
+const ListedTool kDescribe(2, DescribeTool);
+
+}  // namespace
+}  // namespace gramps_mcp::tree_service::research
