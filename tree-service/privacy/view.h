@@ -19,7 +19,7 @@ class View {
 
   // The view of all of a snapshot.
   View(const std::shared_ptr<const Snapshot>& whole, int today)
-      : View(View({}, today), whole, whole->ChangesSince(nullptr)) {}
+      : View(View(PrivacyPolicy(), today), whole, whole->ChangesSince(nullptr)) {}
 
   const Snapshot& records() const { return *records_; }
   const Population& population() const { return population_; }

@@ -77,11 +77,13 @@ absl::StatusOr<Json> SimilarPeople(Graph& graph, const RecordsType& type, const 
                                    size_t limit) {
   ASSIGN_OR_RETURN(const View* view, graph.context().view());
   const Genealogy& tree = view->genealogy();
-  const int person = tree.NumberOf(model::RecordType::kPerson, node.end.handle());
+  const PersonId person = *tree.people().Find(node.end.handle());
+  std::vector<PersonId> people;
+  std::ranges::copy(tree.people().ids(), std::back_inserter(people));
   Ranked ranked;
-  for (int other = 0; other < std::ssize(tree.people()); ++other) {
+  for (int other = 0; other < std::ssize(people); ++other) {
     const double points =
-        other == person ? 0 : ComparePeople({&tree, person}, {&tree, other}).points;
+        people[other] == person ? 0 : ComparePeople({&tree, person}, {&tree, people[other]}).points;
     if (points > 0) ranked.emplace_back(points / (points + kDuplicatePoints), other);
   }
   KeepBest(ranked, limit);
@@ -89,7 +91,7 @@ absl::StatusOr<Json> SimilarPeople(Graph& graph, const RecordsType& type, const 
   for (const auto& [score, other] : ranked) {
     RecordsEnd end;
     end.set_type(type.name);
-    end.set_handle(tree.people()[other].record->handle());
+    end.set_handle(tree[people[other]].record->handle());
     ASSIGN_OR_RETURN(const std::optional<Node> found, graph.Get(end));
     similar.push_back({found->instance, Rounded(score)});
   }

@@ -48,7 +48,7 @@ Alive AliveIn(const Genealogy& tree, PersonId id, int year) {
         saw(born, Years(12));
     }
   }
-  const PersonId start = FirstDayOf(year), end = FirstDayOf(year + 1) - 1;
+  const int start = FirstDayOf(year), end = FirstDayOf(year + 1) - 1;
   if (last_sign == kDawnOfTime || person.born.earliest > end || person.died.latest < start)
     return Alive::kNo;
   if (born_by <= end && lived_until >= start) return Alive::kCertain;
