@@ -1,48 +1,23 @@
 #include "common/base/text.h"
 
 #include <unicode/locid.h>
-#include <unicode/translit.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
+#include <utility>
 
-#include "absl/log/check.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "common/base/json.h"
+#include "common/base/folding.h"
 
 namespace gramps_mcp {
 namespace {
-
-class Transliteration {
- public:
-  explicit Transliteration(const char* rules) {
-    UErrorCode error = U_ZERO_ERROR;
-    icu_.reset(icu::Transliterator::createInstance(rules, UTRANS_FORWARD, error));
-    CHECK(icu_ != nullptr) << rules;
-  }
-
-  std::string operator()(std::string_view text) const {
-    icu::UnicodeString letters = icu::UnicodeString::fromUTF8(text);
-    icu_->transliterate(letters);
-    std::string result;
-    return letters.toUTF8String(result);
-  }
-
- private:
-  std::unique_ptr<icu::Transliterator> icu_;
-};
-
-bool IsAscii(std::string_view text) { return std::ranges::all_of(text, absl::ascii_isascii); }
-
-std::string InLatin(std::string_view text) {
-  static const Transliteration kToLatin("NFKC; Any-Latin; Latin-ASCII; Lower");
-  return kToLatin(text);
-}
 
 struct Control {
   unsigned code = 0;
@@ -67,9 +42,10 @@ Control LeadingControl(std::string_view text) {
 std::string Shorten(std::string_view text, size_t limit) {
   size_t end = std::min(limit, text.size());
   while (end > 0 && end < text.size() && (text[end] & 0xC0) == 0x80) --end;
-  // The JSON library knows how to mend UTF-8.
-  return absl::StrCat(json::Text(ParseOrNull(Dump(text.substr(0, end)))),
-                      end < text.size() ? "…" : "");
+  std::string shortened;  // The conversion puts U+FFFD in place of what is not UTF-8.
+  icu::UnicodeString::fromUTF8(text.substr(0, end)).toUTF8String(shortened);
+  if (end < text.size()) shortened += "…";
+  return shortened;
 }
 
 size_t Characters(std::string_view text) {
@@ -110,18 +86,14 @@ std::string OneLine(std::string_view text) {
   return line;
 }
 
-std::string Fold(std::string_view text) {
-  if (IsAscii(text)) return absl::AsciiStrToLower(text);
-  static const Transliteration kFolding("NFKC; Latin-ASCII; Lower");
-  return kFolding(text);
-}
+std::string Fold(std::string_view text) { return Fold(text, Folding::kLatinAccents); }
 
 std::vector<std::string> PlainWords(std::string_view text) {
   std::vector<std::string> words;
-  // ICU is slow, so it gets only the pieces that need it.
+  // Folding is slow except for ASCII, so each piece is folded by itself.
   for (const std::string_view piece : absl::StrSplit(text, absl::ByAsciiWhitespace())) {
     std::string word;
-    for (const char c : (IsAscii(piece) ? absl::AsciiStrToLower(piece) : InLatin(piece)) + ' ') {
+    for (const char c : Fold(piece, Folding::kToLatin) + ' ') {
       if (absl::ascii_isalnum(c) || !absl::ascii_isascii(c)) {
         word += c;
       } else if (c != '\'' && !word.empty()) {
