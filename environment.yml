@@ -10,6 +10,7 @@ dependencies:
   - ninja
   - ccache
   - mold
+  - patchelf
   - pkg-config
   # Libraries
   - libgrpc >=1.83,<2
@@ -23,6 +24,7 @@ dependencies:
   - jwt-cpp >=0.7
   - prometheus-cpp >=1.3
   - libsqlite
+  - sqlitecpp >=3.3
   - cli11 >=2.4
   - zlib
   - icu

@@ -5,6 +5,9 @@ foreach(package OpenSSL CURL SQLite3)
   find_package(${package} REQUIRED)
 endforeach()
 
+# Its own CMake files name a target of FindSQLite3 that CMake 4.3 deprecated.
+find_library(SQLITECPP_LIBRARY SQLiteCpp REQUIRED)
+
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 
 foreach(codec turbojpeg png tiff webp)

@@ -10,7 +10,8 @@ set(top "${output}/gramps-mcp")
 # Finds the conda package that installed each of `libraries`, and credits it.
 function(write_credits libraries)
   set(credits "# Bundled libraries\n\n")
-  string(APPEND credits "These are conda-forge's builds, unchanged; its recipes name their sources.\n"
+  string(APPEND credits "These are conda-forge's builds; its recipes name their sources. They are\n"
+    "unchanged, except that SQLiteCpp looks for SQLite beside itself.\n"
     "The texts of their licences are in `licenses/`, where the package has one.\n\n"
     "| Package | Version | Licence | In `lib/` |\n|---|---|---|---|\n")
   set(compiled_in cli11 cpp-httplib jwt-cpp nlohmann_json)
@@ -67,13 +68,22 @@ file(RPATH_SET FILE "${top}/bin/gramps-mcp" NEW_RPATH "$ORIGIN/../lib")
 
 set(CMAKE_OBJDUMP "${toolchain}/bin/objdump")
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES "${BINARY}" RESOLVED_DEPENDENCIES_VAR paths
-  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|util)\\.so")
+  PRE_EXCLUDE_REGEXES "^/" "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|util)\\.so")
 set(libraries "")
 foreach(path IN LISTS paths)
   cmake_path(GET path FILENAME library)
   file(COPY_FILE "${path}" "${top}/lib/${library}")
   list(APPEND libraries ${library})
 endforeach()
+# conda-forge's SQLiteCpp names SQLite by its absolute path in the toolchain.
+find_program(patchelf patchelf HINTS "${toolchain}/bin" REQUIRED)
+set(sqlitecpp "${top}/lib/libSQLiteCpp.so.0")
+execute_process(COMMAND "${patchelf}" --print-needed "${sqlitecpp}" OUTPUT_VARIABLE needed
+  COMMAND_ERROR_IS_FATAL ANY)
+if(needed MATCHES "(/[^\n]*/libsqlite3[^\n]*)")
+  execute_process(COMMAND "${patchelf}" --replace-needed "${CMAKE_MATCH_1}" libsqlite3.so.0 "${sqlitecpp}"
+    COMMAND_ERROR_IS_FATAL ANY)
+endif()
 write_credits("${libraries}")
 
 file(WRITE "${top}/README.md" [[
