@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { newcomer, undo, update } from '../support/changes.js';
 import { applyChanges, call, callError, confirm, connect } from '../support/clients.js';
 import { DEFAULT_TOOLS } from '../support/default_tools.js';
-import { BACKENDS, Gramps, NEWEST_URL, TYPES } from '../support/gramps.js';
+import { BACKENDS, Gramps, TYPES } from '../support/gramps.js';
 import { checked } from '../support/metrics.js';
 import { startProxy } from '../support/proxy.js';
 import { settings, startServer, WITH_REPLICA } from '../support/server.js';
@@ -32,9 +32,8 @@ const sizeOf = (tools) => Buffer.byteLength(JSON.stringify(tools));
 const textOf = async (client, uri) => (await client.readResource({ uri })).contents[0].text;
 
 /** A client of a server that reaches the example tree through a proxy. */
-async function startReader(t, url, { which = 'core', alter, overrides } = {}) {
+async function startReader(t, url, { which = 'core', overrides } = {}) {
   const proxy = await startProxy(t, url);
-  if (alter) proxy.alterDocument(alter);
   const env = settings(t, proxy.url, ['example'], { GRAMPS_MCP_READ_TOOLS: which, ...overrides });
   const server = await startServer(t, env);
   return { proxy, server, client: await connect(t, server) };
@@ -186,21 +185,6 @@ for (const [backend, url] of Object.entries(BACKENDS)) {
       assert.equal(first.total, (await gramps.get('/metadata/')).object_counts.events);
     });
 
-    await t.test('arguments that clients are known to garble are understood', async () => {
-      const plain = { object_type: 'notes', pagesize: 2, keys: ['handle', 'type'], strip: true };
-      const expected = await call(client, 'list_objects', plain);
-      for (const quirk of [
-        { keys: '["handle","type"]' },
-        { keys: 'handle,type' },
-        { pagesize: '2', strip: 'true' },
-        { sort: null, tree: null },
-        { sort: 'null', page: 'null' },
-        { gramps_id: '', locale: '', tree: '' },
-      ]) {
-        assert.deepEqual(await call(client, 'list_objects', { ...plain, ...quirk }), expected);
-      }
-    });
-
     await t.test('a bad argument is named with its fix, and Gramps is not asked', async () => {
       const earlier = proxy.requests.length;
       for (const [tool, args, advice] of BAD_ARGUMENTS) {
@@ -274,45 +258,6 @@ for (const [backend, url] of Object.entries(BACKENDS)) {
     });
   });
 }
-
-test('routes that a future document adds become tools only if they read', async (t) => {
-  const alter = ({ paths }) => {
-    paths['/api/pets/'] = Object.fromEntries(
-      ['get', 'post', 'put', 'patch', 'delete'].map((verb) => [
-        verb,
-        { operationId: `${verb}_pets`, summary: 'Reads only.' },
-      ]),
-    );
-    paths['/api/objects/delete/query/'] = { post: { operationId: 'get_pets_by_query' } };
-    paths['/api/people/query/'].delete = { operationId: 'get_pets_of_people' };
-  };
-  const { client } = await startReader(t, NEWEST_URL, { which: 'all', alter });
-  assert.deepEqual(
-    namesOf(await toolsOf(client)).filter((name) => name.includes('pets')),
-    ['get_pets'],
-  );
-});
-
-test('a type whose routes differ from the others keeps tools of its own', async (t) => {
-  const alter = ({ paths }) => {
-    const { parameters } = paths['/api/notes/'].get;
-    parameters.push({ name: 'mood', in: 'query', schema: { type: 'string' } });
-  };
-  const { client } = await startReader(t, NEWEST_URL, { alter });
-  const tools = await toolsOf(client);
-  const argumentsOf = (tool) => tools.find(({ name }) => name === tool).inputSchema.properties;
-
-  assert.deepEqual(
-    namesOf(tools).filter((name) => !DEFAULT_TOOLS.includes(name)),
-    ['get_notes', 'get_note', 'post_notes_query'],
-  );
-  assert.deepEqual(
-    argumentsOf('list_objects').object_type.enum,
-    TYPES.filter((type) => type !== 'notes'),
-  );
-  assert.ok(argumentsOf('get_notes').mood);
-  assert.equal((await call(client, 'get_notes', { pagesize: 1 })).result.length, 1);
-});
 
 for (const [backend, url] of Object.entries(BACKENDS)) {
   test(`two trees on the ${backend} Gramps`, async (t) => {

@@ -28,7 +28,8 @@ const char* EncodingOf(std::span<const char> file) {
   return error == U_INVALID_CHAR_FOUND ? "windows-1252" : "UTF-8";
 }
 
-// After a paragraph if one ends late enough, or else after a line, a word or a character.
+// A page ends after a paragraph if one ends in its second half, or else after a line, a word or a
+// character.
 size_t EndOfPage(std::string_view text) {
   if (text.size() <= kTextPageBytes) return text.size();
   for (const std::string_view gap : {"\n\n", "\n", " "}) {

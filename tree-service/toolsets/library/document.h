@@ -17,7 +17,7 @@ struct Document {
   std::vector<std::string> pages;  // In UTF-8. Empty for one without text.
 };
 
-// A text file in UTF-8, UTF-16 or Windows-1252, cut into pages at form feeds and where they fill.
+// A text file in UTF-8, UTF-16 or Windows-1252, cut into pages at form feeds and by size.
 absl::StatusOr<Document> DocumentOfText(std::string_view file);
 
 // RESOURCE_EXHAUSTED above `kMaxPages`.

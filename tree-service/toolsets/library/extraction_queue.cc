@@ -1,7 +1,5 @@
 #include "tree-service/toolsets/library/extraction_queue.h"
 
-#include "absl/time/clock.h"
-
 namespace gramps_mcp::tree_service::library {
 namespace {
 
@@ -19,12 +17,12 @@ ExtractionQueue::~ExtractionQueue() {
 }
 
 absl::StatusOr<std::optional<Document>> ExtractionQueue::Get(const MediaFile& file, PageRange range,
-                                                             Need need) {
+                                                             Priority priority) {
   ASSIGN_OR_RETURN(std::optional<Document> document, cache_.Get(file.content_key, range));
   if (document) return document;
   const MutexLock lock(mutex_);
   RETURN_IF_ERROR(RecentFailure(file));
-  Lane& lane = lanes_[static_cast<size_t>(need)];
+  Lane& lane = lanes_[static_cast<size_t>(priority)];
   if (lane.record_keys.insert(file.record_key).second) {
     lane.by_tree[file.tree].push_back(file);
     if (!lane.thread.joinable()) lane.thread = std::jthread([this, &lane] { Work(lane); });
@@ -33,11 +31,11 @@ absl::StatusOr<std::optional<Document>> ExtractionQueue::Get(const MediaFile& fi
   return std::nullopt;
 }
 
-void ExtractionQueue::Await(const std::vector<MediaFile>& files, Need need,
+void ExtractionQueue::Await(const std::vector<MediaFile>& files, Priority priority,
                             const Deadline& deadline) {
   const MutexLock lock(mutex_);
   for (const MediaFile& file : files) {
-    while (lanes_[static_cast<size_t>(need)].record_keys.contains(file.record_key)) {
+    while (lanes_[static_cast<size_t>(priority)].record_keys.contains(file.record_key)) {
       if (!deadline.Check().ok()) return;
       changed_.Wait(mutex_, deadline);
     }
@@ -48,11 +46,11 @@ void ExtractionQueue::Work(Lane& lane) {
   while (const std::optional<MediaFile> file = TakeNext(lane)) {
     const absl::Status status = ExtractOnce(*file);
     const MutexLock lock(mutex_);
-    const absl::Time now = absl::Now();
+    const absl::Time now = clock_.TimeNow();
     if (!status.ok()) failures_.try_emplace(file->record_key, status, now + TimeToRemember(status));
     if (lane.by_tree.empty())
       std::erase_if(failures_, [&](const auto& failure) { return failure.second.until < now; });
-    contents_in_hand_.erase(file->content_key);
+    extracting_.erase(file->content_key);
     lane.record_keys.erase(file->record_key);
     changed_.NotifyAll();
   }
@@ -61,16 +59,16 @@ void ExtractionQueue::Work(Lane& lane) {
 std::optional<MediaFile> ExtractionQueue::TakeNext(Lane& lane) {
   const MutexLock lock(mutex_);
   while (!stopping_.stop_requested()) {
-    auto turn = lane.by_tree.upper_bound(lane.last_tree);
-    if (turn == lane.by_tree.end()) turn = lane.by_tree.begin();
-    if (turn == lane.by_tree.end() ||
-        !contents_in_hand_.insert(turn->second.front().content_key).second) {
+    auto next = lane.by_tree.upper_bound(lane.last_tree);
+    if (next == lane.by_tree.end()) next = lane.by_tree.begin();
+    if (next == lane.by_tree.end() ||
+        !extracting_.insert(next->second.front().content_key).second) {
       changed_.Wait(mutex_, absl::InfiniteDuration());
       continue;
     }
-    MediaFile file = std::move(turn->second.front());
-    turn->second.pop_front();
-    if (turn->second.empty()) lane.by_tree.erase(turn);
+    MediaFile file = std::move(next->second.front());
+    next->second.pop_front();
+    if (next->second.empty()) lane.by_tree.erase(next);
     lane.last_tree = file.tree;
     return file;
   }
@@ -93,7 +91,7 @@ absl::Status ExtractionQueue::ExtractOnce(const MediaFile& file) {
 absl::Status ExtractionQueue::RecentFailure(const MediaFile& file) {
   const auto failure = failures_.find(file.record_key);
   if (failure == failures_.end()) return absl::OkStatus();
-  if (absl::Now() < failure->second.until) return failure->second.status;
+  if (clock_.TimeNow() < failure->second.until) return failure->second.status;
   failures_.erase(failure);
   return absl::OkStatus();
 }

@@ -5,7 +5,7 @@
 #include <set>
 #include <thread>
 
-#include "tree-service/toolsets/library/files.h"
+#include "tree-service/toolsets/library/media_files.h"
 #include "tree-service/toolsets/library/text_cache.h"
 
 namespace gramps_mcp::tree_service::library {
@@ -14,19 +14,21 @@ namespace gramps_mcp::tree_service::library {
 // concurrent use.
 class ExtractionQueue {
  public:
-  // What someone asks for by name has a thread of its own, so it never waits for a whole library.
-  enum class Need { kByName, kForIndex };
+  // Each has its own thread, so that a file which a caller requested never waits for indexing.
+  enum class Priority { kRequested, kIndexing };
 
-  // `files` must outlive this object.
-  ExtractionQueue(Files& files, std::filesystem::path cache_directory)
-      : files_(files), cache_(std::move(cache_directory)) {}
+  // `files` and `clock` must outlive this object.
+  ExtractionQueue(MediaFiles& files, std::filesystem::path cache_directory, absl::Clock& clock)
+      : files_(files), clock_(clock), cache_(std::move(cache_directory), clock) {}
   ~ExtractionQueue();
 
-  // Nothing if it is yet to be extracted, which this sees to. A failure is remembered for a while.
-  absl::StatusOr<std::optional<Document>> Get(const MediaFile& file, PageRange range, Need need);
+  // If the text has not been extracted yet, queues the file and returns nothing. A failed
+  // extraction is remembered, and returned, for a while.
+  absl::StatusOr<std::optional<Document>> Get(const MediaFile& file, PageRange range,
+                                              Priority priority);
 
   // Returns when none of `files` is waiting to be extracted any more, or at the deadline.
-  void Await(const std::vector<MediaFile>& files, Need need, const Deadline& deadline);
+  void Await(const std::vector<MediaFile>& files, Priority priority, const Deadline& deadline);
 
  private:
   struct Lane {
@@ -45,14 +47,16 @@ class ExtractionQueue {
   absl::Status ExtractOnce(const MediaFile& file);
   absl::Status RecentFailure(const MediaFile& file) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
-  Files& files_;
+  MediaFiles& files_;
+  absl::Clock& clock_;
   TextCache cache_;
   std::stop_source stopping_;
   Mutex mutex_;
   Condition changed_;
   std::map<std::string, Failure> failures_ ABSL_GUARDED_BY(mutex_);  // By record key.
-  std::set<std::string> contents_in_hand_ ABSL_GUARDED_BY(mutex_);
-  std::array<Lane, 2> lanes_ ABSL_GUARDED_BY(mutex_);  // By need. Last, so its threads end first.
+  std::set<std::string> extracting_ ABSL_GUARDED_BY(mutex_);         // Content keys.
+  // By priority. Declared last, so that its threads end before the other members do.
+  std::array<Lane, 2> lanes_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace gramps_mcp::tree_service::library

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/catalog/catalog.h"
-#include "tree-service/toolsets/library/search.h"
+#include "tree-service/toolsets/library/index_pool.h"
 #include "tree-service/toolsets/support/research_links.h"
 #include "tree-service/toolsets/support/tree_reader.h"
 
@@ -13,27 +13,31 @@ class Library {
  public:
   // `reader` must outlive this object. Extracted text is kept in `data_dir`, if there is one.
   Library(TreeReader& reader, const std::filesystem::path& data_dir)
-      : reader_(reader), files_(reader.trees()), texts_(files_, data_dir), search_(texts_) {}
+      : reader_(reader),
+        files_(reader.trees()),
+        texts_(files_, data_dir, reader.clock()),
+        indexes_(texts_, reader.clock()) {}
 
   // This object must outlive `catalog`.
   void RegisterTools(catalog::Catalog& catalog);
 
-  // Gives a document's page count and table of contents. This object must outlive it.
+  // Adds a document's page count and table of contents to `describe`. This object must outlive it.
   Annotator MakeAnnotator();
 
- private:
-  absl::StatusOr<catalog::ToolResult> Search(const catalog::ToolCall& call);
-  absl::StatusOr<catalog::ToolResult> Read(const catalog::ToolCall& call);
-  absl::StatusOr<catalog::ToolResult> Show(const catalog::ToolCall& call);
+  // What the tools work with.
+  TreeReader& reader() { return reader_; }
+  MediaFiles& files() { return files_; }
+  IndexPool& indexes() { return indexes_; }
 
-  // Waits a few seconds for its extraction, and after that gives nothing.
+  // The text of a media record's file, or nothing if extracting it takes more than a few seconds.
   absl::StatusOr<std::optional<Document>> AwaitText(const catalog::ToolCall& call,
                                                     const Record& media, PageRange range);
 
+ private:
   TreeReader& reader_;
-  Files files_;
+  MediaFiles files_;
   ExtractionQueue texts_;
-  LibrarySearch search_;
+  IndexPool indexes_;
 };
 
 }  // namespace gramps_mcp::tree_service::library

@@ -29,7 +29,7 @@ constexpr std::string_view kPopplerAtBuild =
     ;
 
 absl::StatusOr<std::string> FindPoppler(std::string_view program) {
-  const char* path = std::getenv("PATH");  // NOLINT(concurrency-mt-unsafe): nothing sets any.
+  const char* path = std::getenv("PATH");  // NOLINT(concurrency-mt-unsafe): nothing calls setenv.
   const std::string directories =
       absl::StrCat(path == nullptr ? "/usr/bin:/usr/local/bin" : path, ":", kPopplerAtBuild);
   for (const std::string_view directory : absl::StrSplit(directories, ':')) {
@@ -46,12 +46,13 @@ absl::StatusOr<std::string> RunPoppler(ChildCommand command, std::string_view fi
   ASSIGN_OR_RETURN(command.program, FindPoppler(command.program));
   ASSIGN_OR_RETURN(ChildOutcome child, RunChild(command, file, deadline));
   if (child.succeeded) return std::move(child.output);
-  return absl::DataLossError(absl::StrContains(child.complaints, "Incorrect password")
+  return absl::DataLossError(absl::StrContains(child.errors, "Incorrect password")
                                  ? "It is a PDF that is locked with a password."
                                  : "It is a damaged PDF, or needs too much memory to read.");
 }
 
-// What follows `label` in pdfinfo's report. The file's own words come first, and may mimic it.
+// What follows `label` in pdfinfo's report. The last match counts, because the file's own metadata
+// comes first and may contain the label.
 std::string_view Reported(std::string_view report, std::string_view label) {
   const size_t at = report.rfind(label);
   if (at == std::string_view::npos) return "";
@@ -66,7 +67,7 @@ absl::StatusOr<int> CountPdfPages(std::string_view file, const Deadline& deadlin
   return absl::DataLossError("It is a PDF without pages.");
 }
 
-// In points, and upright.
+// The width and height of the upright page, in points.
 absl::StatusOr<std::pair<double, double>> SizeOfPage(std::string_view file, const std::string& page,
                                                      const Deadline& deadline) {
   ASSIGN_OR_RETURN(const std::string report,
@@ -133,7 +134,7 @@ absl::StatusOr<Document> DocumentOfPdf(std::string_view file, const Deadline& de
     document.pages.emplace_back(absl::StripAsciiWhitespace(page));
   document.pages.resize(document.page_count);
 
-  // It gives the whole outline even for one page. The text is worth having without it.
+  // pdftohtml gives the whole outline even for one page. If it fails, the text is still returned.
   const absl::StatusOr<std::string> xml = RunPoppler(
       {"pdftohtml", {"-xml", "-i", "-nodrm", "-stdout", "-f", "1", "-l", "1", "-", "unused"}}, file,
       deadline);

@@ -8,10 +8,9 @@
 
 #include "common/base/json.h"
 #include "common/base/text.h"
+#include "common/port/child_process.h"
 #include "tree-service/toolsets/library/raster.h"
 #include "tree-service/toolsets/library/subprocess.h"
-
-// The child reads a file, and writes a line of JSON and then the picture.
 
 namespace gramps_mcp::tree_service::library {
 namespace {
@@ -53,7 +52,7 @@ Raster UprightPart(const DecodedImage& image, const PixelBox& box) {
     corner += along_column * (stored.height - 1);
     along_column = -along_column;
   }
-  if (image.turned()) std::swap(along_row, along_column);
+  if (image.is_transposed()) std::swap(along_row, along_column);
 
   const double scale = std::min(1.0, double{kLongestSide} / std::max(box.width, box.height));
   const auto scaled = [&](int size) {
@@ -75,26 +74,6 @@ Raster UprightPart(const DecodedImage& image, const PixelBox& box) {
     }
   }
   return part;
-}
-
-absl::StatusOr<Picture> Render(std::string_view file, int page, const Region& region) {
-  ASSIGN_OR_RETURN(const DecodedImage image, DecodeImage(file, page, region));
-  const Raster& stored = image.raster;
-  const PixelBox box = image.turned() ? PixelBox::Of(region, stored.height, stored.width)
-                                      : PixelBox::Of(region, stored.width, stored.height);
-  const Raster part = UprightPart(image, box);
-  Picture picture{.mime_type = "image/png",
-                  .bytes = image.photograph ? "" : EncodePng(part),
-                  .width = part.width,
-                  .height = part.height,
-                  .page_count = image.page_count,
-                  .reduced = image.reduced || std::max(box.width, box.height) > kLongestSide,
-                  .damaged = image.damaged};
-  if (picture.bytes.empty() || picture.bytes.size() > kLargestPngBytes) {
-    picture.mime_type = "image/jpeg";
-    picture.bytes = EncodeJpeg(part);
-  }
-  return picture;
 }
 
 std::string StandardInput() {
@@ -124,35 +103,55 @@ absl::Status CheckPage(int page, int page_count) {
                                             ", so there is no page ", page, "."));
 }
 
+absl::StatusOr<Picture> RenderImage(std::string_view file, int page, const Region& region) {
+  ASSIGN_OR_RETURN(const DecodedImage image, DecodeImage(file, page, region));
+  const Raster& stored = image.raster;
+  const PixelBox box = image.is_transposed() ? PixelBox::Of(region, stored.height, stored.width)
+                                             : PixelBox::Of(region, stored.width, stored.height);
+  const Raster part = UprightPart(image, box);
+  Picture picture{.mime_type = "image/png",
+                  .bytes = image.photograph ? "" : EncodePng(part),
+                  .width = part.width,
+                  .height = part.height,
+                  .page_count = image.page_count,
+                  .reduced = image.reduced || std::max(box.width, box.height) > kLongestSide,
+                  .damaged = image.damaged};
+  if (picture.bytes.empty() || picture.bytes.size() > kLargestPngBytes) {
+    picture.mime_type = "image/jpeg";
+    picture.bytes = EncodeJpeg(part);
+  }
+  return picture;
+}
+
 absl::StatusOr<Picture> PictureOfImage(std::string_view file, int page, const Region& region,
                                        const Deadline& deadline) {
-  const ChildCommand command{.program = "/proc/self/exe",
+  const ChildCommand command{.program = port::kOwnExecutable,
                              .arguments = {std::string(kPictureCommand),
                                            absl::StrCat(page, " ", region.left, " ", region.top,
                                                         " ", region.right, " ", region.bottom)}};
   ASSIGN_OR_RETURN(ChildOutcome child, RunChild(command, file, deadline));
   const size_t line_end = child.output.find('\n');
-  const Json facts = ParseOrNull(std::string_view(child.output).substr(0, line_end));
-  if (facts.contains("error")) return Invalid(json::Text(facts["error"]));
-  if (!child.succeeded || !facts.is_object() || child.output.size() <= line_end + 1)
+  const Json header = ParseOrNull(std::string_view(child.output).substr(0, line_end));
+  if (header.contains("error")) return Invalid(json::Text(header["error"]));
+  if (!child.succeeded || !header.is_object() || child.output.size() <= line_end + 1)
     return absl::DataLossError("It is damaged, or needs too much memory to decode.");
   const auto number = [&](const char* name) {
-    return static_cast<int>(json::Integer(json::At(facts, name)));
+    return static_cast<int>(json::Integer(json::At(header, name)));
   };
-  return Picture{.mime_type = json::Text(json::At(facts, "mime_type")),
+  return Picture{.mime_type = json::Text(json::At(header, "mime_type")),
                  .bytes = child.output.substr(line_end + 1),
                  .width = number("width"),
                  .height = number("height"),
                  .page_count = number("page_count"),
-                 .reduced = json::At(facts, "reduced") == true,
-                 .damaged = json::At(facts, "damaged") == true};
+                 .reduced = json::At(header, "reduced") == true,
+                 .damaged = json::At(header, "damaged") == true};
 }
 
 int RunPictureChild(const std::string& request) {
   int page = 1;
   Region region;
   std::istringstream(request) >> page >> region.left >> region.top >> region.right >> region.bottom;
-  const absl::StatusOr<Picture> picture = Render(StandardInput(), page, region);
+  const absl::StatusOr<Picture> picture = RenderImage(StandardInput(), page, region);
   if (!picture.ok()) {
     std::cout << Dump({{"error", picture.status().message()}}) << '\n';
     return 1;

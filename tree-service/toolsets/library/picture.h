@@ -43,11 +43,14 @@ struct Picture {
 // OUT_OF_RANGE, in words, unless a file of `page_count` pages has this one. The first is 1.
 absl::Status CheckPage(int page, int page_count);
 
-// From a JPEG, PNG, TIFF or WebP file, which is decoded in a child process.
+// From a JPEG, PNG, TIFF or WebP file, decoded in this process. Not for untrusted files.
+absl::StatusOr<Picture> RenderImage(std::string_view file, int page, const Region& region);
+
+// The same in a child process.
 absl::StatusOr<Picture> PictureOfImage(std::string_view file, int page, const Region& region,
                                        const Deadline& deadline);
 
-// That child's `main`.
+// That child's `main`. It reads the file, and writes a line of JSON and then the picture.
 int RunPictureChild(const std::string& request);
 
 }  // namespace gramps_mcp::tree_service::library

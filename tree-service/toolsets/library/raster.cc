@@ -125,8 +125,8 @@ absl::StatusOr<DecodedImage> DecodeJpeg(std::string_view file, const Region& reg
   DecodedImage image{.orientation = OrientationInExif(ExifOfJpeg(file)), .photograph = true};
 
   // Halving while decoding saves most of the time and memory.
-  const PixelBox box =
-      image.turned() ? PixelBox::Of(region, height, width) : PixelBox::Of(region, width, height);
+  const PixelBox box = image.is_transposed() ? PixelBox::Of(region, height, width)
+                                             : PixelBox::Of(region, width, height);
   tjscalingfactor scale = {1, 1};
   while (scale.denom < 8 && tj3Get(jpeg, TJPARAM_LOSSLESS) == 0 &&
          std::max(box.width, box.height) / scale.denom >= 2 * kLongestSide) {

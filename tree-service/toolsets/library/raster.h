@@ -1,4 +1,4 @@
-// The image codecs. They meet files from outside, so only a child process may decode.
+// The image codecs. They parse untrusted files, so only a child process may decode.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@ namespace gramps_mcp::tree_service::library {
 
 inline constexpr int64_t kMaxPixels = 120'000'000;
 
-// Rows of red, green, blue and a fourth byte that means nothing: what was transparent is white.
+// Rows of red, green, blue and an unused fourth byte. What was transparent is white.
 struct Raster {
   static constexpr size_t kPixelBytes = 4;
 
@@ -21,7 +21,9 @@ struct Raster {
 };
 
 struct DecodedImage {
-  bool turned() const { return orientation >= 5; }  // Whether its rows are the upright columns.
+  bool is_transposed() const {
+    return orientation >= 5;
+  }  // Whether its rows are the upright columns.
 
   Raster raster;        // As stored, which may not be upright.
   int orientation = 1;  // From 1 to 8, as in EXIF and TIFF.

@@ -18,11 +18,12 @@ struct ChildCommand {
 struct ChildOutcome {
   bool succeeded = false;
   std::string output;
-  std::string complaints;  // The end of its standard error.
+  std::string errors;  // The end of its standard error.
 };
 
 // Runs `command` on `input` with limited time and memory, no environment and none of our files.
-// RESOURCE_EXHAUSTED if it takes too long or says too much. A crash is an outcome.
+// RESOURCE_EXHAUSTED if it takes too long or writes too much. A crash is an outcome that
+// did not succeed.
 absl::StatusOr<ChildOutcome> RunChild(const ChildCommand& command, std::string_view input,
                                       const Deadline& deadline);
 

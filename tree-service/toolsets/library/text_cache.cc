@@ -1,6 +1,5 @@
 #include "tree-service/toolsets/library/text_cache.h"
 
-#include "absl/time/clock.h"
 #include "common/base/log.h"
 
 namespace gramps_mcp::tree_service::library {
@@ -9,9 +8,7 @@ namespace {
 constexpr std::string_view kCacheFile = "library-1.sqlite";  // A new format takes a new number.
 constexpr int64_t kDaysKeptUnused = 90;
 
-int64_t DayNumber() { return (absl::Now() - absl::UnixEpoch()) / absl::Hours(24); }
-
-absl::Status PrepareCache(Database& database) {
+absl::Status PrepareCache(store::Database& database, int64_t today) {
   for (const char* sql :
        {"PRAGMA foreign_keys = ON",
         "CREATE TABLE IF NOT EXISTS documents (key TEXT PRIMARY KEY, day_used, page_count, "
@@ -20,22 +17,22 @@ absl::Status PrepareCache(Database& database) {
         "page INTEGER, text, PRIMARY KEY (key, page))"}) {
     RETURN_IF_ERROR(database.Run(sql));
   }
-  return database.Run("DELETE FROM documents WHERE day_used < ?", {DayNumber() - kDaysKeptUnused});
+  return database.Run("DELETE FROM documents WHERE day_used < ?", {today - kDaysKeptUnused});
 }
 
 }  // namespace
 
 absl::StatusOr<std::optional<Document>> TextCache::Get(const std::string& key, PageRange range) {
   std::optional<Document> document;
-  RETURN_IF_ERROR(Use([&](Database& database) -> absl::Status {
+  RETURN_IF_ERROR(Use([&](store::Database& database) -> absl::Status {
     document.reset();
     int64_t day_used = 0;
-    RETURN_IF_ERROR(
-        database.Run("SELECT page_count, contents, day_used FROM documents WHERE key = ?", {key},
-                     [&](const Database::Row& row) {
-                       document = {static_cast<int>(row.integer(0)), ParseOrNull(row.text(1))};
-                       day_used = row.integer(2);
-                     }));
+    RETURN_IF_ERROR(database.Run(
+        "SELECT page_count, contents, day_used FROM documents WHERE key = ?", {key},
+        [&](const store::Database::Row& row) {
+          document = {row.getColumn(0).getInt(), ParseOrNull(row.getColumn(1).getString())};
+          day_used = row.getColumn(2).getInt64();
+        }));
     if (!document) return absl::OkStatus();
     if (day_used + kDaysKeptUnused / 3 < DayNumber()) {
       RETURN_IF_ERROR(
@@ -43,14 +40,15 @@ absl::StatusOr<std::optional<Document>> TextCache::Get(const std::string& key, P
     }
     return database.Run(
         "SELECT text FROM pages WHERE key = ? AND page BETWEEN ? AND ? ORDER BY page",
-        {key, range.first, range.last},
-        [&](const Database::Row& row) { document->pages.emplace_back(row.text(0)); });
+        {key, range.first, range.last}, [&](const store::Database::Row& row) {
+          document->pages.push_back(row.getColumn(0).getString());
+        });
   }));
   return document;
 }
 
 absl::Status TextCache::Put(const std::string& key, const Document& document) {
-  return Use([&](Database& database) {
+  return Use([&](store::Database& database) {
     return database.InTransaction([&]() -> absl::Status {
       RETURN_IF_ERROR(database.Run("DELETE FROM documents WHERE key = ?", {key}));
       RETURN_IF_ERROR(
@@ -63,6 +61,10 @@ absl::Status TextCache::Put(const std::string& key, const Document& document) {
       return absl::OkStatus();
     });
   });
+}
+
+int64_t TextCache::DayNumber() const {
+  return (clock_.TimeNow() - absl::UnixEpoch()) / absl::Hours(24);
 }
 
 absl::Status TextCache::Use(const Work& work) {
@@ -83,9 +85,9 @@ absl::Status TextCache::OpenAndUse(const Work& work) {
     std::error_code ignored;
     std::filesystem::create_directories(directory_, ignored);
     ASSIGN_OR_RETURN(
-        std::unique_ptr<Database> opened,
-        directory_.empty() ? Database::OpenTemporary() : Database::Open(directory_ / kCacheFile));
-    RETURN_IF_ERROR(PrepareCache(*opened));
+        std::unique_ptr<store::Database> opened,
+        directory_.empty() ? OpenTemporaryDatabase() : OpenCacheDatabase(directory_ / kCacheFile));
+    RETURN_IF_ERROR(PrepareCache(*opened, DayNumber()));
     database_ = std::move(opened);
   }
   return work(*database_);

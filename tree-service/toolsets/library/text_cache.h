@@ -2,13 +2,14 @@
 
 #include <optional>
 
+#include "absl/time/clock_interface.h"
 #include "common/base/mutex.h"
-#include "tree-service/toolsets/library/database.h"
+#include "tree-service/toolsets/library/cache_database.h"
 #include "tree-service/toolsets/library/document.h"
 
 namespace gramps_mcp::tree_service::library {
 
-// From 1, and inclusive. By default none.
+// Pages count from 1, and `last` is included. The default range is empty.
 struct PageRange {
   int first = 1;
   int last = 0;
@@ -18,21 +19,25 @@ struct PageRange {
 // anyone may delete. If the file fails, a temporary one takes its place. Safe for concurrent use.
 class TextCache {
  public:
-  // `directory` may be empty. Nothing is opened before it is needed.
-  explicit TextCache(std::filesystem::path directory) : directory_(std::move(directory)) {}
+  // `directory` may be empty. Nothing is opened before it is needed. `clock` must outlive this
+  // object.
+  TextCache(std::filesystem::path directory, absl::Clock& clock)
+      : clock_(clock), directory_(std::move(directory)) {}
 
   absl::StatusOr<std::optional<Document>> Get(const std::string& key, PageRange range);
   absl::Status Put(const std::string& key, const Document& document);
 
  private:
-  using Work = std::function<absl::Status(Database&)>;
+  using Work = std::function<absl::Status(store::Database&)>;
 
+  int64_t DayNumber() const;
   absl::Status Use(const Work& work);
   absl::Status OpenAndUse(const Work& work) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
+  absl::Clock& clock_;
   Mutex mutex_;
   std::filesystem::path directory_ ABSL_GUARDED_BY(mutex_);  // Empty once it has failed.
-  std::unique_ptr<Database> database_ ABSL_GUARDED_BY(mutex_);
+  std::unique_ptr<store::Database> database_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace gramps_mcp::tree_service::library

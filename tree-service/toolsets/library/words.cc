@@ -1,20 +1,18 @@
 #include "tree-service/toolsets/library/words.h"
 
 #include <sqlite3.h>
-#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/uscript.h>
 #include <unicode/utf8.h>
 
 #include "absl/functional/function_ref.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_replace.h"
-#include "re2/re2.h"
+#include "common/base/folding.h"
 
 namespace gramps_mcp::tree_service::library {
 namespace {
 
-enum class Letter { kNone, kInWord, kAlone };
+enum class Letter { kNone, kInWord, kWordByItself };
 
 Letter LetterOf(UChar32 code) {
   if (code < 0x80) return code > 0 && absl::ascii_isalnum(code) ? Letter::kInWord : Letter::kNone;
@@ -24,36 +22,11 @@ Letter LetterOf(UChar32 code) {
   const UScriptCode script = uscript_getScript(code, &error);
   return script == USCRIPT_HAN || script == USCRIPT_HIRAGANA || script == USCRIPT_KATAKANA ||
                  script == USCRIPT_THAI
-             ? Letter::kAlone
+             ? Letter::kWordByItself
              : Letter::kInWord;
 }
 
-// `Fold` leaves the accents of other scripts, and is too slow for whole books.
-std::string BareWord(std::string_view word) {
-  if (std::ranges::all_of(word, absl::ascii_isascii)) return absl::AsciiStrToLower(word);
-  UErrorCode error = U_ZERO_ERROR;
-  const icu::UnicodeString parts = icu::Normalizer2::getNFKDInstance(error)->normalize(
-      icu::UnicodeString::fromUTF8(word), error);
-  icu::UnicodeString letters;
-  for (int32_t at = 0; at < parts.length(); ++at) {
-    const char16_t unit = parts[at];
-    const bool accent = (unit >= 0x300 && unit < 0x370) ||  // Or a Hebrew or Arabic vowel sign.
-                        (unit >= 0x590 && unit < 0x700 && u_charType(unit) == U_NON_SPACING_MARK);
-    if (!accent) letters.append(unit);
-  }
-  std::string bare;
-  letters.foldCase().toUTF8String(bare);
-  return absl::StrReplaceAll(bare, {{"ø", "o"},
-                                    {"ł", "l"},
-                                    {"đ", "d"},
-                                    {"ð", "d"},
-                                    {"ı", "i"},
-                                    {"æ", "ae"},
-                                    {"œ", "oe"},
-                                    {"þ", "th"}});
-}
-
-// Visits each bare word, with where it starts and ends, for as long as `visit` returns true.
+// Visits each folded word, with where it starts and ends, for as long as `visit` returns true.
 void ForEachWord(std::string_view text,
                  absl::FunctionRef<bool(const std::string&, int32_t, int32_t)> visit) {
   const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
@@ -71,7 +44,7 @@ void ForEachWord(std::string_view text,
       if (next_letter(ahead) != Letter::kInWord) break;
       end = ahead;
     }
-    const std::string word = BareWord(text.substr(start, end - start));
+    const std::string word = Fold(text.substr(start, end - start), Folding::kAllAccents);
     if (!word.empty() && !visit(word, start, end)) return;
   }
 }
@@ -98,11 +71,12 @@ std::string SpacedWords(std::string_view text) {
   return words;
 }
 
-absl::Status AddWordTokenizer(Database& database) {
+absl::Status AddWordTokenizer(store::Database& database) {
+  // FTS5 hands out its API through a bound pointer, which SQLiteCpp cannot bind.
   fts5_api* api = nullptr;
   sqlite3_stmt* statement = nullptr;
-  if (sqlite3_prepare_v2(database.handle(), "SELECT fts5(?)", -1, &statement, nullptr) ==
-      SQLITE_OK) {
+  if (sqlite3_prepare_v2(database.connection().getHandle(), "SELECT fts5(?)", -1, &statement,
+                         nullptr) == SQLITE_OK) {
     sqlite3_bind_pointer(statement, 1, static_cast<void*>(&api), "fts5_api_ptr", nullptr);
     sqlite3_step(statement);
   }
@@ -118,27 +92,6 @@ absl::Status AddWordTokenizer(Database& database) {
   if (api != nullptr && api->xCreateTokenizer(api, "words", api, &tokenizer, nullptr) == SQLITE_OK)
     return absl::OkStatus();
   return absl::FailedPreconditionError("The server's SQLite was built without FTS5.");
-}
-
-SearchQuery SearchQuery::Parse(std::string_view text) {
-  static const LazyRE2 kPart = {
-      R"re((?i)(?:(title|author|tag):\s*)?(?:["“„]([^"“”]*)["“”]|([^\s\p{Z}]+)))re"};
-  SearchQuery query;
-  std::string filter;
-  std::string phrase;
-  std::string word;
-  while (RE2::FindAndConsume(&text, *kPart, &filter, &phrase, &word)) {
-    std::string value = phrase + word;
-    std::ranges::replace(value, '\0', ' ');
-    absl::AsciiStrToLower(&filter);
-    if (filter == "tag") {
-      query.tags.push_back(std::move(value));
-    } else if (!SpacedWords(value).empty()) {
-      (filter.empty() ? query.terms : (filter == "title" ? query.titles : query.authors))
-          .push_back(std::move(value));
-    }
-  }
-  return query;
 }
 
 }  // namespace gramps_mcp::tree_service::library

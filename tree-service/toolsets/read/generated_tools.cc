@@ -6,16 +6,16 @@
 namespace gramps_mcp::tree_service::read {
 namespace {
 
-// Gramps' own summaries say too little for a model to choose between tools.
-struct Wording {
+// Our own words for a route, since Gramps' summaries say too little for a model to choose by.
+struct ToolText {
   const char* path;
   const char* name;
   const char* title;
   const char* description;
 };
 
-// Their paths follow the type's own, such as "/people/".
-constexpr std::array<Wording, 3> kMergedTools = {{
+// Each serves every type of record. Its path is relative to the type's, such as "/people/".
+constexpr std::array<ToolText, 3> kMergedTools = {{
     {"", "list_objects", "List records",
      "Returns a page of records of one type, and their total. Records are large: choose fields "
      "with `keys`, and add profile=[\"self\"] for names and dates in words. To filter, "
@@ -30,7 +30,7 @@ constexpr std::array<Wording, 3> kMergedTools = {{
      "resource gramps://goql-spec for the language. Pass `next_after` as `after` for more."},
 }};
 
-constexpr std::array<Wording, 5> kOtherCoreTools = {{
+constexpr std::array<ToolText, 5> kOtherCoreTools = {{
     {"/search/", "get_search", "Search the tree",
      "Searches the text of all records: names, places, notes, sources. Start here when you have "
      "words but no id. `*` ends a partial word. Hits are whole records, so narrow with `type` "
@@ -49,18 +49,18 @@ constexpr std::array<Wording, 5> kOtherCoreTools = {{
 }};
 
 // The routes behind a tool, by `object_type`. A tool for one route has it under "".
-using RouteChoice = std::map<std::string, Route>;
+using RoutesByType = std::map<std::string, Route>;
 
-catalog::Tool MakeTool(RouteChoice routes, const OpenSession& open) {
-  const Route& model = routes.contains("people") ? routes.at("people") : routes.begin()->second;
+catalog::Tool MakeTool(RoutesByType routes, const OpenSession& open) {
+  const Route& typical = routes.contains("people") ? routes.at("people") : routes.begin()->second;
   catalog::Tool tool{
-      .name = model.name,
-      .title = model.name,
-      .description = model.description.empty() ? model.path : model.description,
+      .name = typical.name,
+      .title = typical.name,
+      .description = typical.description.empty() ? typical.path : typical.description,
       .toolset = "read",
-      .access = model.IsAboutInstallation() ? catalog::Access::kOversee : catalog::Access::kRead,
+      .access = typical.IsAboutInstallation() ? catalog::Access::kOversee : catalog::Access::kRead,
       .normalise = NormaliseDates};
-  for (const Parameter& parameter : model.parameters) {
+  for (const Parameter& parameter : typical.parameters) {
     tool.properties[parameter.name] = parameter.schema;
     if (parameter.required) tool.required.push_back(parameter.name);
   }
@@ -75,13 +75,14 @@ catalog::Tool MakeTool(RouteChoice routes, const OpenSession& open) {
   return tool;
 }
 
-catalog::Tool Reworded(catalog::Tool tool, const Wording& wording) {
-  tool.name = wording.name;
-  tool.title = wording.title;
-  tool.description = wording.description;
+catalog::Tool WithText(catalog::Tool tool, const ToolText& text) {
+  tool.name = text.name;
+  tool.title = text.title;
+  tool.description = text.description;
   return tool;
 }
 
+// A type whose routes take other parameters than those of people keeps tools of its own.
 class CoreTools {
  public:
   CoreTools(const std::vector<Route>& routes, const OpenSession& open) : open_(open) {
@@ -94,19 +95,18 @@ class CoreTools {
     if (merged.size() < 2) merged.clear();
 
     std::vector<catalog::Tool> tools;
-    for (const Wording& wording : kMergedTools) {
-      if (!merged.empty()) tools.push_back(Merge(merged, wording));
+    for (const ToolText& text : kMergedTools) {
+      if (!merged.empty()) tools.push_back(Merge(merged, text));
     }
-    for (const Wording& wording : kOtherCoreTools) {
-      if (const Route* route = Find(wording.path)) {
-        tools.push_back(Reworded(MakeTool({{"", *route}}, open_), wording));
+    for (const ToolText& text : kOtherCoreTools) {
+      if (const Route* route = Find(text.path)) {
+        tools.push_back(WithText(MakeTool({{"", *route}}, open_), text));
       }
     }
     for (const std::string& plural : model::RecordTypePlurals()) {
       if (std::ranges::count(merged, plural) > 0) continue;
-      for (const Wording& wording : kMergedTools) {
-        if (const Route* own = Find(plural, wording))
-          tools.push_back(MakeTool({{"", *own}}, open_));
+      for (const ToolText& text : kMergedTools) {
+        if (const Route* own = Find(plural, text)) tools.push_back(MakeTool({{"", *own}}, open_));
       }
     }
     return tools;
@@ -118,22 +118,22 @@ class CoreTools {
     return found == by_path_.end() ? nullptr : found->second;
   }
 
-  const Route* Find(const std::string& plural, const Wording& wording) const {
-    return Find(absl::StrCat("/", plural, "/", wording.path));
+  const Route* Find(const std::string& plural, const ToolText& text) const {
+    return Find(absl::StrCat("/", plural, "/", text.path));
   }
 
   bool IsLikePeople(const std::string& plural) const {
-    return std::ranges::all_of(kMergedTools, [&](const Wording& wording) {
-      const Route* own = Find(plural, wording);
-      const Route* people = Find("people", wording);
+    return std::ranges::all_of(kMergedTools, [&](const ToolText& text) {
+      const Route* own = Find(plural, text);
+      const Route* people = Find("people", text);
       return own != nullptr && people != nullptr && own->parameters == people->parameters;
     });
   }
 
-  catalog::Tool Merge(const std::vector<std::string>& plurals, const Wording& wording) const {
-    RouteChoice routes;
-    for (const std::string& plural : plurals) routes[plural] = *Find(plural, wording);
-    catalog::Tool tool = Reworded(MakeTool(std::move(routes), open_), wording);
+  catalog::Tool Merge(const std::vector<std::string>& plurals, const ToolText& text) const {
+    RoutesByType routes;
+    for (const std::string& plural : plurals) routes[plural] = *Find(plural, text);
+    catalog::Tool tool = WithText(MakeTool(std::move(routes), open_), text);
     tool.properties["object_type"] = {
         {"type", "string"}, {"enum", plurals}, {"description", "The type of record."}};
     tool.required.insert(tool.required.begin(), "object_type");

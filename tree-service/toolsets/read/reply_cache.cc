@@ -62,16 +62,16 @@ void ReplyCache::Finish(const std::string& key, const absl::StatusOr<gramps::Gra
     return;
   }
   bytes_ += entry.bytes;
-  kept_.emplace(entry.end, place);
+  by_expiry_.emplace(entry.expires, place);
   Trim();
 }
 
 void ReplyCache::Trim() {
   const absl::Time now = clock_.TimeNow();
-  while (!kept_.empty() && (bytes_ > max_bytes_ || kept_.begin()->first <= now)) {
-    bytes_ -= kept_.begin()->second->second->bytes;
-    entries_.erase(kept_.begin()->second);
-    kept_.erase(kept_.begin());
+  while (!by_expiry_.empty() && (bytes_ > max_bytes_ || by_expiry_.begin()->first <= now)) {
+    bytes_ -= by_expiry_.begin()->second->second->bytes;
+    entries_.erase(by_expiry_.begin()->second);
+    by_expiry_.erase(by_expiry_.begin());
   }
   bytes_gauge_.Set(static_cast<double>(bytes_));
 }

@@ -30,11 +30,11 @@ class ReplyCache {
 
  private:
   struct Entry {
-    absl::Time end;
+    absl::Time expires;
     size_t bytes = 0;
     // Unset while it is being asked for. Never changes once set.
     std::optional<absl::StatusOr<gramps::GrampsReply>> reply;
-    bool abandoned = false;  // Its asker gave up, which says nothing about the request.
+    bool abandoned = false;  // Its caller gave up, so those who waited must ask themselves.
   };
   using Entries = std::map<std::string, std::shared_ptr<Entry>>;
 
@@ -52,7 +52,7 @@ class ReplyCache {
   Mutex mutex_;
   Condition finished_;
   Entries entries_ ABSL_GUARDED_BY(mutex_);
-  std::multimap<absl::Time, Entries::iterator> kept_ ABSL_GUARDED_BY(mutex_);  // By their end.
+  std::multimap<absl::Time, Entries::iterator> by_expiry_ ABSL_GUARDED_BY(mutex_);
   size_t bytes_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 

@@ -5,6 +5,7 @@
 #include "absl/strings/str_replace.h"
 #include "common/base/text.h"
 #include "common/gramps/query.h"
+#include "common/model/fields.h"
 #include "re2/re2.h"
 
 namespace gramps_mcp::tree_service::read {
@@ -136,9 +137,9 @@ absl::StatusOr<catalog::ToolResult> Send(Session& session, const Route& route,
                                          const Json& arguments) {
   ASSIGN_OR_RETURN(const gramps::GrampsRequest request, MakeRequest(route, arguments));
   ASSIGN_OR_RETURN(gramps::GrampsReply reply, session.Send(request));
-  // Gramps gives no reason for these two.
-  if (reply.status == 404 && route.HandleType() && arguments.contains("gramps_id")) {
-    return gramps::NoSuchRecord(*route.HandleType(), json::Text(arguments["gramps_id"]));
+  // Gramps gives no reason for these two failures, so we supply one.
+  if (reply.status == 404 && route.HandleType() && arguments.contains(field::kGrampsId)) {
+    return gramps::NoSuchRecord(*route.HandleType(), json::Text(arguments[field::kGrampsId]));
   }
   if (reply.status == 422 && ParseOrNull(reply.body).contains("status")) {
     return Invalid("Gramps refused the value of one of these arguments without saying which: ",
@@ -154,12 +155,12 @@ absl::StatusOr<catalog::ToolResult> CallRoute(Session& session, const Route& rou
                                               Json arguments) {
   AlwaysPage(route, arguments);
   const std::optional<model::RecordType> type = route.HandleType();
-  if (type == model::RecordType::kTag && arguments.contains("gramps_id")) {
+  if (type == model::RecordType::kTag && arguments.contains(field::kGrampsId)) {
     return Invalid("Tags have no Gramps id. Give the tag's name in `handles` instead.");
   }
-  if (type && arguments.contains("gramps_id")) {
+  if (type && arguments.contains(field::kGrampsId)) {
     // Given an id that two records share, Gramps picks one and keeps the tree locked for minutes.
-    RETURN_IF_ERROR(session.FindHandles(*type, {json::Text(arguments["gramps_id"])}).status());
+    RETURN_IF_ERROR(session.FindHandles(*type, {json::Text(arguments[field::kGrampsId])}).status());
   }
   const HandleArguments handles = type ? HandleArgumentsIn(arguments) : HandleArguments();
   if (handles.single.empty() && handles.listed.empty()) return Send(session, route, arguments);

@@ -37,7 +37,8 @@ struct Route {
   // A timeline is wanted whole, so its pages are as large as pages can be.
   bool IsTimeline() const { return absl::StrContains(path, "timeline"); }
 
-  // What these tell depends on the account alone, and may be about other trees and users.
+  // The answers of these routes depend on the service account and not on the caller, and may be
+  // about other trees and users.
   bool IsAboutInstallation() const {
     return path.starts_with("/trees/") || path.starts_with("/tasks/");
   }

@@ -1,5 +1,9 @@
 // The ways in which two people descend from the same person, as Gramps' answers show that it finds
 // them. The work follows their ancestors within the depth, and is bounded.
+//
+// The research toolset has kinship code of its own, which says what is true of a tree. This code
+// must instead reproduce Gramps' answers exactly, with their order, their words and their
+// omissions, and give up where it cannot. Sharing code would make each wrong for the other.
 #pragma once
 
 #include <optional>
@@ -30,7 +34,7 @@ std::optional<std::vector<Kinship>> FindKinships(const Snapshot& tree, const Rec
                                                  const Record& second, size_t depth);
 
 // A family that somebody is a child of.
-struct Home {
+struct ParentFamily {
   struct Parent {
     std::string_view handle;    // Empty if there is none.
     std::string_view relation;  // Such as "Birth".
@@ -41,6 +45,7 @@ struct Home {
 };
 
 // Nothing if one of the person's families is missing, or does not list them exactly once.
-std::optional<std::vector<Home>> HomesOf(const Snapshot& tree, const Record& person);
+std::optional<std::vector<ParentFamily>> ParentFamiliesOf(const Snapshot& tree,
+                                                          const Record& person);
 
 }  // namespace gramps_mcp::tree_service::read

@@ -16,13 +16,13 @@ class QueryParameters {
  public:
   explicit QueryParameters(const Fields& query) : query_(query) {}
 
-  bool understood() const { return sensible_ && taken_ == query_.size(); }
+  bool understood() const { return valid_ && taken_ == query_.size(); }
 
   std::string_view Text(std::string_view name) {
     const auto found = std::ranges::find(query_, name, &Fields::value_type::first);
     if (found == query_.end()) return "";
     ++taken_;
-    sensible_ &= !found->second.empty();
+    valid_ &= !found->second.empty();
     return found->second;
   }
 
@@ -30,36 +30,36 @@ class QueryParameters {
     const std::string_view text = Text(name);
     if (text.empty()) return {};
     std::vector<std::string_view> items = absl::StrSplit(text, ',');
-    sensible_ &= !absl::c_contains(items, "");
+    valid_ &= !absl::c_contains(items, "");
     return items;
   }
 
   bool Flag(std::string_view name) {
     const std::string_view text = Text(name);
-    sensible_ &= text.empty() || text == "true" || text == "false";
+    valid_ &= text.empty() || text == "true" || text == "false";
     return text == "true";
   }
 
   int Number(std::string_view name, int otherwise, int least = 1) {
     const std::string_view text = Text(name);
     int number = otherwise;
-    sensible_ &= text.empty() || (absl::SimpleAtoi(text, &number) && number >= least);
+    valid_ &= text.empty() || (absl::SimpleAtoi(text, &number) && number >= least);
     return number;
   }
 
   // For a flag whose effect we do not imitate, and that models like to send as false.
   void RequireUnset(std::string_view name) {
-    if (Flag(name)) sensible_ = false;
+    if (Flag(name)) valid_ = false;
   }
 
  private:
   const Fields& query_;
   size_t taken_ = 0;
-  bool sensible_ = true;
+  bool valid_ = true;
 };
 
-gramps::GrampsReply OwnReply(int status, std::string body,
-                             std::optional<int64_t> total = std::nullopt) {
+gramps::GrampsReply JsonReplyWith(int status, std::string body,
+                                  std::optional<int64_t> total = std::nullopt) {
   return {.status = status,
           .content_type = "application/json",
           .body = std::move(body),
@@ -68,13 +68,13 @@ gramps::GrampsReply OwnReply(int status, std::string body,
 }
 
 gramps::GrampsReply NotFoundReply() {
-  return OwnReply(404, R"({"code":404,"status":"Not Found"})");
+  return JsonReplyWith(404, R"({"code":404,"status":"Not Found"})");
 }
 
 class Answerer {
  public:
   Answerer(const Snapshot& tree, const gramps::GrampsRequest& request, const FastPaths& off)
-      : tree_(tree), query_(request.query), off_(off) {}
+      : tree_(tree), query_(request.query), disabled_(off) {}
 
   std::optional<gramps::GrampsReply> One(model::RecordType type, const std::string& handle) {
     if (!ReadOptions()) return std::nullopt;
@@ -82,7 +82,7 @@ class Answerer {
     if (!record) return NotFoundReply();
     std::string body;
     if (!RenderRecord(tree_, *record, options_, body)) return std::nullopt;
-    return OwnReply(200, std::move(body));
+    return JsonReplyWith(200, std::move(body));
   }
 
   std::optional<gramps::GrampsReply> Many(model::RecordType type) {
@@ -100,14 +100,14 @@ class Answerer {
       if (type == model::RecordType::kTag || records.size() > 1) return std::nullopt;
       return records.empty() ? NotFoundReply() : ListOf(records, 1);
     }
-    if (!handles.empty()) {  // And here, paging and sorting.
+    if (!handles.empty()) {  // Gramps then ignores paging and sorting.
       for (const std::string_view handle : handles) {
         if (const SharedRecord& record = tree_.Find(type, handle)) records.push_back(record.get());
       }
       return ListOf(records, records.size());
     }
     const std::optional<Sorting> sorting = Sorting::Parse(type, sort, tree_.collation());
-    if (!sorting || page == 0 || off_.contains(FastPath::kLists)) return std::nullopt;
+    if (!sorting || page == 0 || disabled_.contains(FastPath::kLists)) return std::nullopt;
     const std::shared_ptr<const Snapshot::Order> order = tree_.InOrder(*sorting);
     for (size_t at = (page - 1) * size; at < std::min(page * size, order->size()); ++at) {
       records.push_back((*order)[at]);
@@ -119,7 +119,7 @@ class Answerer {
                                              bool all) {
     const int depth = query_.Number("depth", 15, /*least=*/2);
     const std::string_view locale = query_.Text("locale");
-    if (!query_.understood() || off_.contains(FastPath::kRelations) ||
+    if (!query_.understood() || disabled_.contains(FastPath::kRelations) ||
         (locale.empty() ? !tree_.dialect().english : locale != "en")) {
       return std::nullopt;
     }
@@ -129,7 +129,7 @@ class Answerer {
     const std::optional<Json> answer =
         all ? AllRelations(tree_, *a, *b, depth) : ClosestRelation(tree_, *a, *b, depth);
     if (!answer) return std::nullopt;
-    return OwnReply(200, Dump(*answer));
+    return JsonReplyWith(200, Dump(*answer));
   }
 
  private:
@@ -143,8 +143,9 @@ class Answerer {
     query_.RequireUnset("soundex");
     query_.Flag("place_hierarchy");  // These two only shape a profile.
     query_.Number("precision", 3);
-    return query_.understood() && (options_.extend.empty() || !off_.contains(FastPath::kExtend)) &&
-           (!options_.backlinks || !off_.contains(FastPath::kBacklinks));
+    return query_.understood() &&
+           (options_.extend.empty() || !disabled_.contains(FastPath::kExtend)) &&
+           (!options_.backlinks || !disabled_.contains(FastPath::kBacklinks));
   }
 
   std::optional<gramps::GrampsReply> ListOf(const std::vector<const Record*>& records,
@@ -156,12 +157,12 @@ class Answerer {
       if (body.size() > gramps::kMaxReplyBytes) return std::nullopt;
     }
     body += ']';
-    return OwnReply(200, std::move(body), static_cast<int64_t>(total));
+    return JsonReplyWith(200, std::move(body), static_cast<int64_t>(total));
   }
 
   const Snapshot& tree_;
   QueryParameters query_;
-  const FastPaths& off_;
+  const FastPaths& disabled_;
   RenderOptions options_;
 };
 

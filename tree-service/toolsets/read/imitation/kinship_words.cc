@@ -18,18 +18,18 @@ constexpr NumberWords kOrdinals = {
     "eighth",    "ninth",     "tenth",       "eleventh",   "twelfth",   "thirteenth", "fourteenth",
     "fifteenth", "sixteenth", "seventeenth", "eighteenth", "nineteenth"};
 
-std::string Spelt(size_t n, const NumberWords& words, std::string_view round_ending) {
+std::string NumberInWords(size_t n, const NumberWords& words, std::string_view round_ending) {
   if (n < 20) return std::string(words[n - 1]);
   const char* tens = n < 30 ? "twent" : "thirt";
   return n % 10 == 0 ? absl::StrCat(tens, round_ending)
                      : absl::StrCat(tens, "y-", words[n % 10 - 1]);
 }
 
-std::string Ordinal(size_t n) { return Spelt(n, kOrdinals, "ieth"); }
+std::string Ordinal(size_t n) { return NumberInWords(n, kOrdinals, "ieth"); }
 
 std::string Times(size_t n) {
   if (n <= 2) return n == 1 ? "once" : "twice";
-  return Spelt(n, kCardinals, "y") + " times";
+  return NumberInWords(n, kCardinals, "y") + " times";
 }
 
 // Level 1 is a father or an uncle, 2 a grandfather or a granduncle, and so on.
@@ -40,22 +40,22 @@ std::string Grand(size_t level, std::string_view step, std::string_view noun) {
 
 std::string ByGender(const Record& person, std::string female, std::string male,
                      std::string other) {
-  const int64_t gender = person["gender"].integer();
+  const int64_t gender = person.as<model::Person>().gender();
   return std::move(gender == 0 ? female : (gender == 1 ? male : other));
 }
 
 struct Parentage {
-  explicit Parentage(const std::vector<Home>& parent_families) {
-    for (const Home& home : parent_families) {
+  explicit Parentage(const std::vector<ParentFamily>& parent_families) {
+    for (const ParentFamily& parent_family : parent_families) {
       for (size_t side = 0; side < 2; ++side) {
-        const auto& [parent, relation] = home.parents[side];
+        const auto& [parent, relation] = parent_family.parents[side];
         if (relation == "Birth" && by_birth[side].empty()) by_birth[side] = parent;
         if (relation != "Birth" && relation != "Unknown" && !parent.empty()) others.insert(parent);
       }
     }
   }
 
-  bool IsWhole() const { return !by_birth[0].empty() && !by_birth[1].empty(); }
+  bool HasBothBirthParents() const { return !by_birth[0].empty() && !by_birth[1].empty(); }
 
   std::array<std::string_view, 2> by_birth;
   std::set<std::string_view> others;  // Known not to be parents by birth.
@@ -65,7 +65,7 @@ std::string_view SiblingPrefix(const Parentage& first, const Parentage& second) 
   const auto share = [&](size_t side) {
     return !first.by_birth[side].empty() && first.by_birth[side] == second.by_birth[side];
   };
-  if (first.IsWhole() && second.IsWhole()) {
+  if (first.HasBothBirthParents() && second.HasBothBirthParents()) {
     if (share(0) && share(1)) return "";
     return share(0) || share(1) ? "half-" : "step";
   }
@@ -94,8 +94,8 @@ std::optional<std::string> KinshipName(const Snapshot& tree, const Record& first
                     absl::StrCat(Ordinal(down), " ", step, "descendant"));
   }
   if (up == 1 && down == 1) {
-    const auto ones = HomesOf(tree, first);
-    const auto others = HomesOf(tree, second);
+    const auto ones = ParentFamiliesOf(tree, first);
+    const auto others = ParentFamiliesOf(tree, second);
     if (!ones || !others) return std::nullopt;
     return absl::StrCat(SiblingPrefix(Parentage(*ones), Parentage(*others)),
                         ByGender(second, "sister", "brother", "sibling"));
@@ -116,21 +116,21 @@ std::optional<std::string> KinshipName(const Snapshot& tree, const Record& first
 std::optional<std::string> PartnerName(const Snapshot& tree, const Record& first,
                                        const Record& second) {
   std::string name;  // The last of their families decides.
-  for (const model::Packed handle : first["family_list"]) {
-    const model::Packed family = tree.FieldsOf(model::RecordType::kFamily, handle.text());
+  for (const std::string_view handle : first.as<model::Person>().families()) {
+    const auto family = model::As<model::Family>(tree.FieldsOf(model::RecordType::kFamily, handle));
     const auto has = [&](const Record& person) {
-      return family["father_handle"].text() == person.handle() ||
-             family["mother_handle"].text() == person.handle();
+      return family.father() == person.handle() || family.mother() == person.handle();
     };
     if (!has(first)) return std::nullopt;
     if (!has(second)) continue;
     bool ended = false;
-    for (const model::Packed link : family["event_ref_list"]) {
-      const model::Packed event = tree.FieldsOf(model::RecordType::kEvent, link["ref"].text());
-      if (event.IsBlank()) return std::nullopt;
-      ended |= event["type"].text() == "Divorce" || event["type"].text() == "Annulment";
+    for (const auto link : family.events()) {
+      const auto event =
+          model::As<model::Event>(tree.FieldsOf(model::RecordType::kEvent, link.ref()));
+      if (event.fields.IsBlank()) return std::nullopt;
+      ended |= event.type() == "Divorce" || event.type() == "Annulment";
     }
-    if (const std::string_view type = family["type"].text(); type == "Married") {
+    if (const std::string_view type = family.type(); type == "Married") {
       name = absl::StrCat(ended ? "ex-" : "", ByGender(second, "wife", "husband", "spouse"));
     } else {
       name = absl::StrCat(ended ? (type == "Unmarried" ? "ex-" : "former ") : "", "partner");

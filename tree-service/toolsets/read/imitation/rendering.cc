@@ -17,23 +17,23 @@ struct Extension {
 };
 
 constexpr Extension kExtensions[] = {
-    {"child_ref_list", "children", model::RecordType::kPerson},
-    {"citation_list", "citations", model::RecordType::kCitation},
-    {"event_ref_list", "events", model::RecordType::kEvent},
-    {"family_list", "families", model::RecordType::kFamily},
-    {"father_handle", "father", model::RecordType::kPerson, false},
-    {"media_list", "media", model::RecordType::kMedia},
-    {"mother_handle", "mother", model::RecordType::kPerson, false},
-    {"note_list", "notes", model::RecordType::kNote},
-    {"parent_family_list", "parent_families", model::RecordType::kFamily},
-    {"person_ref_list", "people", model::RecordType::kPerson},
-    {"place", "place", model::RecordType::kPlace, false},
-    {"placeref_list", "places", model::RecordType::kPlace},
+    {field::kChildRefList, "children", model::RecordType::kPerson},
+    {field::kCitationList, "citations", model::RecordType::kCitation},
+    {field::kEventRefList, "events", model::RecordType::kEvent},
+    {field::kFamilyList, "families", model::RecordType::kFamily},
+    {field::kFatherHandle, "father", model::RecordType::kPerson, false},
+    {field::kMediaList, "media", model::RecordType::kMedia},
+    {field::kMotherHandle, "mother", model::RecordType::kPerson, false},
+    {field::kNoteList, "notes", model::RecordType::kNote},
+    {field::kParentFamilyList, "parent_families", model::RecordType::kFamily},
+    {field::kPersonRefList, "people", model::RecordType::kPerson},
+    {field::kPlace, "place", model::RecordType::kPlace, false},
+    {field::kPlacerefList, "places", model::RecordType::kPlace},
     {"primary_parent_family", "primary_parent_family", model::RecordType::kFamily, false,
-     "parent_family_list"},
-    {"reporef_list", "repositories", model::RecordType::kRepository},
-    {"source_handle", "source", model::RecordType::kSource, false},
-    {"tag_list", "tags", model::RecordType::kTag},
+     field::kParentFamilyList},
+    {field::kReporefList, "repositories", model::RecordType::kRepository},
+    {field::kSourceHandle, "source", model::RecordType::kSource, false},
+    {field::kTagList, "tags", model::RecordType::kTag},
 };
 
 bool IsExtendChoice(std::string_view choice) {
@@ -50,15 +50,15 @@ class Renderer {
     exact_ = record.exact() && absl::c_all_of(options_.extend, IsExtendChoice);
     out_ += '{';
     for (const model::Packed field : record.fields()) {
-      if (Wants(field.name()) && Member(field.name(), field.IsStripped())) {
+      if (Wants(field.name()) && BeginMember(field.name(), field.IsStripped())) {
         field.AppendJson(out_, options_.strip);
       }
     }
     const Records referrers = options_.backlinks ? tree_.Referrers(record.handle()) : Records();
-    if (options_.backlinks && Wants("backlinks") && Member("backlinks", referrers.empty())) {
-      Backlinks(referrers, /*whole=*/false);
+    if (options_.backlinks && Wants("backlinks") && BeginMember("backlinks", referrers.empty())) {
+      AppendBacklinks(referrers, /*whole=*/false);
     }
-    if (!options_.extend.empty()) Extended(record, referrers);
+    if (!options_.extend.empty()) AppendExtended(record, referrers);
     out_ += '}';
     return exact_;
   }
@@ -80,7 +80,7 @@ class Renderer {
   }
 
   // Starts a member, unless it is to be stripped.
-  bool Member(std::string_view key, bool blank) {
+  bool BeginMember(std::string_view key, bool blank) {
     if (blank && options_.strip) return false;
     Separate();
     AppendQuoted(out_, key);
@@ -88,34 +88,34 @@ class Renderer {
     return true;
   }
 
-  void Whole(const Record* record) {
+  void AppendRecord(const Record* record) {
     exact_ &= record != nullptr && record->exact();
     if (exact_) record->fields().AppendJson(out_, options_.strip);
   }
 
   // A citation's source is the one record that Gramps extends in its turn.
-  void ExtendedSource(const Record* source) {
+  void AppendExtendedSource(const Record* source) {
     exact_ &=
         source != nullptr &&
         RenderRecord(tree_, *source, {.extend = options_.extend, .strip = options_.strip}, out_);
   }
 
-  void List(std::span<const Record* const> records, bool whole) {
+  void AppendList(std::span<const Record* const> records, bool whole) {
     out_ += '[';
     for (const Record* record : records) {
       Separate();
-      whole ? Whole(record) : AppendQuoted(out_, record->handle());
+      whole ? AppendRecord(record) : AppendQuoted(out_, record->handle());
     }
     out_ += ']';
   }
 
-  void Backlinks(std::span<const Record* const> referrers, bool whole) {
+  void AppendBacklinks(std::span<const Record* const> referrers, bool whole) {
     out_ += '{';
     while (!referrers.empty()) {
       const model::RecordType type = referrers.front()->type();
       const size_t count = std::ranges::count(referrers, type, &Record::type);
-      Member(model::NamesOf(type).noun, /*blank=*/false);
-      List(referrers.first(count), whole);
+      BeginMember(model::NamesOf(type).noun, /*blank=*/false);
+      AppendList(referrers.first(count), whole);
       referrers = referrers.subspan(count);
     }
     out_ += '}';
@@ -125,12 +125,13 @@ class Renderer {
     Records records;
     if (!field.text().empty()) records.push_back(tree_.Find(type, field.text()).get());
     for (const model::Packed item : field) {
-      records.push_back(tree_.Find(type, (item.text().empty() ? item["ref"] : item).text()).get());
+      records.push_back(
+          tree_.Find(type, (item.text().empty() ? item[field::kRef] : item).text()).get());
     }
     return records;
   }
 
-  void Extended(const Record& record, const Records& referrers) {
+  void AppendExtended(const Record& record, const Records& referrers) {
     std::vector<std::pair<const Extension*, Records>> parts;
     for (const Extension& extension : kExtensions) {
       if (!Extends(extension.choice)) continue;
@@ -140,19 +141,20 @@ class Renderer {
     // Gramps follows the links even if `keys` then drops what it found, and may fail over one.
     for (const auto& [extension, records] : parts) exact_ &= !absl::c_contains(records, nullptr);
     const bool backlinks = options_.backlinks && Extends("backlinks");
-    if (!Wants("extended") || !Member("extended", parts.empty() && !backlinks)) return;
+    if (!Wants("extended") || !BeginMember("extended", parts.empty() && !backlinks)) return;
     out_ += '{';
-    if (backlinks && Member("backlinks", referrers.empty())) Backlinks(referrers, /*whole=*/true);
+    if (backlinks && BeginMember("backlinks", referrers.empty()))
+      AppendBacklinks(referrers, /*whole=*/true);
     for (const auto& [extension, records] : parts) {
-      if (!Member(extension->key, records.empty())) continue;
+      if (!BeginMember(extension->key, records.empty())) continue;
       if (extension->list) {
-        List(records, /*whole=*/true);
+        AppendList(records, /*whole=*/true);
       } else if (records.empty()) {
         out_ += "{}";
       } else if (extension->type == model::RecordType::kSource) {
-        ExtendedSource(records.front());
+        AppendExtendedSource(records.front());
       } else {
-        Whole(records.front());
+        AppendRecord(records.front());
       }
     }
     out_ += '}';

@@ -6,7 +6,7 @@
 namespace gramps_mcp::tree_service::read {
 namespace {
 
-// Long enough for the history of an edit that Gramps' answer already shows.
+// How long an edit that Gramps' answers already show may take to appear in its history.
 constexpr absl::Duration kHistoryLag = absl::Milliseconds(500);
 
 // Gramps reads a whole table for any page, so a large page is as cheap as a small one.
@@ -14,7 +14,7 @@ constexpr int kSampledPageSize = 1000;
 
 struct Sample {
   FastPath path;
-  std::string route;  // For the log, which holds nothing from a tree.
+  std::string route;  // The path without its handle, since the log holds nothing from a tree.
   gramps::GrampsRequest request;
   std::optional<Sorting> sorting;
 };
@@ -22,15 +22,15 @@ struct Sample {
 void AddRecordSamples(const Snapshot& tree, const model::RecordTypeNames& names,
                       std::vector<Sample>& samples) {
   const SharedList<SharedRecord>& all = tree.All(names.type);
-  const Record* fullest = nullptr;
+  const Record* largest = nullptr;
   for (size_t at = 0; at < all.size(); at += 1 + all.size() / 500) {
     const Record& record = *all[at];
     if (!record.exact() || !model::FitsInPath(record.handle())) continue;
-    if (fullest == nullptr || record.Bytes() > fullest->Bytes()) fullest = &record;
+    if (largest == nullptr || record.Bytes() > largest->Bytes()) largest = &record;
   }
-  if (fullest == nullptr) return;
+  if (largest == nullptr) return;
   const std::string route = model::ListPath(names.type) + "{handle}";
-  const std::string path = model::RecordPath({names.type, std::string(fullest->handle())});
+  const std::string path = model::RecordPath({names.type, std::string(largest->handle())});
   samples.push_back({FastPath::kRecords, route, {.path = path}});
   samples.push_back(
       {FastPath::kExtend, route, {.path = path, .query = {{"extend", "all"}, {"strip", "true"}}}});
@@ -42,7 +42,7 @@ void AddListSample(const Snapshot& tree, model::RecordType type,
                    const std::vector<std::string_view>& sort, std::vector<Sample>& samples) {
   if (tree.All(type).size() == 0) return;
   const size_t middle_page = 1 + (tree.All(type).size() - 1) / kSampledPageSize / 2;
-  Fields query = {{"keys", "handle"},
+  Fields query = {{"keys", field::kHandle},
                   {"page", absl::StrCat(middle_page)},
                   {"pagesize", absl::StrCat(kSampledPageSize)}};
   if (!sort.empty()) query.emplace_back("sort", sort.front());
@@ -52,23 +52,24 @@ void AddListSample(const Snapshot& tree, model::RecordType type,
                      Sorting::Parse(type, sort, tree.collation())});
 }
 
-// A child and its father's or mother's last sibling, or else its parent.
+// Asks how a child is related to its parent's last sibling, or failing that, to its parent.
 void AddRelationSamples(const Snapshot& tree, std::vector<Sample>& samples) {
   const SharedList<SharedRecord>& families = tree.All(model::RecordType::kFamily);
   std::string_view child, relative;
   for (size_t at = 0; at < families.size(); ++at) {
-    const Record& family = *families[at];
-    const std::string_view first_child = family["child_ref_list"].Item(0)["ref"].text();
-    const std::string_view parent =
-        family[family["father_handle"].IsBlank() ? "mother_handle" : "father_handle"].text();
+    const auto family = families[at]->as<model::Family>();
+    const std::string_view first_child = family.children()[0].ref();
+    const std::string_view parent = family.father().empty() ? family.mother() : family.father();
     if (first_child.empty() || parent.empty()) continue;
     child = first_child;
     relative = parent;
-    const model::Packed home =
-        tree.FieldsOf(model::RecordType::kPerson, parent)["parent_family_list"].Item(0);
-    for (const model::Packed sibling :
-         tree.FieldsOf(model::RecordType::kFamily, home.text())["child_ref_list"]) {
-      relative = sibling["ref"].text();
+    const std::string_view parent_family =
+        model::As<model::Person>(tree.FieldsOf(model::RecordType::kPerson, parent))
+            .parent_families()[0];
+    for (const auto sibling :
+         model::As<model::Family>(tree.FieldsOf(model::RecordType::kFamily, parent_family))
+             .children()) {
+      relative = sibling.ref();
     }
     if (relative != parent) break;
   }
@@ -97,7 +98,7 @@ Json Comparable(const Snapshot& tree, const Sample& sample, const gramps::Gramps
   if (sample.sorting && body.is_array()) {
     for (Json& item : body) {
       const SharedRecord& record =
-          tree.Find(sample.sorting->type(), json::Text(json::At(item, "handle")));
+          tree.Find(sample.sorting->type(), json::Text(json::At(item, field::kHandle)));
       if (record) item = sample.sorting->KeyOf(*record, tree);
     }
   }

@@ -1,4 +1,4 @@
-#include "tree-service/toolsets/library/files.h"
+#include "tree-service/toolsets/library/media_files.h"
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -12,11 +12,11 @@ constexpr size_t kMaxFileBytes = size_t{100} << 20;
 }  // namespace
 
 FileKind KindOf(const Record& media) {
-  const std::string type = absl::AsciiStrToLower(media["mime"].text());
+  const std::string type = absl::AsciiStrToLower(media.as<model::Media>().mime());
   if (absl::StrContains(type, "pdf")) return FileKind::kPdf;
   if (type.starts_with("text/")) return FileKind::kText;
   if (absl::StrContains(type, '/') && type != "application/octet-stream") return FileKind::kOther;
-  const std::string path = absl::AsciiStrToLower(media["path"].text());
+  const std::string path = absl::AsciiStrToLower(media.as<model::Media>().path());
   if (path.ends_with(".pdf")) return FileKind::kPdf;
   for (const char* ending : {".txt", ".md", ".csv", ".ged"}) {
     if (path.ends_with(ending)) return FileKind::kText;
@@ -26,30 +26,31 @@ FileKind KindOf(const Record& media) {
 
 MediaFile MediaFile::Of(const std::string& tree, const Record& media) {
   MediaFile file{.tree = tree, .handle = std::string(media.handle()), .kind = KindOf(media)};
-  const std::string_view checksum = media["checksum"].text();
-  file.record_key = Dump(Json::array(
-      {tree, file.kind, checksum, file.handle, media["path"].text(), media["change"].integer()}));
+  const auto fields = media.as<model::Media>();
+  const std::string_view checksum = fields.checksum();
+  file.record_key =
+      Dump(Json::array({tree, file.kind, checksum, file.handle, fields.path(), fields.change()}));
   file.content_key =
       checksum.empty() ? file.record_key : Dump(Json::array({tree, file.kind, checksum}));
   return file;
 }
 
-absl::StatusOr<Document> Files::Extract(const MediaFile& file, const Deadline& deadline) {
+absl::StatusOr<Document> MediaFiles::Extract(const MediaFile& file, const Deadline& deadline) {
   if (file.kind == FileKind::kPdf) RETURN_IF_ERROR(CheckPoppler());
-  ASSIGN_OR_RETURN(const Semaphore::Permit slot, in_memory_.Take(deadline));
+  ASSIGN_OR_RETURN(const Semaphore::Permit permit, open_files_.Take(deadline));
   ASSIGN_OR_RETURN(const std::string bytes, Fetch(file, deadline));
   return file.kind == FileKind::kPdf ? DocumentOfPdf(bytes, deadline) : DocumentOfText(bytes);
 }
 
-absl::StatusOr<Picture> Files::Draw(const MediaFile& file, int page, const Region& region,
-                                    const Deadline& deadline) {
-  ASSIGN_OR_RETURN(const Semaphore::Permit slot, in_memory_.Take(deadline));
+absl::StatusOr<Picture> MediaFiles::Draw(const MediaFile& file, int page, const Region& region,
+                                         const Deadline& deadline) {
+  ASSIGN_OR_RETURN(const Semaphore::Permit permit, open_files_.Take(deadline));
   ASSIGN_OR_RETURN(const std::string bytes, Fetch(file, deadline));
   return LooksLikePdf(bytes) ? PictureOfPdf(bytes, page, region, deadline)
                              : PictureOfImage(bytes, page, region, deadline);
 }
 
-absl::StatusOr<std::string> Files::Fetch(const MediaFile& file, const Deadline& deadline) {
+absl::StatusOr<std::string> MediaFiles::Fetch(const MediaFile& file, const Deadline& deadline) {
   if (!model::FitsInPath(file.handle))
     return Invalid("Gramps Web cannot serve a file by its handle.");
   ASSIGN_OR_RETURN(gramps::Tree * tree, trees_.Find(file.tree));

@@ -10,10 +10,10 @@ namespace gramps_mcp::tree_service::library {
 
 enum class FileKind { kPdf, kText, kOther };
 
-// By its media type, or without a telling one, by its file's name.
+// By the record's media type, or by its file's name if that type is missing or generic.
 FileKind KindOf(const Record& media);
 
-// The file of a media record, named so that it outlives the record.
+// Identifies the file of a media record. It does not refer to the record, so it may outlive it.
 struct MediaFile {
   static MediaFile Of(const std::string& tree, const Record& media);
 
@@ -21,15 +21,15 @@ struct MediaFile {
   std::string handle;
   FileKind kind = FileKind::kOther;
   std::string content_key;  // The same for equal files of one tree.
-  std::string record_key;   // Changes with the record too, since its path may have been mended.
+  std::string record_key;   // Changes with the record too, since its path may have been corrected.
 };
 
-// Fetches files from Gramps and reads them, two at a time. Safe for concurrent use. Failures speak
-// of the file as "it". Those that it would cause again are DATA_LOSS and RESOURCE_EXHAUSTED.
-class Files {
+// Fetches files from Gramps and reads them, two at a time. Safe for concurrent use. Messages call
+// the file "it". The failures that a retry would meet again are DATA_LOSS and RESOURCE_EXHAUSTED.
+class MediaFiles {
  public:
-  explicit Files(const gramps::Trees& trees)
-      : trees_(trees) {}  // `trees` must outlive this object.
+  // `trees` must outlive this object.
+  explicit MediaFiles(const gramps::Trees& trees) : trees_(trees) {}
 
   absl::StatusOr<Document> Extract(const MediaFile& file, const Deadline& deadline);
   absl::StatusOr<Picture> Draw(const MediaFile& file, int page, const Region& region,
@@ -39,7 +39,7 @@ class Files {
   absl::StatusOr<std::string> Fetch(const MediaFile& file, const Deadline& deadline);
 
   const gramps::Trees& trees_;
-  Semaphore in_memory_{2};
+  Semaphore open_files_{2};  // Limits how many files are in memory at once.
 };
 
 }  // namespace gramps_mcp::tree_service::library

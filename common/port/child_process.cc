@@ -1,0 +1,131 @@
+#include "common/port/child_process.h"
+
+#include <poll.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <system_error>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/memory/memory.h"
+
+namespace gramps_mcp::port {
+namespace {
+
+absl::Status StartFailure(int error) {
+  return absl::UnavailableError(std::generic_category().message(error));
+}
+
+void CloseStream(int& stream) {
+  if (stream >= 0) close(std::exchange(stream, -1));
+}
+
+bool StreamHasBroken(ssize_t result) { return result < 0 && errno != EAGAIN && errno != EINTR; }
+
+// Neither of these two waits, and each closes the stream when it is over.
+void FeedStream(int& stream, std::string_view& rest) {
+  if (stream < 0) return;
+  const ssize_t sent = send(stream, rest.data(), rest.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+  if (sent > 0) rest.remove_prefix(sent);
+  if (rest.empty() || StreamHasBroken(sent)) CloseStream(stream);
+}
+
+void DrainStream(int& stream, std::string& text) {
+  if (stream < 0) return;
+  std::array<char, 65536> buffer;
+  const ssize_t received = recv(stream, buffer.data(), buffer.size(), MSG_DONTWAIT);
+  if (received > 0) text.append(buffer.data(), received);
+  if (received == 0 || StreamHasBroken(received)) CloseStream(stream);
+}
+
+absl::StatusOr<pid_t> SpawnOn(const std::array<int, 3>& streams, std::vector<std::string> words) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (int number = 0; const int stream : streams)
+    posix_spawn_file_actions_adddup2(&actions, stream, number++);
+  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  posix_spawn_file_actions_addchdir_np(&actions, "/");
+
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t signals;
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(&attributes, &signals);
+  sigaddset(&signals, SIGPIPE);
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+
+  std::vector<char*> argv(words.size() + 1);
+  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+  std::array<char*, 1> no_environment = {};
+  pid_t pid = 0;
+  const int error = posix_spawn(&pid, words.front().c_str(), &actions, &attributes, argv.data(),
+                                no_environment.data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) return StartFailure(error);
+  return pid;
+}
+
+absl::Status ImposeLimits(pid_t pid, const ChildProcess::Limits& limits) {
+  for (const auto& [resource, most] :
+       {std::pair(RLIMIT_AS, limits.memory_bytes), std::pair(RLIMIT_CPU, limits.processor_seconds),
+        std::pair(RLIMIT_FSIZE, limits.file_bytes), std::pair(RLIMIT_CORE, uint64_t{0})}) {
+    rlimit limit{};
+    getrlimit(resource, &limit);
+    limit.rlim_cur = limit.rlim_max = std::min<rlim_t>(limit.rlim_cur, most);
+    if (prlimit(pid, resource, &limit, nullptr) != 0) return StartFailure(errno);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<ChildProcess>> ChildProcess::Start(
+    const std::string& program, std::vector<std::string> arguments, const Limits& limits) {
+  auto child = absl::WrapUnique(new ChildProcess());
+  std::array<int, 3> its_ends = {-1, -1, -1};
+  const absl::Cleanup close_its_ends = [&] { std::ranges::for_each(its_ends, CloseStream); };
+  for (size_t number = 0; number < its_ends.size(); ++number) {
+    // Unlike a pipe, a socket can be written to without SIGPIPE.
+    std::array<int, 2> ends = {};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+      return StartFailure(EMFILE);
+    child->streams_[number] = ends[0];
+    its_ends[number] = ends[1];
+  }
+  arguments.insert(arguments.begin(), program);
+  ASSIGN_OR_RETURN(child->pid_, SpawnOn(its_ends, std::move(arguments)));
+  RETURN_IF_ERROR(ImposeLimits(child->pid_, limits));
+  return child;
+}
+
+ChildProcess::~ChildProcess() {
+  if (pid_ != 0) {
+    kill(pid_, SIGKILL);
+    waitpid(pid_, nullptr, 0);
+  }
+  std::ranges::for_each(streams_, CloseStream);
+}
+
+std::optional<bool> ChildProcess::Exchange(std::string_view& input, std::string& output,
+                                           std::string& errors, absl::Duration patience) {
+  auto& [in, out, err] = streams_;
+  std::array<pollfd, 3> awaited = {{{in, POLLOUT}, {out, POLLIN}, {err, POLLIN}}};
+  // Its exit wakes no poll, and follows closely on the end of its output.
+  const int64_t pause_ms = out >= 0 || err >= 0 ? absl::ToInt64Milliseconds(patience) : 1;
+  poll(awaited.data(), awaited.size(), static_cast<int>(pause_ms));
+  FeedStream(in, input);
+  DrainStream(out, output);
+  DrainStream(err, errors);
+  int status = 0;
+  if (out >= 0 || err >= 0 || waitpid(pid_, &status, WNOHANG) == 0) return std::nullopt;
+  pid_ = 0;
+  return WIFEXITED(status) && WEXITSTATUS(status) == 0;
+}
+
+}  // namespace gramps_mcp::port
