@@ -44,7 +44,7 @@ absl::StatusOr<std::unique_ptr<gateway::HttpServer>> Listen(
     const HostPort& address, std::string_view settings, gateway::HttpServer::Router router,
     gateway::HttpServer::Observer observer = nullptr) {
   auto server = gateway::HttpServer::Start(address.host, address.port, std::move(router),
-                                           std::move(observer));
+                                           std::move(observer), absl::Clock::GetRealClock());
   if (server.ok()) return server;
   return Invalid(server.status().message(), " See ", settings, ".");
 }
@@ -62,7 +62,8 @@ gateway::HttpServer::Handler RouteMetrics(const httplib::Request& request,
 
 absl::Status ServeClients(Mode mode, const Settings& settings, const gateway::Channels& channels,
                           const std::function<void()>& await_stop, const rpc::StopSignal& stop) {
-  gateway::Services services(channels, settings.backends.http.timeout, stop);
+  gateway::Services services(channels, settings.backends.http.timeout, stop,
+                             absl::Clock::GetRealClock());
   gateway::Dispatcher dispatcher(services, stop);
   if (mode == Mode::kStdio) {
     const std::jthread reader([&] {

@@ -1,20 +1,19 @@
 #include "gateway/services.h"
 
 #include "absl/strings/strip.h"
-#include "absl/time/clock.h"
 #include "common/base/crypto.h"
 #include "common/base/text.h"
 #include "common/catalog/tool.h"
-#include "common/rpc/invoke.h"
 
 namespace gramps_mcp::gateway {
 namespace {
 
 constexpr absl::Duration kAuthTimeout = absl::Seconds(15);  // It may have to ask Gramps.
 constexpr size_t kMaxKnownCallers = 20'000;
-constexpr absl::Duration kCallerMemory = absl::Minutes(1);
+constexpr absl::Duration kRecentCallerWindow = absl::Minutes(1);
 constexpr absl::Duration kQuickCallTimeout = absl::Seconds(5);
 constexpr absl::Duration kWriteTimeout = absl::Minutes(15);
+constexpr absl::Duration kRouteLookupTimeout = absl::Seconds(1);
 
 // Lets a service's own, more telling time-out arrive before ours.
 constexpr absl::Duration kReplyAllowance = absl::Seconds(2);
@@ -32,12 +31,13 @@ using WriteStub = v1::WriteService::Stub;
 }  // namespace
 
 Services::Services(const Channels& channels, absl::Duration read_timeout,
-                   const rpc::StopSignal& stop)
+                   const rpc::StopSignal& stop, absl::Clock& clock)
     : tree_(v1::TreeService::NewStub(channels.tree)),
       write_(v1::WriteService::NewStub(channels.write)),
       auth_(v1::AuthService::NewStub(channels.auth)),
       read_timeout_(read_timeout),
-      stop_(stop) {}
+      stop_(stop),
+      clock_(clock) {}
 
 Deadline Services::ForRead(const Deadline& deadline) const {
   return deadline.Until(stop_.EndOfGrace().stop_token()).Within(read_timeout_ + kReplyAllowance);
@@ -45,21 +45,22 @@ Deadline Services::ForRead(const Deadline& deadline) const {
 
 Identity Services::Authenticate(v1::AuthenticateRequest credentials, const Deadline& deadline) {
   const std::string key = Sha256(credentials.SerializeAsString());
-  const absl::Time now = absl::Now();
+  const absl::Time now = clock_.TimeNow();
   bool seen_lately = false;
   if (const MutexLock lock(mutex_); callers_.contains(key)) {
-    const Reusable& known = callers_.at(key);
+    const CachedCaller& known = callers_.at(key);
     if (now < known.end) return {std::move(credentials), known.answer};
-    seen_lately = now < known.end + kCallerMemory;
+    seen_lately = now < known.end + kRecentCallerWindow;
   }
   const auto ask = [&] {
     return rpc::Invoke(*auth_, &AuthStub::AsyncAuthenticate, credentials, rpc::kRepeatable,
                        deadline.Within(kAuthTimeout));
   };
   absl::StatusOr<v1::AuthenticateResponse> answer = ask();
-  // Somebody at work waits out a restart of the Store. A newcomer is told at once.
+  // A recent caller is kept waiting through a restart of the Store. Others get the 503 at once.
   while (seen_lately && answer.ok() && answer->refusal().status() == 503 &&
-         absl::Now() < now + rpc::kRetryWindow && deadline.Sleep(rpc::kRetryWindow / 20).ok()) {
+         clock_.TimeNow() < now + rpc::kRetryWindow &&
+         deadline.Sleep(rpc::kRetryWindow / 20).ok()) {
     answer = ask();
   }
   Identity identity{.credentials = std::move(credentials)};
@@ -73,7 +74,7 @@ Identity Services::Authenticate(v1::AuthenticateRequest credentials, const Deadl
   const MutexLock lock(mutex_);
   if (now >= next_sweep_) {
     std::erase_if(callers_,
-                  [&](const auto& entry) { return entry.second.end + kCallerMemory <= now; });
+                  [&](const auto& entry) { return entry.second.end + kRecentCallerWindow <= now; });
     next_sweep_ = now + absl::Seconds(1);
   }
   if (callers_.size() >= kMaxKnownCallers) callers_.clear();
@@ -93,47 +94,79 @@ absl::StatusOr<v1::SignedCaller> Services::Renew(const Identity& identity,
 
 absl::StatusOr<v1::VisitResponse> Services::Visit(const v1::VisitRequest& request) {
   return rpc::Invoke(*auth_, &AuthStub::AsyncVisit, request, rpc::kOnce,
-                     Deadline::In(absl::Minutes(1)));
+                     Deadline::In(absl::Minutes(1), clock_));
+}
+
+absl::StatusOr<v1::ListCatalogResponse> Services::ListAndLearn(
+    Service service, const v1::ListCatalogRequest& request, const rpc::Delivery& delivery,
+    const Deadline& deadline) {
+  ASSIGN_OR_RETURN(
+      v1::ListCatalogResponse catalog,
+      service == Service::kTree
+          ? rpc::Invoke(*tree_, &TreeStub::AsyncListCatalog, request, delivery, deadline)
+          : rpc::Invoke(*write_, &WriteStub::AsyncListCatalog, request, delivery, deadline));
+  const MutexLock lock(mutex_);
+  for (const v1::Tool& tool : catalog.tools()) routes_[tool.name()] = service;
+  return catalog;
 }
 
 absl::StatusOr<v1::ListCatalogResponse> Services::ListCatalog(const v1::ListCatalogRequest& request,
                                                               const Deadline& deadline) {
   ASSIGN_OR_RETURN(v1::ListCatalogResponse catalog,
-                   rpc::Invoke(*tree_, &TreeStub::AsyncListCatalog, request, rpc::kRepeatable,
-                               ForRead(deadline)));
+                   ListAndLearn(Service::kTree, request, rpc::kRepeatable, ForRead(deadline)));
   ASSIGN_OR_RETURN(const v1::ListCatalogResponse writes,
-                   rpc::Invoke(*write_, &WriteStub::AsyncListCatalog, request, rpc::kRepeatable,
-                               ForRead(deadline)));
+                   ListAndLearn(Service::kWrite, request, rpc::kRepeatable, ForRead(deadline)));
   catalog.MergeFrom(writes);
-  const MutexLock lock(mutex_);
-  for (const v1::Tool& tool : writes.tools()) write_tools_.insert(tool.name());
   return catalog;
+}
+
+std::optional<Services::Service> Services::KnownRoute(const std::string& tool) {
+  const MutexLock lock(mutex_);
+  const auto route = routes_.find(tool);
+  return route == routes_.end() ? std::nullopt : std::optional(route->second);
+}
+
+absl::StatusOr<std::optional<Services::Service>> Services::FindRoute(
+    const v1::CallToolRequest& request, const Deadline& deadline) {
+  if (const std::optional<Service> known = KnownRoute(request.name())) return known;
+  // The client may have got its list from another gateway.
+  v1::ListCatalogRequest listing;
+  *listing.mutable_info() = request.info();
+  listing.set_tools(true);
+  const absl::Status tree =
+      ListAndLearn(Service::kTree, listing, rpc::kOnce, deadline.Within(kRouteLookupTimeout))
+          .status();
+  if (const std::optional<Service> known = KnownRoute(request.name())) return known;
+  const absl::Status write =
+      ListAndLearn(Service::kWrite, listing, rpc::kRepeatable, deadline.Within(kRouteLookupTimeout))
+          .status();
+  if (tree.ok()) RETURN_IF_ERROR(write);
+  return KnownRoute(request.name());
 }
 
 absl::StatusOr<v1::CallToolResponse> Services::CallTool(const v1::CallToolRequest& request,
                                                         std::string_view tree,
                                                         const Deadline& deadline) {
-  const auto known_to_write = [&] {
+  ASSIGN_OR_RETURN(std::optional<Service> route, FindRoute(request, deadline));
+  if (route == Service::kWrite) return CallWriteTool(request, deadline);
+  // A tool that no catalog lists goes to tree-service too. While Gramps is down that cannot list
+  // its tools, but some of them work, and for the others it says what is wrong.
+  absl::StatusOr<v1::CallToolResponse> response = rpc::Invoke(
+      *tree_, &TreeStub::AsyncCallTool, request, rpc::ToReplicaOf(tree), ForRead(deadline));
+  if (route) return response;
+  if (response.ok()) {
     const MutexLock lock(mutex_);
-    return write_tools_.contains(request.name());
-  };
-  if (!known_to_write()) {
-    absl::StatusOr<v1::CallToolResponse> read = rpc::Invoke(
-        *tree_, &TreeStub::AsyncCallTool, request, rpc::ToReplicaOf(tree), ForRead(deadline));
-    if (read.ok()) return read;
-    RETURN_IF_ERROR(deadline.Check());
-    // The client may have got its list from another gateway.
-    v1::ListCatalogRequest listing;
-    *listing.mutable_info() = request.info();
-    listing.set_tools(true);
-    const absl::StatusOr<v1::ListCatalogResponse> writes =
-        rpc::Invoke(*write_, &WriteStub::AsyncListCatalog, listing, rpc::kRepeatable,
-                    deadline.Within(absl::Seconds(1)));
-    if (!writes.ok()) return absl::IsNotFound(read.status()) ? writes.status() : read.status();
-    if (std::ranges::count(writes->tools(), request.name(), &v1::Tool::name) == 0) return read;
-    const MutexLock lock(mutex_);
-    write_tools_.insert(request.name());
+    routes_[request.name()] = Service::kTree;
+  } else if (absl::IsNotFound(response.status())) {
+    // The catalogs may have been waiting for a slow Gramps, which has answered by now.
+    ASSIGN_OR_RETURN(route, FindRoute(request, deadline));
+    if (route == Service::kWrite) return CallWriteTool(request, deadline);
   }
+  return response;
+}
+
+absl::StatusOr<v1::CallToolResponse> Services::CallWriteTool(const v1::CallToolRequest& request,
+                                                             const Deadline& deadline) {
   absl::StatusOr<v1::CallToolResponse> written = rpc::Invoke(
       *write_, &WriteStub::AsyncCallTool, request, rpc::kOnce, deadline.Within(kWriteTimeout));
   if (absl::IsUnknown(written.status()) || absl::IsDeadlineExceeded(written.status())) {
@@ -171,7 +204,7 @@ absl::StatusOr<v1::CompleteResponse> Services::Complete(const v1::CompleteReques
 
 absl::Status Services::DeliverAnswer(const v1::DeliverAnswerRequest& request) {
   return rpc::Invoke(*write_, &WriteStub::AsyncDeliverAnswer, request, rpc::kRepeatable,
-                     Deadline::In(kQuickCallTimeout))
+                     Deadline::In(kQuickCallTimeout, clock_))
       .status();
 }
 
@@ -182,7 +215,7 @@ absl::StatusOr<v1::AwaitAnswerResponse> Services::AwaitAnswer(const v1::AwaitAns
 }
 
 absl::Status Services::CheckReady(bool guarded) {
-  const Deadline deadline = Deadline::In(absl::Seconds(2));
+  const Deadline deadline = Deadline::In(absl::Seconds(2), clock_);
   Identity probe;
   probe.credentials.set_probe(true);
   probe.credentials.set_guarded(guarded);

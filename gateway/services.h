@@ -5,7 +5,7 @@
 #include <string>
 
 #include "common/base/mutex.h"
-#include "common/rpc/rpc.h"
+#include "common/rpc/invoke.h"
 #include "gramps_mcp/v1/auth_service.grpc.pb.h"
 #include "gramps_mcp/v1/tree_service.grpc.pb.h"
 #include "gramps_mcp/v1/write_service.grpc.pb.h"
@@ -18,7 +18,7 @@ struct Channels {
   std::shared_ptr<grpc::Channel> auth;
 };
 
-// Who is calling: what they showed, and what auth-service made of it.
+// Who is calling: their credentials, and auth-service's answer to them.
 struct Identity {
   v1::AuthenticateRequest credentials;
   v1::AuthenticateResponse answer;
@@ -28,8 +28,11 @@ struct Identity {
 // A call is cancelled as soon as its deadline says so. Safe for concurrent use.
 class Services {
  public:
-  // A read gets `read_timeout`. `stop` must outlive this object.
-  Services(const Channels& channels, absl::Duration read_timeout, const rpc::StopSignal& stop);
+  // A read gets `read_timeout`. `stop` and `clock` must outlive this object.
+  Services(const Channels& channels, absl::Duration read_timeout, const rpc::StopSignal& stop,
+           absl::Clock& clock);
+
+  absl::Clock& clock() const { return clock_; }
 
   // May reuse a caller for a few seconds. If auth-service does not answer, the refusal is a 503.
   Identity Authenticate(v1::AuthenticateRequest credentials, const Deadline& deadline);
@@ -62,7 +65,9 @@ class Services {
   absl::Status CheckReady(bool guarded);
 
  private:
-  struct Reusable {
+  enum class Service { kTree, kWrite };
+
+  struct CachedCaller {
     v1::AuthenticateResponse answer;
     absl::Time end;
   };
@@ -70,16 +75,29 @@ class Services {
   // Reads end with the grace period of a stop. A write's result is always waited for.
   Deadline ForRead(const Deadline& deadline) const;
 
+  // Lists one service's catalog, and enters its tools in `routes_`.
+  absl::StatusOr<v1::ListCatalogResponse> ListAndLearn(Service service,
+                                                       const v1::ListCatalogRequest& request,
+                                                       const rpc::Delivery& delivery,
+                                                       const Deadline& deadline);
+  std::optional<Service> KnownRoute(const std::string& tool);
+  // Asks the catalogs if `routes_` lacks the tool. Nothing if none that answered lists it.
+  absl::StatusOr<std::optional<Service>> FindRoute(const v1::CallToolRequest& request,
+                                                   const Deadline& deadline);
+  absl::StatusOr<v1::CallToolResponse> CallWriteTool(const v1::CallToolRequest& request,
+                                                     const Deadline& deadline);
+
   const std::unique_ptr<v1::TreeService::Stub> tree_;
   const std::unique_ptr<v1::WriteService::Stub> write_;
   const std::unique_ptr<v1::AuthService::Stub> auth_;
   const absl::Duration read_timeout_;
   const rpc::StopSignal& stop_;
+  absl::Clock& clock_;
 
   Mutex mutex_;
-  std::map<std::string, Reusable> callers_ ABSL_GUARDED_BY(mutex_);  // By their credentials.
+  std::map<std::string, CachedCaller> callers_ ABSL_GUARDED_BY(mutex_);  // By their credentials.
   absl::Time next_sweep_ ABSL_GUARDED_BY(mutex_) = absl::InfinitePast();
-  std::set<std::string> write_tools_ ABSL_GUARDED_BY(mutex_);  // Learnt from answers.
+  std::map<std::string, Service> routes_ ABSL_GUARDED_BY(mutex_);  // By tool name.
 };
 
 }  // namespace gramps_mcp::gateway

@@ -5,8 +5,9 @@
 
 #include "absl/strings/ascii.h"
 #include "common/base/crypto.h"
+#include "common/port/sockets.h"
 #include "gateway/mcp/eras.h"
-#include "gateway/threads.h"
+#include "gateway/thread_group.h"
 
 namespace gramps_mcp::gateway {
 namespace {
@@ -15,7 +16,8 @@ constexpr int kMaxRequestsInProgress = 256;
 
 class LineReader {
  public:
-  LineReader(int input, const rpc::StopSignal& stop) : input_(input), stop_(stop) {}
+  LineReader(int input, const rpc::StopSignal& stop)
+      : input_(input), stop_(stop), wake_(stop.on_raised(), [this] { stopped_.Signal(); }) {}
 
   // Nothing at the end. Of a line that is too long, only enough is kept to show that it is.
   std::optional<std::string> Next() {
@@ -32,9 +34,9 @@ class LineReader {
 
  private:
   bool Fill() {
-    pollfd watched{.fd = input_, .events = POLLIN};
-    while (!stop_.raised() && poll(&watched, 1, 250) == 0) {
-    }
+    std::array<pollfd, 2> watched = {
+        {{.fd = input_, .events = POLLIN}, {.fd = stopped_.descriptor(), .events = POLLIN}}};
+    poll(watched.data(), watched.size(), -1);
     const ssize_t size = stop_.raised() ? 0 : read(input_, buffer_.data(), buffer_.size());
     unread_ = {buffer_.data(), static_cast<size_t>(std::max<ssize_t>(size, 0))};
     return size > 0;
@@ -42,11 +44,13 @@ class LineReader {
 
   const int input_;
   const rpc::StopSignal& stop_;
+  const port::WakeEvent stopped_;
+  const std::stop_callback<std::function<void()>> wake_;
   std::array<char, 1 << 16> buffer_{};
   std::string_view unread_;
 };
 
-class StdioSession final : public Outlet {
+class StdioSession final : public ClientStream {
  public:
   StdioSession(int output, const std::string& api_key, Services& services, Dispatcher& dispatcher)
       : output_(output), services_(services), dispatcher_(dispatcher) {
@@ -64,9 +68,10 @@ class StdioSession final : public Outlet {
     absl::StatusOr<Json> json = ParseJson(line);
     if (!json.ok()) return Fail(nullptr, {kParseError, std::string(json.status().message())});
     if (json->is_array()) {
-      return Start(nullptr, legacy_client_, [this, batch = *std::move(json)](const Exchange& with) {
-        return dispatcher_.HandleBatch(batch, with);
-      });
+      return Start(nullptr, legacy_client_,
+                   [this, batch = *std::move(json)](const MessageContext& context) {
+                     return dispatcher_.HandleBatch(batch, context);
+                   });
     }
     const Message message = Message::From(*std::move(json));
     const bool modern = IsModernMessage(message, nullptr);
@@ -76,12 +81,13 @@ class StdioSession final : public Outlet {
       legacy_client_ = LegacyClient(message);
     }
     Start(message.kind == Message::Kind::kResponse ? Json() : message.id,
-          modern ? ModernClient(message) : legacy_client_, [this, message](const Exchange& with) {
-            return dispatcher_.Handle(message, with).message;
+          modern ? ModernClient(message) : legacy_client_,
+          [this, message](const MessageContext& context) {
+            return dispatcher_.Handle(message, context).message;
           });
   }
 
-  // No answer to a question can come any more.
+  // Withdraws open questions, which can no longer be answered, and waits for all requests.
   void EndOfInput() {
     input_ended_ = true;
     threads_.AwaitAll();
@@ -107,18 +113,19 @@ class StdioSession final : public Outlet {
  private:
   void Fail(const Json& id, const RpcError& error) { Send(ErrorMessage(id, error)); }
 
-  // On a thread of its own, since a call may wait for a message that follows it.
+  // Runs `work` on a thread of its own, since a call may wait for a message that follows it.
   void Start(const Json& id, const v1::Client& client,
-             std::function<std::string(const Exchange&)> work) {
+             std::function<std::string(const MessageContext&)> work) {
     const bool started = threads_.Start([this, id, client, work = std::move(work)] {
-      const Identity identity = services_.Authenticate(credentials_, Deadline::Never());
+      const Identity identity =
+          services_.Authenticate(credentials_, Deadline::Never(services_.clock()));
       if (identity.answer.has_refusal()) {
         return Fail(id, {kInternalError, identity.answer.refusal().reason()});
       }
-      Exchange exchange{.identity = identity, .session = session_, .outlet = *this};
-      *exchange.info.mutable_caller() = identity.answer.caller();
-      *exchange.info.mutable_client() = client;
-      if (const std::string response = work(exchange); !response.empty()) Send(response);
+      MessageContext context{.identity = identity, .session = session_, .stream = *this};
+      *context.info.mutable_caller() = identity.answer.caller();
+      *context.info.mutable_client() = client;
+      if (const std::string response = work(context); !response.empty()) Send(response);
     });
     if (!started) Fail(id, {kInternalError, "Too many requests are in progress."});
   }
@@ -132,7 +139,7 @@ class StdioSession final : public Outlet {
   Mutex writing_;
   std::atomic<bool> input_ended_ = false;
   std::atomic<bool> output_closed_ = false;
-  Threads threads_{kMaxRequestsInProgress};
+  ThreadGroup threads_{kMaxRequestsInProgress};
 };
 
 }  // namespace

@@ -20,21 +20,21 @@ bool MeansAbsent(const Json& schema, const Json& value) {
           !json::Holds(json::At(schema, "enum"), value));
 }
 
-Json Mend(const Json& schema, Json value);
+Json Coerce(const Json& schema, Json value);
 
-void MendMembers(const Json& properties, const Json& required, Json& object) {
+void CoerceMembers(const Json& properties, const Json& required, Json& object) {
   for (const std::string& name : json::MemberNames(object)) {
     const Json& property = json::At(properties, name);
     if (property.contains("type") && !json::Holds(required, name) &&
         MeansAbsent(property, object[name])) {
       object.erase(name);
     } else if (!property.is_null()) {
-      object[name] = Mend(property, std::move(object[name]));
+      object[name] = Coerce(property, std::move(object[name]));
     }
   }
 }
 
-Json Mend(const Json& schema, Json value) {
+Json Coerce(const Json& schema, Json value) {
   const std::string& type = json::Text(json::At(schema, "type"));
   if (value.is_string() && !HasType(value, type)) {
     if (Json parsed = ParseOrNull(json::Text(value)); HasType(parsed, type)) {
@@ -49,9 +49,9 @@ Json Mend(const Json& schema, Json value) {
     if (std::abs(number) < 1e15 && number == std::trunc(number)) value = std::llround(number);
   }
   if (type == "array" && value.is_array()) {
-    for (Json& item : value) item = Mend(json::At(schema, "items"), std::move(item));
+    for (Json& item : value) item = Coerce(json::At(schema, "items"), std::move(item));
   }
-  MendMembers(json::At(schema, "properties"), json::At(schema, "required"), value);
+  CoerceMembers(json::At(schema, "properties"), json::At(schema, "required"), value);
   return value;
 }
 
@@ -140,7 +140,7 @@ absl::Status CheckValue(const Json& schema, const Json& value, const std::string
 
 absl::StatusOr<Json> ReadArguments(const Tool& tool, Json arguments) {
   const Json required = tool.required;
-  MendMembers(tool.properties, required, arguments);
+  CoerceMembers(tool.properties, required, arguments);
   if (tool.normalise) tool.normalise(arguments);
   RETURN_IF_ERROR(CheckMembers(tool.properties, required, /*closed=*/true, arguments, ""));
   return arguments;

@@ -19,7 +19,7 @@ namespace {
 constexpr size_t kMaxTreesInSchema = 8;
 
 // How long a listing waits for a backend that is still booting.
-constexpr absl::Duration kListingPatience = absl::Seconds(10);
+constexpr absl::Duration kLongestWaitToList = absl::Seconds(10);
 
 Json InputSchema(const Tool& tool) {
   Json schema = {
@@ -115,11 +115,11 @@ absl::StatusOr<v1::ListCatalogResponse> Catalog::ListTools(const Call& call) con
   std::vector<const std::vector<Tool>*> lists = {&tools_};
   // Clients keep the first list that they get, so an error is better than half a list. The
   // waiting ends in time for the error to arrive.
-  const Deadline patience =
-      call.deadline.By(call.deadline.time() - absl::Seconds(2)).Within(kListingPatience);
+  const Deadline retrying =
+      call.deadline.By(call.deadline.time() - absl::Seconds(2)).Within(kLongestWaitToList);
   for (const ToolSource& source : sources_) {
     absl::StatusOr<const std::vector<Tool>*> tools = source(call.deadline);
-    while (absl::IsUnavailable(tools.status()) && patience.Sleep(absl::Milliseconds(500)).ok()) {
+    while (absl::IsUnavailable(tools.status()) && retrying.Sleep(absl::Milliseconds(500)).ok()) {
       tools = source(call.deadline);
     }
     RETURN_IF_ERROR(tools.status());

@@ -14,7 +14,7 @@ namespace {
 constexpr size_t kAllTrees = SIZE_MAX;
 constexpr size_t kMaxCompletions = 100;
 constexpr size_t kLongestChoice = 400;
-constexpr absl::Duration kCompletionPatience = absl::Seconds(2);
+constexpr absl::Duration kCompletionTimeout = absl::Seconds(2);
 
 std::optional<Choices> MatchTemplate(std::string_view pattern, std::string_view uri) {
   const std::vector<std::string_view> wanted = absl::StrSplit(pattern, '/');
@@ -99,7 +99,7 @@ v1::ListCatalogResponse Catalog::ListPrompts(const Call& call) const {
   return response;
 }
 
-// The tree of this id, or else all whose ids hold the word.
+// The tree whose id is `word`, or else all trees whose ids contain it.
 std::vector<std::string> Catalog::TreesLike(const Call& call, Access access,
                                             std::string_view word) const {
   std::vector<std::string> trees = UsableTrees(call, access, kAllTrees);
@@ -147,9 +147,9 @@ std::vector<std::string> Catalog::Completions(const Call& call, Access access,
   const std::vector<std::string> trees =
       TreesLike(call, access, named == request.chosen().end() ? "" : named->second);
   if (!completer || trees.size() != 1) return {};
-  Call hurried = call;
-  hurried.deadline = call.deadline.Within(kCompletionPatience);
-  return completer(hurried, trees.front(), request.typed()).value_or(std::vector<std::string>());
+  Call limited = call;
+  limited.deadline = call.deadline.Within(kCompletionTimeout);
+  return completer(limited, trees.front(), request.typed()).value_or(std::vector<std::string>());
 }
 
 v1::CompleteResponse Catalog::Complete(const Call& call, const v1::CompleteRequest& request) const {

@@ -27,7 +27,7 @@ bool RefusesToken(const GrampsReply& reply) {
          (reply.status == 422 && absl::StrContains(reply.body, "Signature verification failed"));
 }
 
-// Whatever stopped a login or a wait for a slot, the request itself never left.
+// Whatever stopped a login or a wait for a permit, the request itself never left.
 absl::Status NotSent(const absl::Status& status) {
   return MayHaveArrived(status) ? absl::UnavailableError(status.message()) : status;
 }
@@ -54,11 +54,11 @@ absl::StatusOr<const model::TypeNames*> Tree::BuiltInTypes(const Deadline& deadl
 }
 
 absl::StatusOr<GrampsReply> Tree::Send(const GrampsRequest& request, const Deadline& deadline) {
-  Semaphore::Permit slot;
+  Semaphore::Permit permit;
   if (request.IsRead()) {
     absl::StatusOr<Semaphore::Permit> taken = reads_.Take(deadline);
     if (!taken.ok()) return Prefixed(NotSent(taken.status()), "Gramps is busy with other reads. ");
-    slot = *std::move(taken);
+    permit = *std::move(taken);
   }
   GrampsRequest authorised = request;
   SharedSession refused;

@@ -15,8 +15,8 @@ const ApiDocument* NewestKnownDocument(const TreeList& list) {
     return std::pair(one->caveat.empty(), one->version);
   };
   const ApiDocument* newest = nullptr;
-  for (const std::vector<Tree*>& neighbours : list.by_backend) {
-    const ApiDocument* document = neighbours.front()->backend().KnownDocument();
+  for (const std::vector<Tree*>& same_backend : list.by_backend) {
+    const ApiDocument* document = same_backend.front()->backend().KnownDocument();
     if (document != nullptr && (newest == nullptr || rank(document) > rank(newest))) {
       newest = document;
     }
@@ -86,14 +86,14 @@ absl::StatusOr<const ApiDocument*> Trees::NewestDocument(const Deadline& deadlin
   std::stop_source give_up;
   absl::Status failure = absl::FailedPreconditionError("No tree is configured.");
   const Deadline asking = deadline.Until(give_up.get_token());
-  InParallel(list->by_backend, [&](const std::vector<Tree*>& neighbours) {
-    const absl::Status fetched = neighbours.front()->backend().Document(asking).status();
+  InParallel(list->by_backend, [&](const std::vector<Tree*>& same_backend) {
+    const absl::Status fetched = same_backend.front()->backend().Document(asking).status();
     const MutexLock lock(mutex);
     if (!absl::IsUnavailable(failure)) failure = fetched;  // Callers retry after UNAVAILABLE.
     if (--pending == 0) finished.NotifyAll();
     if (!fetched.ok() || std::exchange(one_answered, true)) return;
-    const Deadline patience = asking.Within(kWaitForNewerDocuments);
-    while (pending > 0 && patience.Check().ok()) finished.Wait(mutex, patience);
+    const Deadline waiting = asking.Within(kWaitForNewerDocuments);
+    while (pending > 0 && waiting.Check().ok()) finished.Wait(mutex, waiting);
     give_up.request_stop();
   });
   if (const ApiDocument* known = NewestKnownDocument(*list)) return known;

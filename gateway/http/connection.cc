@@ -5,8 +5,6 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "absl/time/clock.h"
-
 namespace gramps_mcp::gateway {
 namespace {
 
@@ -17,17 +15,17 @@ constexpr double kMinBytesPerSecond = 100'000;
 constexpr absl::Duration kTimeToReceive = absl::Seconds(30);
 constexpr absl::Duration kLinger = absl::Seconds(1);
 
-int MillisecondsUntil(absl::Time deadline) {
-  return static_cast<int>(std::max<int64_t>(0, ToInt64Milliseconds(deadline - absl::Now())));
-}
-
 }  // namespace
+
+int Connection::MillisecondsUntil(absl::Time deadline) const {
+  return static_cast<int>(std::max<int64_t>(0, ToInt64Milliseconds(deadline - clock_.TimeNow())));
+}
 
 Connection::~Connection() {
   // Closing with input unread would reset the connection before the client has read our refusal.
   shutdown(socket_, SHUT_WR);
-  const absl::Time end = absl::Now() + kLinger;
-  while (absl::Now() < end && AwaitBytes(end) &&
+  const absl::Time end = clock_.TimeNow() + kLinger;
+  while (clock_.TimeNow() < end && AwaitBytes(end) &&
          recv(socket_, buffer_.data(), buffer_.size(), MSG_DONTWAIT) > 0) {
   }
   close(socket_);
@@ -35,15 +33,15 @@ Connection::~Connection() {
 
 bool Connection::AwaitBytes(absl::Time deadline) const {
   std::array<pollfd, 2> watched = {
-      {{.fd = socket_, .events = POLLIN}, {.fd = stop_event_, .events = POLLIN}}};
+      {{.fd = socket_, .events = POLLIN}, {.fd = stop_.descriptor(), .events = POLLIN}}};
   return poll(watched.data(), watched.size(), MillisecondsUntil(deadline)) > 0 &&
          watched[0].revents != 0;
 }
 
-bool Connection::AwaitRequest(absl::Duration patience, size_t max_bytes) {
-  if (!is_readable() && !AwaitBytes(absl::Now() + patience)) return false;
+bool Connection::AwaitRequest(absl::Duration timeout, size_t max_bytes) {
+  if (!is_readable() && !AwaitBytes(clock_.TimeNow() + timeout)) return false;
   bytes_allowed_ = max_bytes;
-  request_deadline_ = absl::Now() + kTimeToSend;
+  request_deadline_ = clock_.TimeNow() + kTimeToSend;
   return true;
 }
 
@@ -58,14 +56,9 @@ std::string Connection::PeerAddress() const {
   return text.data();
 }
 
-bool Connection::PeerIsGone() const {
-  pollfd watched{.fd = socket_, .events = POLLRDHUP};
-  return poll(&watched, 1, 0) > 0;
-}
-
 bool Connection::wait_readable() const {
   pollfd watched{.fd = socket_, .events = POLLIN};
-  return is_readable() || (absl::Now() < request_deadline_ &&
+  return is_readable() || (clock_.TimeNow() < request_deadline_ &&
                            poll(&watched, 1, MillisecondsUntil(request_deadline_)) > 0);
 }
 
@@ -94,7 +87,7 @@ ssize_t Connection::write(const char* bytes, size_t size) {
 bool Connection::Flush() { return WriteAll(std::exchange(unsent_, "")); }
 
 bool Connection::WriteAll(std::string_view bytes) {
-  const absl::Time deadline = absl::Now() + kTimeToReceive;
+  const absl::Time deadline = clock_.TimeNow() + kTimeToReceive;
   while (!bytes.empty()) {
     const ssize_t sent = send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
     pollfd watched{.fd = socket_, .events = POLLOUT};

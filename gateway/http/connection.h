@@ -3,7 +3,8 @@
 #include <array>
 #include <string_view>
 
-#include "absl/time/time.h"
+#include "absl/time/clock_interface.h"
+#include "common/port/sockets.h"
 #include "httplib_declarations.h"
 
 namespace gramps_mcp::gateway {
@@ -12,21 +13,23 @@ namespace gramps_mcp::gateway {
 // budget of bytes and of time.
 class Connection final : public httplib::Stream {
  public:
-  // Owns `socket`. Waiting for a request ends when `stop_event` becomes readable.
-  Connection(int socket, int stop_event) : socket_(socket), stop_event_(stop_event) {}
+  // Owns `socket`. Waiting for a request ends when `stop` is signalled. Both references must
+  // outlive this object.
+  Connection(int socket, const port::WakeEvent& stop, absl::Clock& clock)
+      : socket_(socket), stop_(stop), clock_(clock) {}
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection() override;
 
   // Waits for a request's first byte and starts its budget. False if none will come.
-  bool AwaitRequest(absl::Duration patience, size_t max_bytes);
+  bool AwaitRequest(absl::Duration timeout, size_t max_bytes);
 
   // Lowers what is left of this request's budget.
   void AllowAtMost(size_t bytes) { bytes_allowed_ = std::min(bytes_allowed_, bytes); }
 
   std::string PeerAddress() const;
   bool sender_was_slow() const { return sender_was_slow_; }
-  bool PeerIsGone() const;
+  bool PeerIsGone() const { return port::PeerHasHungUp(socket_); }
 
   // Lets a handler write its own response, after which the connection ends.
   void TakeOver() { taken_over_ = true; }
@@ -47,10 +50,12 @@ class Connection final : public httplib::Stream {
   time_t duration() const override { return 0; }
 
  private:
+  int MillisecondsUntil(absl::Time deadline) const;
   bool AwaitBytes(absl::Time deadline) const;
 
   const int socket_;
-  const int stop_event_;
+  const port::WakeEvent& stop_;
+  absl::Clock& clock_;
   std::array<char, 8192> buffer_{};
   std::string_view unread_;
   std::string unsent_;

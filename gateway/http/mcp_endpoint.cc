@@ -11,9 +11,9 @@ namespace gramps_mcp::gateway {
 namespace {
 
 // Answers with plain JSON, unless something must go out first: then with server-sent events.
-class HttpOutlet final : public Outlet {
+class HttpStream final : public ClientStream {
  public:
-  HttpOutlet(httplib::Response& response, Connection& connection)
+  HttpStream(httplib::Response& response, Connection& connection)
       : response_(response), connection_(connection) {}
 
   void Send(const std::string& message) override {
@@ -81,8 +81,8 @@ std::optional<HttpError> ReadToolsets(const httplib::Request& request, v1::CallI
 
 // Finds the client in the message or in its session, and opens a session for `initialize`.
 std::optional<HttpError> IdentifyClient(const httplib::Request& request, const Message& message,
-                                        httplib::Response& response, Exchange& exchange) {
-  v1::Client& client = *exchange.info.mutable_client();
+                                        httplib::Response& response, MessageContext& context) {
+  v1::Client& client = *context.info.mutable_client();
   const MirrorHeaders headers{.version = Header(request, "MCP-Protocol-Version"),
                               .method = Header(request, "Mcp-Method"),
                               .name = Header(request, "Mcp-Name")};
@@ -97,11 +97,11 @@ std::optional<HttpError> IdentifyClient(const httplib::Request& request, const M
     response.set_header("Mcp-Session-Id", NewSessionId(client));
     return std::nullopt;
   }
-  exchange.session = request.get_header_value("Mcp-Session-Id");
-  if (exchange.session.empty()) {
+  context.session = request.get_header_value("Mcp-Session-Id");
+  if (context.session.empty()) {
     return HttpError{400, {kInvalidRequest, "Send initialize first, then its Mcp-Session-Id."}};
   }
-  std::optional<v1::Client> declared = ClientOfSession(exchange.session);
+  std::optional<v1::Client> declared = ClientOfSession(context.session);
   if (!declared)
     return HttpError{404, {kInvalidRequest, "Unknown session. Send initialize again."}};
   client = *std::move(declared);
@@ -119,35 +119,35 @@ int HttpStatus(const Message& message, const v1::Client& client,
 
 void ServeMcp(Dispatcher& dispatcher, const Identity& identity, const httplib::Request& request,
               httplib::Response& response, Connection& connection) {
-  HttpOutlet outlet(response, connection);
+  HttpStream stream(response, connection);
   absl::StatusOr<Json> body = ParseJson(request.body);
   if (!body.ok()) {
-    outlet.Finish(400, ErrorMessage(nullptr, {kParseError, std::string(body.status().message())}));
+    stream.Finish(400, ErrorMessage(nullptr, {kParseError, std::string(body.status().message())}));
     return;
   }
   const Json batch = body->is_array() ? std::exchange(*body, nullptr) : Json();
   const Message message = Message::From(*std::move(body));
   if (batch.is_null() && message.kind == Message::Kind::kInvalid) {
-    outlet.Finish(400, ErrorMessage(message.id, {kInvalidRequest, message.fault}));
+    stream.Finish(400, ErrorMessage(message.id, {kInvalidRequest, message.fault}));
     return;
   }
 
-  Exchange exchange{.identity = identity, .outlet = outlet};
-  *exchange.info.mutable_caller() = identity.answer.caller();
-  std::optional<HttpError> refusal = ReadToolsets(request, exchange.info);
-  if (!refusal) refusal = IdentifyClient(request, message, response, exchange);
+  MessageContext context{.identity = identity, .stream = stream};
+  *context.info.mutable_caller() = identity.answer.caller();
+  std::optional<HttpError> refusal = ReadToolsets(request, context.info);
+  if (!refusal) refusal = IdentifyClient(request, message, response, context);
   if (refusal) {
-    outlet.Finish(refusal->status, ErrorMessage(message.id, refusal->error));
+    stream.Finish(refusal->status, ErrorMessage(message.id, refusal->error));
   } else if (batch.is_array()) {
-    std::string responses = dispatcher.HandleBatch(batch, exchange);
+    std::string responses = dispatcher.HandleBatch(batch, context);
     const int status = responses.empty() ? 202 : (responses.starts_with('[') ? 200 : 400);
-    outlet.Finish(status, std::move(responses));
-  } else if (Dispatcher::Response reply = dispatcher.Handle(message, exchange);
+    stream.Finish(status, std::move(responses));
+  } else if (Dispatcher::Response reply = dispatcher.Handle(message, context);
              message.kind == Message::Kind::kRequest && reply.message.empty()) {
-    outlet.FinishSilently();
+    stream.FinishSilently();
   } else {
-    const int status = HttpStatus(message, exchange.info.client(), reply);
-    outlet.Finish(status, std::move(reply.message));
+    const int status = HttpStatus(message, context.info.client(), reply);
+    stream.Finish(status, std::move(reply.message));
   }
 }
 

@@ -5,9 +5,9 @@
 
 namespace gramps_mcp::gateway {
 
-// Whom rate limits count a request against: an IPv4 address, or an IPv6 network, of which one party
-// has a whole /64. Each of the `trusted_proxies` has added the address that it saw to the end of
-// `forwarded_for`; whatever stands before those is the client's own word.
+// The address that rate limits count a request against: an IPv4 address, or an IPv6 /64 network,
+// since one subscriber has a whole one. Each of the `trusted_proxies` has appended the address that
+// it saw to `forwarded_for`; earlier entries come from the client and are not believed.
 std::string PeerOf(const std::string& socket_address, const std::vector<std::string>& forwarded_for,
                    int trusted_proxies);
 

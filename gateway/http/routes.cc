@@ -56,7 +56,7 @@ class Router {
 
   HttpServer::Handler operator()(const httplib::Request& request, httplib::Response& response,
                                  Connection& connection) const {
-    // Orchestrators probe by address, and a probe's answer tells nothing.
+    // Orchestrators probe by address, so their Host is not checked. The answer reveals nothing.
     if (IsProbe(request)) {
       return [this, &request, &response] { AnswerProbe(request, response); };
     }
@@ -76,17 +76,17 @@ class Router {
       return Refused(response, 413, "Send at most ", kMaxFormSize >> 10,
                      " KB here. MCP is served at /mcp.");
     }
-    connection.AllowAtMost(2 * kMaxFormSize);  // Also if it comes in chunks.
+    connection.AllowAtMost(2 * kMaxFormSize);  // This limits a chunked body too.
     if (request.method == "OPTIONS") return [&response] { response.status = 204; };
     return [this, &request, &response] { ServeWeb(services_, Peer(request), request, response); };
   }
 
  private:
   void AnswerProbe(const httplib::Request& request, httplib::Response& response) const {
-    const bool well = request.path == "/healthz" ||
-                      (!stop_.announced() && services_.CheckReady(options_.guarded).ok());
-    response.status = well ? 200 : 503;
-    response.set_content(well ? "ok\n" : "not ready\n", "text/plain");
+    const bool healthy = request.path == "/healthz" ||
+                         (!stop_.announced() && services_.CheckReady(options_.guarded).ok());
+    response.status = healthy ? 200 : 503;
+    response.set_content(healthy ? "ok\n" : "not ready\n", "text/plain");
   }
 
   HttpServer::Handler ForMcp(const httplib::Request& request, httplib::Response& response,
@@ -96,7 +96,8 @@ class Router {
     credentials.set_api_key(request.get_header_value("X-API-Key"));
     credentials.set_peer(Peer(request));
     credentials.set_guarded(options_.guarded);
-    Identity identity = services_.Authenticate(std::move(credentials), Deadline::Never());
+    Identity identity =
+        services_.Authenticate(std::move(credentials), Deadline::Never(services_.clock()));
     if (identity.answer.has_refusal()) {
       const v1::Refusal& refusal = identity.answer.refusal();
       SetHeaders(refusal.headers(), response);
@@ -151,7 +152,7 @@ HttpServer::Observer MakeObserver(const rpc::StopSignal& stop) {
             .Add({{"route", IsMcp(request) ? "mcp" : "other"},
                   {"status", absl::StrCat(response.status)}})
             .Increment();
-        // The query may hold a code.
+        // The query is left out, since it may hold an OAuth code.
         if (IsLogged(LevelOfCalls()))
           Log(LevelOfCalls(), request.method, " ", Quote(request.path), ": ", response.status,
               " in ", absl::ToDoubleMilliseconds(time), " ms");

@@ -11,7 +11,8 @@ namespace gramps_mcp::gateway {
 HttpServer::Router MakeRouter(const RouteOptions& options, Services& services,
                               Dispatcher& dispatcher, const rpc::StopSignal& stop);
 
-// Counts and logs each response, and sends clients elsewhere once a stop is announced.
+// Counts and logs each response, and closes connections once a stop is announced, so that clients
+// move to another gateway.
 HttpServer::Observer MakeObserver(const rpc::StopSignal& stop);
 
 }  // namespace gramps_mcp::gateway

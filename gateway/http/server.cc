@@ -1,15 +1,11 @@
 #include "gateway/http/server.h"
 
-#include <sys/eventfd.h>
-#include <sys/resource.h>
-
-#include "absl/time/clock.h"
 #include "common/base/log.h"
 #include "common/base/mutex.h"
 #include "common/base/request_scope.h"
 #include "common/base/url.h"
 #include "gateway/mcp/json_rpc.h"
-#include "gateway/threads.h"
+#include "gateway/thread_group.h"
 
 namespace gramps_mcp::gateway {
 namespace {
@@ -19,14 +15,14 @@ constexpr size_t kMaxHeaderBytes = 64 << 10;
 constexpr int kIdleSeconds = 120;  // Longer than proxies keep theirs, so that they close first.
 
 // cpp-httplib calls a handler on its connection's thread, but does not tell it which that is.
-struct Serving {
+struct ConnectionState {
   Connection& connection;
   HttpServer::Handler handler;
   std::optional<RequestScope> scope;
   absl::Time start;
   bool last = false;  // Whether the connection ends with this response.
 };
-thread_local Serving* serving = nullptr;
+thread_local ConnectionState* current = nullptr;
 
 class ThreadPerConnection final : public httplib::TaskQueue {
  public:
@@ -34,21 +30,14 @@ class ThreadPerConnection final : public httplib::TaskQueue {
   void shutdown() override { threads_.AwaitAll(); }
 
  private:
-  Threads threads_{kMaxConnections};
+  ThreadGroup threads_{kMaxConnections};
 };
-
-void AllowManyOpenFiles() {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = std::max(limit.rlim_cur, std::min<rlim_t>(limit.rlim_max, 1 << 16));
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
 
 // Puts into words what cpp-httplib refused by itself.
 void ExplainRefusal(const httplib::Request& /*request*/, httplib::Response& response) {
-  serving->last = true;
+  current->last = true;
   if (!response.body.empty()) return;
-  if (serving->connection.sender_was_slow()) {
+  if (current->connection.sender_was_slow()) {
     Refuse(response, 408, "The request arrived too slowly.");
   } else if (response.status == 413) {
     Refuse(response, 413,
@@ -67,10 +56,8 @@ void Refuse(httplib::Response& response, int status, std::string_view reason) {
       "application/json");
 }
 
-HttpServer::HttpServer(Router router, Observer observer)
-    : router_(std::move(router)),
-      observer_(std::move(observer)),
-      stop_event_(eventfd(0, EFD_CLOEXEC)) {
+HttpServer::HttpServer(Router router, Observer observer, absl::Clock& clock)
+    : router_(std::move(router)), observer_(std::move(observer)), clock_(clock) {
   new_task_queue = [] { return new ThreadPerConnection; };
   set_tcp_nodelay(true);
   set_keep_alive_timeout(kIdleSeconds);
@@ -81,12 +68,12 @@ HttpServer::HttpServer(Router router, Observer observer)
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
   });
   set_pre_routing_handler([this](const Request& request, Response& response) {
-    serving->start = absl::Now();
-    serving->scope.emplace(request.get_header_value("X-Request-Id"),
+    current->start = clock_.TimeNow();
+    current->scope.emplace(request.get_header_value("X-Request-Id"),
                            request.get_header_value("traceparent"));
-    response.set_header("X-Request-Id", serving->scope->id());
-    serving->handler = router_(request, response, serving->connection);
-    if (!serving->handler) return HandlerResponse::Handled;
+    response.set_header("X-Request-Id", current->scope->id());
+    current->handler = router_(request, response, current->connection);
+    if (!current->handler) return HandlerResponse::Handled;
     if (request.get_header_value_u64("Content-Length") <= kMaxMessageSize) {
       return HandlerResponse::Unhandled;
     }
@@ -94,23 +81,25 @@ HttpServer::HttpServer(Router router, Observer observer)
     return HandlerResponse::Handled;
   });
   set_post_routing_handler([this](const Request& request, Response& response) {
-    if (observer_ && serving->scope) observer_(request, response, absl::Now() - serving->start);
-    serving->scope.reset();
-    serving->last |= response.get_header_value("Connection") == "close";
+    if (observer_ && current->scope)
+      observer_(request, response, clock_.TimeNow() - current->start);
+    current->scope.reset();
+    current->last |= response.get_header_value("Connection") == "close";
   });
   set_error_handler(Server::Handler(ExplainRefusal));
   set_exception_handler([](const Request& request, Response& response, const std::exception_ptr&) {
     Log(Level::kError, "A request for ", request.path, " failed unexpectedly.");
     Refuse(response, 500, "The server failed unexpectedly.");
   });
-  const Server::Handler handle = [](const Request&, Response&) { serving->handler(); };
+  const Server::Handler handle = [](const Request&, Response&) { current->handler(); };
   Get(".*", handle).Post(".*", handle).Options(".*", handle);
 }
 
 absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(const std::string& host, int port,
-                                                              Router router, Observer observer) {
-  AllowManyOpenFiles();
-  auto server = std::make_unique<HttpServer>(std::move(router), std::move(observer));
+                                                              Router router, Observer observer,
+                                                              absl::Clock& clock) {
+  port::AllowOpenFiles(1 << 16);
+  auto server = std::make_unique<HttpServer>(std::move(router), std::move(observer), clock);
   server->port_ =
       port == 0 ? server->bind_to_any_port(host) : (server->bind_to_port(host, port) ? port : -1);
   if (server->port_ < 0) {
@@ -124,15 +113,14 @@ absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(const std::string&
 
 HttpServer::~HttpServer() {
   stop();
-  eventfd_write(stop_event_, 1);
+  stop_event_.Signal();
   if (acceptor_.joinable()) acceptor_.join();
-  close(stop_event_);
 }
 
 bool HttpServer::process_and_close_socket(socket_t socket) {
-  Connection connection(socket, stop_event_);
-  Serving state{.connection = connection};
-  serving = &state;
+  Connection connection(socket, stop_event_, clock_);
+  ConnectionState state{.connection = connection};
+  current = &state;
   // Results are never served in ranges, and a client must not get a part of one.
   const auto ignore_ranges = [](Request& request) { request.ranges.clear(); };
   const std::string peer = connection.PeerAddress();
@@ -143,7 +131,7 @@ bool HttpServer::process_and_close_socket(socket_t socket) {
     const bool served = process_request(connection, peer, 0, "", 0, last, closed, ignore_ranges);
     if (!connection.Flush() || !served || last) break;
   }
-  serving = nullptr;
+  current = nullptr;
   return true;
 }
 

@@ -21,14 +21,15 @@ class HttpServer final : private httplib::Server {
   using Handler = std::function<void()>;
   using Router = std::function<Handler(const Request&, Response&, Connection&)>;
 
-  // Is told of each response, within its request's scope, and may still add headers. May be null.
+  // Sees each response, within its request's scope, and may still add headers. May be null.
   using Observer = std::function<void(const Request&, Response&, absl::Duration)>;
 
-  // Serves until destroyed. Port 0 picks a free one.
+  // Serves until destroyed. Port 0 picks a free one. `clock` must outlive the server.
   static absl::StatusOr<std::unique_ptr<HttpServer>> Start(const std::string& host, int port,
-                                                           Router router, Observer observer);
+                                                           Router router, Observer observer,
+                                                           absl::Clock& clock);
 
-  explicit HttpServer(Router router, Observer observer);
+  HttpServer(Router router, Observer observer, absl::Clock& clock);
   ~HttpServer() override;  // Closes idle connections at once and waits for requests in progress.
 
   int port() const { return port_; }
@@ -38,7 +39,8 @@ class HttpServer final : private httplib::Server {
 
   const Router router_;
   const Observer observer_;
-  const int stop_event_;
+  absl::Clock& clock_;
+  const port::WakeEvent stop_event_;
   int port_ = 0;
   std::thread acceptor_;
 };

@@ -8,7 +8,7 @@ namespace gramps_mcp::gateway {
 // A larger form or registration is refused.
 inline constexpr size_t kMaxFormSize = 16 << 10;
 
-// Passes a request for an OAuth or account route to auth-service, and draws its answer.
+// Passes a request for an OAuth or account route to auth-service, and renders its answer.
 void ServeWeb(Services& services, const std::string& peer, const httplib::Request& request,
               httplib::Response& response);
 

@@ -28,11 +28,11 @@ Json Capabilities() {
           {"extensions", {{kAppsExtension, Json::object()}}}};
 }
 
-std::string CallKey(const Exchange& exchange, const Json& id) {
-  return absl::StrCat(exchange.identity.answer.user(), " ", exchange.session, " ", Dump(id));
+std::string CallKey(const MessageContext& context, const Json& id) {
+  return absl::StrCat(context.identity.answer.user(), " ", context.session, " ", Dump(id));
 }
 
-RpcError OurFault(const absl::Status& status) {
+RpcError InternalError(const absl::Status& status) {
   return {kInternalError, std::string(status.message())};
 }
 
@@ -53,9 +53,10 @@ Result Discovered() {
   return result;
 }
 
-// Our lists never change under a client, so a subscription honours nothing and ends at once.
-Result Subscribed(const Message& request, Outlet& outlet) {
-  outlet.Send(RequestMessage(
+// Our lists never change under a client, so a subscription covers no notifications and ends at
+// once.
+Result Subscribed(const Message& request, ClientStream& stream) {
+  stream.Send(RequestMessage(
       nullptr, "notifications/subscriptions/acknowledged",
       {{"notifications", Json::object()}, {"_meta", {{kSubscriptionKey, request.id}}}}));
   return {};
@@ -95,28 +96,29 @@ Dispatcher::Response Refusal(const Json& id, const RpcError& error) {
 
 }  // namespace
 
-Dispatcher::Response Dispatcher::Handle(const Message& message, const Exchange& exchange) {
+Dispatcher::Response Dispatcher::Handle(const Message& message, const MessageContext& context) {
   switch (message.kind) {
     case Message::Kind::kInvalid:
       return Refusal(message.id, {kInvalidRequest, message.fault});
     case Message::Kind::kRequest:
-      return Respond(message, exchange);
+      return Respond(message, context);
     case Message::Kind::kResponse: {
-      const absl::Status taken = tool_calls_.TakeResponse(message, exchange);
+      const absl::Status taken = tool_calls_.TakeResponse(message, context);
       // An answer that comes too late is no fault of the client's.
-      return taken.ok() || absl::IsNotFound(taken) ? Response() : Refusal(nullptr, OurFault(taken));
+      return taken.ok() || absl::IsNotFound(taken) ? Response()
+                                                   : Refusal(nullptr, InternalError(taken));
     }
     case Message::Kind::kNotification:
-      if (message.method == "notifications/cancelled" && !exchange.session.empty()) {
-        const std::string key = CallKey(exchange, json::At(message.params, "requestId"));
-        if (!cancellations_.Cancel(key)) tool_calls_.CancelElsewhere(key, exchange);
+      if (message.method == "notifications/cancelled" && !context.session.empty()) {
+        const std::string key = CallKey(context, json::At(message.params, "requestId"));
+        if (!cancellations_.Cancel(key)) tool_calls_.CancelElsewhere(key, context);
       }
   }
   return {};
 }
 
-std::string Dispatcher::HandleBatch(const Json& batch, const Exchange& exchange) {
-  if (exchange.info.client().protocol_version() > kBatchRevision) {
+std::string Dispatcher::HandleBatch(const Json& batch, const MessageContext& context) {
+  if (context.info.client().protocol_version() > kBatchRevision) {
     return ErrorMessage(nullptr, {kInvalidRequest, "This revision of MCP has no batches."});
   }
   if (batch.empty() || batch.size() > kLargestBatch) {
@@ -128,21 +130,23 @@ std::string Dispatcher::HandleBatch(const Json& batch, const Exchange& exchange)
     const Message message = Message::From(json);
     Response response = message.method == "initialize"
                             ? Refusal(message.id, {kInvalidRequest, "Send initialize on its own."})
-                            : Handle(message, exchange);
+                            : Handle(message, context);
     if (!response.message.empty()) responses.push_back(std::move(response.message));
   }
   return responses.empty() ? "" : absl::StrCat("[", absl::StrJoin(responses, ","), "]");
 }
 
-Dispatcher::Response Dispatcher::Respond(const Message& request, const Exchange& exchange) {
+Dispatcher::Response Dispatcher::Respond(const Message& request, const MessageContext& context) {
   const RequestScope scope(/*id=*/"", json::Text(json::At(request.params, "_meta", "traceparent")));
-  const bool modern = IsModern(exchange.info.client());
-  const Cancellations::Entry entry(cancellations_, CallKey(exchange, request.id));
+  const bool modern = IsModern(context.info.client());
+  const Cancellations::Entry entry(cancellations_, CallKey(context, request.id));
   // Only a modern client cancels by dropping its connection.
-  const PolledStop hung_up([&] { return modern && exchange.outlet.ClientIsGone(); });
-  const Deadline deadline =
-      Deadline::Never().Until(modern ? hung_up.token() : std::stop_token()).Until(entry.token());
-  ResultOrError outcome = Run(request, exchange, deadline);
+  std::optional<PolledStop> hung_up;
+  if (modern) hung_up.emplace([&] { return context.stream.ClientIsGone(); });
+  const Deadline deadline = Deadline::Never(services_.clock())
+                                .Until(entry.token())
+                                .Until(modern ? hung_up->token() : std::stop_token());
+  ResultOrError outcome = Run(request, context, deadline);
   if (entry.token().stop_requested()) return {};
   if (const auto* error = std::get_if<RpcError>(&outcome)) return Refusal(request.id, *error);
   Result& result = std::get<Result>(outcome);
@@ -151,31 +155,31 @@ Dispatcher::Response Dispatcher::Respond(const Message& request, const Exchange&
   return {.message = ResultMessage(request.id, std::move(result.members).Close())};
 }
 
-ResultOrError Dispatcher::Run(const Message& request, const Exchange& exchange,
+ResultOrError Dispatcher::Run(const Message& request, const MessageContext& context,
                               const Deadline& deadline) {
   const std::string& method = request.method;
   if (method == "tools/call") {
-    return tool_calls_.Call(request.params, CallKey(exchange, request.id), exchange, deadline);
+    return tool_calls_.Call(request.params, CallKey(context, request.id), context, deadline);
   }
   if (method == "tools/list" || method == "resources/list" ||
       method == "resources/templates/list" || method == "prompts/list") {
-    return List(request, exchange, deadline);
+    return List(request, context, deadline);
   }
-  if (method == "resources/read") return ReadResource(request.params, exchange, deadline);
-  if (method == "prompts/get") return GetPrompt(services_, request.params, exchange, deadline);
+  if (method == "resources/read") return ReadResource(request.params, context, deadline);
+  if (method == "prompts/get") return GetPrompt(services_, request.params, context, deadline);
   if (method == "completion/complete")
-    return CompleteArgument(services_, request.params, exchange, deadline);
-  if (IsModern(exchange.info.client())) {
+    return CompleteArgument(services_, request.params, context, deadline);
+  if (IsModern(context.info.client())) {
     if (method == "server/discover") return Discovered();
-    if (method == "subscriptions/listen") return Subscribed(request, exchange.outlet);
+    if (method == "subscriptions/listen") return Subscribed(request, context.stream);
   } else {
-    if (method == "initialize") return Initialized(exchange.info.client());
+    if (method == "initialize") return Initialized(context.info.client());
     if (method == "ping") return Result();
   }
   return RpcError{kMethodNotFound, absl::StrCat("Unknown method ", Quote(method), ".")};
 }
 
-ResultOrError Dispatcher::List(const Message& request, const Exchange& exchange,
+ResultOrError Dispatcher::List(const Message& request, const MessageContext& context,
                                const Deadline& deadline) {
   if (!json::Text(json::At(request.params, "cursor")).empty()) {
     return RpcError{kInvalidParams, "Unknown cursor: every list fits in one page."};
@@ -183,20 +187,20 @@ ResultOrError Dispatcher::List(const Message& request, const Exchange& exchange,
   Result result{.cacheable = true};
 
   v1::ListCatalogRequest listing;
-  *listing.mutable_info() = exchange.info;
+  *listing.mutable_info() = context.info;
   listing.set_tools(request.method == "tools/list");
   listing.set_prompts(request.method == "prompts/list");
   const absl::StatusOr<v1::ListCatalogResponse> catalog = services_.ListCatalog(listing, deadline);
-  if (!catalog.ok()) return OurFault(catalog.status());
+  if (!catalog.ok()) return InternalError(catalog.status());
 
   if (listing.tools()) {
     const std::string tools =
         absl::StrJoin(catalog->tools(), ",", [&](std::string* out, const v1::Tool& tool) {
-          *out += ToolFor(exchange.info.client(), tool);
+          *out += ToolFor(context.info.client(), tool);
         });
     result.members.AddRaw("tools", absl::StrCat("[", tools, "]"));
   } else if (listing.prompts()) {
-    result.members.Add("prompts", PromptList(*catalog, exchange.info.client()));
+    result.members.Add("prompts", PromptList(*catalog, context.info.client()));
   } else if (request.method == "resources/list") {
     result.members.Add("resources", ResourceList(catalog->resources(), "uri"));
   } else {
@@ -205,21 +209,21 @@ ResultOrError Dispatcher::List(const Message& request, const Exchange& exchange,
   return result;
 }
 
-ResultOrError Dispatcher::ReadResource(const Json& params, const Exchange& exchange,
+ResultOrError Dispatcher::ReadResource(const Json& params, const MessageContext& context,
                                        const Deadline& deadline) {
   if (!json::At(params, "uri").is_string())
     return RpcError{kInvalidParams, "`uri` must be a string."};
   v1::ReadResourceRequest request;
-  *request.mutable_info() = exchange.info;
+  *request.mutable_info() = context.info;
   request.set_uri(json::Text(json::At(params, "uri")));
   const absl::StatusOr<v1::ReadResourceResponse> resource =
       services_.ReadResource(request, deadline);
   if (absl::IsNotFound(resource.status())) {
-    return RpcError{IsModern(exchange.info.client()) ? kInvalidParams : kResourceNotFound,
+    return RpcError{IsModern(context.info.client()) ? kInvalidParams : kResourceNotFound,
                     std::string(resource.status().message()),
                     {{"uri", request.uri()}}};
   }
-  if (!resource.ok()) return OurFault(resource.status());
+  if (!resource.ok()) return InternalError(resource.status());
   Result result{.cacheable = true};
   Json content = {
       {"uri", request.uri()}, {"mimeType", resource->mime_type()}, {"text", resource->text()}};

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "gateway/mcp/cancellations.h"
-#include "gateway/mcp/exchange.h"
+#include "gateway/mcp/message_context.h"
 #include "gateway/mcp/tool_calls.h"
 #include "gateway/services.h"
 
@@ -23,16 +23,18 @@ class Dispatcher {
       : services_(services), tool_calls_(services, stop) {}
 
   // Blocks until a request is answered, which may need another message to be handled meanwhile.
-  Response Handle(const Message& message, const Exchange& exchange);
+  Response Handle(const Message& message, const MessageContext& context);
 
   // The responses to a batch as one JSON array, or "" if none is due.
-  std::string HandleBatch(const Json& batch, const Exchange& exchange);
+  std::string HandleBatch(const Json& batch, const MessageContext& context);
 
  private:
-  Response Respond(const Message& request, const Exchange& exchange);
-  ResultOrError Run(const Message& request, const Exchange& exchange, const Deadline& deadline);
-  ResultOrError List(const Message& request, const Exchange& exchange, const Deadline& deadline);
-  ResultOrError ReadResource(const Json& params, const Exchange& exchange,
+  Response Respond(const Message& request, const MessageContext& context);
+  ResultOrError Run(const Message& request, const MessageContext& context,
+                    const Deadline& deadline);
+  ResultOrError List(const Message& request, const MessageContext& context,
+                     const Deadline& deadline);
+  ResultOrError ReadResource(const Json& params, const MessageContext& context,
                              const Deadline& deadline);
 
   Services& services_;

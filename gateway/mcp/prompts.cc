@@ -35,16 +35,16 @@ Json PromptList(const v1::ListCatalogResponse& catalog, const v1::Client& client
   return list;
 }
 
-ResultOrError GetPrompt(Services& services, const Json& params, const Exchange& exchange,
+ResultOrError GetPrompt(Services& services, const Json& params, const MessageContext& context,
                         const Deadline& deadline) {
   v1::GetPromptRequest request;
-  *request.mutable_info() = exchange.info;
+  *request.mutable_info() = context.info;
   request.set_name(json::Text(json::At(params, "name")));
   if (!ReadStrings(json::At(params, "arguments"), *request.mutable_arguments())) {
     return RpcError{kInvalidParams, "`arguments` must be an object of strings."};
   }
   const absl::StatusOr<v1::GetPromptResponse> prompt =
-      services.GetPrompt(request, exchange.TreeIn(json::At(params, "arguments")), deadline);
+      services.GetPrompt(request, context.TreeIn(json::At(params, "arguments")), deadline);
   if (!prompt.ok()) return PromptFailure(prompt.status());
   Result result;
   result.members.Add(
@@ -53,12 +53,12 @@ ResultOrError GetPrompt(Services& services, const Json& params, const Exchange& 
   return result;
 }
 
-ResultOrError CompleteArgument(Services& services, const Json& params, const Exchange& exchange,
-                               const Deadline& deadline) {
+ResultOrError CompleteArgument(Services& services, const Json& params,
+                               const MessageContext& context, const Deadline& deadline) {
   const Json& reference = json::At(params, "ref");
   const Json& chosen = json::At(params, "context", "arguments");
   v1::CompleteRequest request;
-  *request.mutable_info() = exchange.info;
+  *request.mutable_info() = context.info;
   request.set_reference(json::Text(
       json::At(reference, json::At(reference, "type") == "ref/prompt" ? "name" : "uri")));
   request.set_argument(json::Text(json::At(params, "argument", "name")));
@@ -69,7 +69,7 @@ ResultOrError CompleteArgument(Services& services, const Json& params, const Exc
                     "`ref` must name a prompt or template, and `argument` one of its arguments."};
   }
   const absl::StatusOr<v1::CompleteResponse> completion =
-      services.Complete(request, exchange.TreeIn(chosen), deadline);
+      services.Complete(request, context.TreeIn(chosen), deadline);
   if (!completion.ok()) return PromptFailure(completion.status());
   Result result;
   result.members.Add(

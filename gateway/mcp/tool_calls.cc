@@ -1,7 +1,6 @@
 #include "gateway/mcp/tool_calls.h"
 
 #include "absl/strings/escaping.h"
-#include "absl/time/clock.h"
 #include "common/base/crypto.h"
 #include "common/base/text.h"
 #include "gateway/mcp/eras.h"
@@ -65,7 +64,7 @@ std::string ContentOf(const v1::CallToolResponse& response) {
   return content;
 }
 
-Result Complete(const v1::CallToolResponse& response, const v1::Client& client) {
+Result FinalResult(const v1::CallToolResponse& response, const v1::Client& client) {
   Result result;
   if (!response.meta().empty()) result.meta = ParseOrNull(response.meta());
   result.members.AddRaw("content", ContentOf(response)).Add("isError", response.is_error());
@@ -99,77 +98,77 @@ std::optional<RpcError> ReadRequest(const Json& params, v1::CallToolRequest& req
 
 }  // namespace
 
-ResultOrError ToolCalls::Call(const Json& params, const std::string& key, const Exchange& exchange,
-                              const Deadline& deadline) {
-  const v1::Client& client = exchange.info.client();
+ResultOrError ToolCalls::Call(const Json& params, const std::string& key,
+                              const MessageContext& context, const Deadline& deadline) {
+  const v1::Client& client = context.info.client();
   v1::CallToolRequest request;
-  *request.mutable_info() = exchange.info;
+  *request.mutable_info() = context.info;
   if (std::optional<RpcError> error = ReadRequest(params, request)) return *std::move(error);
   if (!IsModern(client)) request.set_call_key(key);
 
   request.set_request_id(RandomHex(16));
 
-  absl::StatusOr<v1::CallToolResponse> response =
-      CallWhenReady(request, params, exchange, deadline);
+  absl::StatusOr<v1::CallToolResponse> response = CallWhenReady(request, params, context, deadline);
   while (response.ok() && response->has_question()) {
     if (IsModern(client)) return InputRequired(response->question());
-    *request.mutable_answer() = AskInMidCall(response->question(), exchange, deadline);
-    // Even a call that was given up reports back, which spends its token.
+    *request.mutable_answer() = AskInMidCall(response->question(), context, deadline);
+    // The service is told even of a question that got no answer, so that its token cannot be used
+    // later.
     const bool given_up = request.answer().action() == v1::Answer::ACTION_FAILED;
-    const Deadline last = given_up ? Deadline::In(absl::Seconds(5)) : deadline;
-    absl::StatusOr<v1::SignedCaller> caller = services_.Renew(exchange.identity, last);
+    const Deadline last = given_up ? Deadline::In(absl::Seconds(5), services_.clock()) : deadline;
+    absl::StatusOr<v1::SignedCaller> caller = services_.Renew(context.identity, last);
     if (!caller.ok()) {
       response =
           absl::AbortedError(absl::StrCat(caller.status().message(), " Nothing was written."));
       break;
     }
     *request.mutable_info()->mutable_caller() = *std::move(caller);
-    response = services_.CallTool(request, exchange.TreeIn(json::At(params, "arguments")), last);
+    response = services_.CallTool(request, context.TreeIn(json::At(params, "arguments")), last);
   }
   if (absl::IsNotFound(response.status())) {
     return RpcError{kInvalidParams, std::string(response.status().message())};
   }
-  if (response.ok()) return Complete(*response, client);
+  if (response.ok()) return FinalResult(*response, client);
   v1::CallToolResponse failure;
   failure.set_is_error(true);
   failure.set_text(response.status().message());
-  return Complete(failure, client);
+  return FinalResult(failure, client);
 }
 
 // A service that is still preparing waits a moment before it says so, which paces this loop.
 absl::StatusOr<v1::CallToolResponse> ToolCalls::CallWhenReady(v1::CallToolRequest& request,
                                                               const Json& params,
-                                                              const Exchange& exchange,
+                                                              const MessageContext& context,
                                                               const Deadline& deadline) {
-  const absl::Time give_up = absl::Now() + kLongestWaitForProgress;
+  const absl::Time give_up = deadline.now() + kLongestWaitForProgress;
   const Json& token = json::At(params, "_meta", "progressToken");
-  for (double told = 0;;) {
+  for (double reported = 0;;) {
     absl::StatusOr<v1::CallToolResponse> response =
-        services_.CallTool(request, exchange.TreeIn(json::At(params, "arguments")), deadline);
-    if (!response.ok() || !response->has_progress() || absl::Now() >= give_up || stop_.raised())
+        services_.CallTool(request, context.TreeIn(json::At(params, "arguments")), deadline);
+    if (!response.ok() || !response->has_progress() || deadline.now() >= give_up || stop_.raised())
       return response;
     if (token.is_string() || token.is_number_integer()) {
-      told = std::max(told + 0.01, response->progress().percent());  // It must always grow.
-      Json progress = {{"progressToken", token}, {"progress", told}, {"total", 100}};
-      if (exchange.info.client().protocol_version() >= kBatchRevision)
+      reported =
+          std::max(reported + 0.01, response->progress().percent());  // MCP requires it to grow.
+      Json progress = {{"progressToken", token}, {"progress", reported}, {"total", 100}};
+      if (context.info.client().protocol_version() >= kBatchRevision)
         progress["message"] = response->progress().message();
-      exchange.outlet.Send(RequestMessage(nullptr, "notifications/progress", progress));
+      context.stream.Send(RequestMessage(nullptr, "notifications/progress", progress));
     }
     ASSIGN_OR_RETURN(*request.mutable_info()->mutable_caller(),
-                     services_.Renew(exchange.identity, deadline));
+                     services_.Renew(context.identity, deadline));
   }
 }
 
-v1::Answer ToolCalls::AskInMidCall(const v1::Question& question, const Exchange& exchange,
+v1::Answer ToolCalls::AskInMidCall(const v1::Question& question, const MessageContext& context,
                                    const Deadline& deadline) {
-  exchange.outlet.Send(
-      RequestMessage(question.state(), "elicitation/create", FormParams(question)));
-  const PolledStop unanswerable([&] { return !exchange.outlet.CanBeAnswered(); });
-  const Deadline patience =
+  context.stream.Send(RequestMessage(question.state(), "elicitation/create", FormParams(question)));
+  const PolledStop unanswerable([&] { return !context.stream.CanBeAnswered(); });
+  const Deadline waiting =
       deadline.Until(unanswerable.token()).Until(stop_.on_raised()).Within(kLongestWaitForUser);
-  absl::StatusOr<v1::Answer> answer = AwaitAnswer(question.state(), exchange, patience);
+  absl::StatusOr<v1::Answer> answer = AwaitAnswer(question.state(), context, waiting);
   if (answer.ok() && answer->action() != v1::Answer::ACTION_FAILED) return *std::move(answer);
-  exchange.outlet.Send(
+  context.stream.Send(
       RequestMessage(nullptr, "notifications/cancelled", {{"requestId", question.state()}}));
   if (answer.ok()) return *std::move(answer);
   return Failed(question.state(), absl::IsDeadlineExceeded(answer.status())
@@ -178,15 +177,15 @@ v1::Answer ToolCalls::AskInMidCall(const v1::Question& question, const Exchange&
 }
 
 absl::StatusOr<v1::Answer> ToolCalls::AwaitAnswer(const std::string& state,
-                                                  const Exchange& exchange,
+                                                  const MessageContext& context,
                                                   const Deadline& deadline) {
   v1::AwaitAnswerRequest request;
-  *request.mutable_info() = exchange.info;
+  *request.mutable_info() = context.info;
   request.set_state(state);
   while (true) {
     RETURN_IF_ERROR(deadline.Check());
-    // The user may take longer than a caller lives.
-    const absl::StatusOr<v1::SignedCaller> caller = services_.Renew(exchange.identity, deadline);
+    // The signed caller may expire before the user answers.
+    const absl::StatusOr<v1::SignedCaller> caller = services_.Renew(context.identity, deadline);
     if (absl::IsPermissionDenied(caller.status())) return caller.status();
     if (caller.ok()) *request.mutable_info()->mutable_caller() = *caller;
     const absl::StatusOr<v1::AwaitAnswerResponse> response =
@@ -195,15 +194,15 @@ absl::StatusOr<v1::Answer> ToolCalls::AwaitAnswer(const std::string& state,
     if (absl::IsNotFound(response.status())) return response.status();
     // The question is in the Store, so it outlasts a restart of write-service.
     if (!response.ok()) RETURN_IF_ERROR(deadline.Sleep(absl::Milliseconds(500)));
-    exchange.outlet.KeepAlive();
+    context.stream.KeepAlive();
   }
 }
 
-absl::Status ToolCalls::TakeResponse(const Message& response, const Exchange& exchange) {
+absl::Status ToolCalls::TakeResponse(const Message& response, const MessageContext& context) {
   const std::string& state = json::Text(response.id);
   if (state.empty()) return absl::NotFoundError("No question has this id.");
   v1::DeliverAnswerRequest request;
-  *request.mutable_info() = exchange.info;
+  *request.mutable_info() = context.info;
   *request.mutable_answer() =
       ReadAnswer(state, response.result)
           .value_or(
@@ -212,10 +211,10 @@ absl::Status ToolCalls::TakeResponse(const Message& response, const Exchange& ex
   return services_.DeliverAnswer(request);
 }
 
-void ToolCalls::CancelElsewhere(const std::string& key, const Exchange& exchange) {
-  if (IsModern(exchange.info.client()) || !exchange.info.client().can_ask()) return;
+void ToolCalls::CancelElsewhere(const std::string& key, const MessageContext& context) {
+  if (IsModern(context.info.client()) || !context.info.client().can_ask()) return;
   v1::DeliverAnswerRequest request;
-  *request.mutable_info() = exchange.info;
+  *request.mutable_info() = context.info;
   *request.mutable_answer() = Failed("", "The call was cancelled.");
   request.set_call_key(key);
   services_.DeliverAnswer(request).IgnoreError();  // Most cancellations come too late.

@@ -3,7 +3,7 @@
 
 #include <variant>
 
-#include "gateway/mcp/exchange.h"
+#include "gateway/mcp/message_context.h"
 #include "gateway/services.h"
 
 namespace gramps_mcp::gateway {
@@ -25,22 +25,23 @@ class ToolCalls {
   ToolCalls(Services& services, const rpc::StopSignal& stop) : services_(services), stop_(stop) {}
 
   // `key` names the call for those who may want to cancel it.
-  ResultOrError Call(const Json& params, const std::string& key, const Exchange& exchange,
+  ResultOrError Call(const Json& params, const std::string& key, const MessageContext& context,
                      const Deadline& deadline);
 
   // Passes on a legacy client's response to our question.
-  absl::Status TakeResponse(const Message& response, const Exchange& exchange);
+  absl::Status TakeResponse(const Message& response, const MessageContext& context);
 
   // Ends the wait of a call on another gateway, if there is one.
-  void CancelElsewhere(const std::string& key, const Exchange& exchange);
+  void CancelElsewhere(const std::string& key, const MessageContext& context);
 
  private:
   absl::StatusOr<v1::CallToolResponse> CallWhenReady(v1::CallToolRequest& request,
-                                                     const Json& params, const Exchange& exchange,
+                                                     const Json& params,
+                                                     const MessageContext& context,
                                                      const Deadline& deadline);
-  v1::Answer AskInMidCall(const v1::Question& question, const Exchange& exchange,
+  v1::Answer AskInMidCall(const v1::Question& question, const MessageContext& context,
                           const Deadline& deadline);
-  absl::StatusOr<v1::Answer> AwaitAnswer(const std::string& state, const Exchange& exchange,
+  absl::StatusOr<v1::Answer> AwaitAnswer(const std::string& state, const MessageContext& context,
                                          const Deadline& deadline);
 
   Services& services_;

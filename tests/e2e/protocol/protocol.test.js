@@ -1,4 +1,5 @@
-// The gateway on the wire: revisions, sessions, guards, limits, cancellation and stopping.
+// The gateway on the wire: limits, cancellation, stopping and stdio. What needs no socket, process
+// or real service is in tests/unit/gateway.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { connect as connectSocket } from 'node:net';
@@ -13,7 +14,6 @@ import {
   applyByHand,
   CAN_ASK,
   initialize,
-  MODERN,
   modernRequest,
   notification,
   open,
@@ -26,9 +26,7 @@ import {
   toolCall,
 } from '../support/wire.js';
 
-const LEGACY = ['2024-11-05', '2025-03-26', '2025-06-18', '2025-11-25'];
 const MEGABYTE = 1 << 20;
-const TREES = { result: [{ id: 'sample', name: 'sample' }] };
 const SEARCH = { name: 'get_search', arguments: { query: 'Smith' } };
 
 // So long that only a cancellation can end a hung read within a test.
@@ -63,34 +61,6 @@ async function openSocket(owner, server) {
 }
 
 describe('revisions', () => {
-  for (const revision of LEGACY) {
-    test(`${revision} is served, with only the fields that it knows`, async () => {
-      const { last } = await send(url, initialize(revision));
-      assert.equal(last.result.protocolVersion, revision);
-      const own = await openSession(url, revision);
-      const accepted = await send(url, notification('notifications/initialized'), own);
-      assert.deepEqual([accepted.status, accepted.text], [202, '']);
-
-      const structured = revision >= '2025-06-18';
-      const { tools } = (await send(url, request('tools/list'), own)).last.result;
-      const writer = tools.find(({ name }) => name === 'apply_changes');
-      assert.equal('annotations' in writer, revision >= '2025-03-26');
-      assert.equal('title' in writer, structured);
-      assert.equal('outputSchema' in writer, structured);
-      const { result } = (await send(url, toolCall('list_trees', {}), own)).last;
-      assert.deepEqual(JSON.parse(result.content[0].text), TREES);
-      assert.deepEqual(result.structuredContent, structured ? TREES : undefined);
-      assert.equal(result.resultType, undefined);
-    });
-  }
-
-  test('initialize with any other revision gets the newest legacy one', async () => {
-    for (const revision of ['2031-01-01', MODERN]) {
-      const { last } = await send(url, initialize(revision));
-      assert.equal(last.result.protocolVersion, '2025-11-25');
-    }
-  });
-
   test('a revision from before elicitation is never asked a question', async () => {
     const own = await openSession(url, '2025-03-26', CAN_ASK);
     const reply = await open(url, toolCall('apply_changes', newcomer(gramps).set), own);
@@ -98,128 +68,14 @@ describe('revisions', () => {
     await reply.ended;
     assert.equal(JSON.parse(reply.last.result.content[0].text).status, 'not_applied');
   });
-
-  test(`${MODERN} is served without a session, and only lists are cacheable`, async () => {
-    const discovered = await sendModern(url, 'server/discover');
-    assert.equal(discovered.headers['mcp-session-id'], undefined);
-    assert.deepEqual(discovered.last.result.supportedVersions.toSorted(), [...LEGACY, MODERN]);
-
-    const list = (await sendModern(url, 'tools/list')).last.result;
-    assert.deepEqual([list.resultType, list.ttlMs, list.cacheScope], ['complete', 0, 'private']);
-    const { result } = (await sendModern(url, 'tools/call', { name: 'list_trees' })).last;
-    assert.deepEqual([result.structuredContent, result.ttlMs], [TREES, undefined]);
-    assert.equal(result._meta['io.modelcontextprotocol/serverInfo'].name, 'gramps-mcp');
-  });
-
-  test('an unknown revision is refused with the supported ones', async () => {
-    const reply = await sendModern(url, 'tools/list', {}, { version: '2031-01-01' });
-    assertRefused(reply, 400, -32022);
-    assert.ok(reply.last.error.data.supported.includes(MODERN));
-    assertRefused(await ping({ 'MCP-Protocol-Version': '2031-01-01' }), 400, -32022);
-  });
-
-  test('what is unknown gets the error of its era', async () => {
-    const resource = { uri: 'gramps://nothing' };
-    assertRefused(await send(url, request('nothing'), session), 200, -32601);
-    assertRefused(await send(url, request('resources/read', resource), session), 200, -32002);
-    assertRefused(await send(url, toolCall('nothing', {}), session), 200, -32602);
-    assertRefused(await sendModern(url, 'ping'), 404, -32601);
-    assertRefused(await sendModern(url, 'resources/read', resource), 200, -32602);
-  });
-});
-
-describe('batches', () => {
-  const batch = [request('ping'), notification('x'), toolCall('list_trees', {}, 'two')];
-
-  test('2025-03-26 gets one response for each request', async () => {
-    const own = await openSession(url, '2025-03-26');
-    const { last } = await send(url, batch, own);
-    assert.deepEqual(
-      last.map(({ id }) => id),
-      [1, 'two'],
-    );
-    assert.ok(last.every(({ result }) => result));
-    assert.equal((await send(url, [notification('x')], own)).status, 202);
-  });
-
-  test('an empty batch, and initialize within one, are refused', async () => {
-    const own = await openSession(url, '2025-03-26');
-    assertRefused(await send(url, [], own), 400, -32600);
-    assert.equal((await send(url, [initialize('2025-03-26')], own)).last[0].error.code, -32600);
-  });
-
-  test('later revisions have none', async () => {
-    assertRefused(await send(url, batch, session), 400, -32600);
-  });
-});
-
-describe('sessions', () => {
-  test('a missing one is 400, and an unknown one 404', async () => {
-    assertRefused(await ping({ 'Mcp-Session-Id': undefined }), 400, -32600);
-    assertRefused(await ping({ 'Mcp-Session-Id': 'unknown' }), 404, -32600);
-  });
-
-  test('each has its own id, which any other process accepts', async (t) => {
-    assert.notDeepEqual(await openSession(url), session);
-    const other = await startServer(t, settings(t, NEWEST_URL));
-    assert.deepEqual((await send(other.url, request('ping'), session)).last, response(1, {}));
-  });
-
-  test('concurrent calls with one request id each get their own answer', async () => {
-    const sizes = [1, 2, 3, 4];
-    const pages = sizes.map(async (pagesize) => {
-      const message = toolCall('list_objects', { object_type: 'people', pagesize });
-      return (await send(url, message, session)).last.result.structuredContent.result.length;
-    });
-    assert.deepEqual(await Promise.all(pages), sizes);
-  });
 });
 
 describe('HTTP', () => {
-  test('modern headers must repeat the body', async () => {
-    for (const name of ['MCP-Protocol-Version', 'Mcp-Method', 'Mcp-Name']) {
-      for (const value of [undefined, '2025-11-25']) {
-        const headers = { [name]: value };
-        const reply = await sendModern(url, 'tools/call', { name: 'list_trees' }, { headers });
-        assertRefused(reply, 400, -32020);
-        assert.equal(reply.last.id, 1);
-      }
-    }
-  });
-
   test('Mcp-Name is decoded from Base64, and never from percent signs', async () => {
     const sendAs = (name) =>
       sendModern(url, 'tools/call', { name: 'list_trees' }, { headers: { 'Mcp-Name': name } });
     assert.equal((await sendAs(`=?base64?${btoa('list_trees')}?=`)).status, 200);
     assertRefused(await sendAs('list%5Ftrees'), 400, -32020);
-  });
-
-  test('only loopback and MCP_ALLOWED_HOSTS pass as Host or Origin', async () => {
-    for (const [host, status] of Object.entries({
-      'localhost:8000': 200,
-      '[::1]:8000': 200,
-      'mcp.example.org': 200,
-      'other.example.org': 403,
-      'localhost.example.org': 403,
-      '127.0.0.1.example.org': 403,
-    })) {
-      assert.equal((await ping({ Host: host })).status, status, host);
-      assert.equal((await ping({ Origin: `https://${host}` })).status, status, host);
-    }
-    assert.equal((await ping({ Origin: 'null' })).status, 403);
-  });
-
-  test('OPTIONS lets a browser on an allowed origin in, and no other', async () => {
-    const preflight = (Origin) => send(url, '', { method: 'OPTIONS', headers: { Origin } });
-    const { status, headers } = await preflight('https://mcp.example.org');
-    assert.equal(status, 204);
-    assert.equal(headers['access-control-allow-origin'], 'https://mcp.example.org');
-    assert.match(headers['access-control-allow-headers'], /Mcp-Session-Id/);
-    assert.match(headers['access-control-expose-headers'], /Mcp-Session-Id/);
-
-    const refused = await preflight('https://other.example.org');
-    assert.equal(refused.status, 403);
-    assert.equal(refused.headers['access-control-allow-origin'], undefined);
   });
 
   test('MCP is served by POST at /mcp, to whoever accepts JSON', async () => {
@@ -229,19 +85,6 @@ describe('HTTP', () => {
     assert.equal((await send(new URL('/other', url), request('ping'), session)).status, 404);
     assert.equal((await ping({ Accept: 'text/html' })).status, 406);
     for (const Accept of ['*/*', undefined]) assert.equal((await ping({ Accept })).status, 200);
-  });
-
-  test('X-MCP-Toolsets narrows what is listed and what can be called', async () => {
-    const only = (toolsets) => ({ headers: { 'X-MCP-Toolsets': toolsets } });
-    const { tools } = (await sendModern(url, 'tools/list', {}, only('write'))).last.result;
-    assert.deepEqual(
-      tools.map(({ name }) => name),
-      ['list_trees', 'apply_changes'],
-    );
-    const write = { name: 'apply_changes', arguments: newcomer(gramps).set };
-    assertRefused(await sendModern(url, 'tools/call', write, only('read')), 200, -32602);
-    assertRefused(await sendModern(url, 'tools/call', SEARCH, only('write')), 200, -32602);
-    assertRefused(await sendModern(url, 'tools/list', {}, only('reed')), 400, -32600);
   });
 
   test('/healthz follows the process, and /readyz its services too', async (t) => {
@@ -254,21 +97,6 @@ describe('HTTP', () => {
 
 describe('bad input', () => {
   const padded = (bytes) => request('ping', { padding: 'x'.repeat(bytes) });
-  // The message and its params are two levels.
-  const nested = (levels) =>
-    JSON.stringify(request('ping', { deep: 'HERE' })).replace(
-      '"HERE"',
-      '['.repeat(levels - 2) + ']'.repeat(levels - 2),
-    );
-
-  test('what is not JSON, or not JSON-RPC, is refused', async () => {
-    for (const body of ['', '{"jsonrpc":']) {
-      assertRefused(await send(url, body, session), 400, -32700);
-    }
-    for (const body of ['7', { id: 1, method: 'ping' }, request('ping', {}, null), request(7)]) {
-      assertRefused(await send(url, body, session), 400, -32600);
-    }
-  });
 
   for (const [framing, header] of Object.entries({
     'with a length': {},
@@ -287,13 +115,6 @@ describe('bad input', () => {
     const socket = await openSocket(t, { url });
     socket.write('POST /mcp HTTP/1.1\r\nHost: localhost\r\nContent-Length: 5000000\r\n\r\n');
     assert.match(await until('a refusal', () => socket.received), /^HTTP\/1\.1 413 /);
-  });
-
-  test('JSON may have 64 levels and no more', async () => {
-    assert.equal((await send(url, nested(64), session)).status, 200);
-    for (const levels of [65, 500_000]) {
-      assertRefused(await send(url, nested(levels), session), 400, -32700);
-    }
   });
 
   test('senders who dribble their headers or their body are refused', async (t) => {

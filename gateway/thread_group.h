@@ -7,10 +7,10 @@
 namespace gramps_mcp::gateway {
 
 // Runs each task on a thread of its own, so that one that waits never holds up another.
-class Threads {
+class ThreadGroup {
  public:
-  explicit Threads(int limit) : limit_(limit) {}
-  ~Threads() { AwaitAll(); }
+  explicit ThreadGroup(int limit) : limit_(limit) {}
+  ~ThreadGroup() { AwaitAll(); }
 
   // False if the limit is reached, or the system has no thread to give.
   bool Start(std::function<void()> task);

@@ -9,21 +9,23 @@
 
 namespace gramps_mcp::gateway {
 
-// How a transport lets a request speak to its client before the response.
-class Outlet {
+// Lets a request send messages to its client ahead of the response. `ClientIsGone` and
+// `CanBeAnswered` are also called from another thread.
+class ClientStream {
  public:
-  virtual ~Outlet() = default;
+  virtual ~ClientStream() = default;
 
   virtual void Send(const std::string& message) = 0;
   // Shows proxies that a quiet connection is still in use.
   virtual void KeepAlive() = 0;
   // Whether a response would reach nobody.
   virtual bool ClientIsGone() const = 0;
+  // Whether the client could still reply to a question.
   virtual bool CanBeAnswered() const { return !ClientIsGone(); }
 };
 
-// One message's circumstances, the same for every transport and both eras.
-struct Exchange {
+// Who sent a message and how to reach them, the same for every transport and both eras.
+struct MessageContext {
   // The tree that a request with these arguments is for, as far as the gateway can tell.
   const std::string& TreeIn(const Json& arguments) const {
     const std::string& named = json::Text(json::At(arguments, "tree"));
@@ -33,7 +35,7 @@ struct Exchange {
   const Identity& identity;
   v1::CallInfo info;
   std::string session;  // Tells one client's request ids from another's. May be empty.
-  Outlet& outlet;
+  ClientStream& stream;
 };
 
 }  // namespace gramps_mcp::gateway

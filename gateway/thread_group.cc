@@ -1,11 +1,11 @@
-#include "gateway/threads.h"
+#include "gateway/thread_group.h"
 
 #include <system_error>
 #include <thread>
 
 namespace gramps_mcp::gateway {
 
-bool Threads::Start(std::function<void()> task) {
+bool ThreadGroup::Start(std::function<void()> task) {
   const MutexLock lock(mutex_);
   if (running_ == limit_) return false;
   try {
@@ -22,7 +22,7 @@ bool Threads::Start(std::function<void()> task) {
   return true;
 }
 
-void Threads::AwaitAll() {
+void ThreadGroup::AwaitAll() {
   const MutexLock lock(mutex_);
   while (running_ > 0) finished_.Wait(mutex_);
 }
