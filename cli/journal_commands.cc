@@ -4,7 +4,7 @@
 #include "cli/storage.h"
 #include "common/base/text.h"
 #include "write-service/commit/outcome.h"
-#include "write-service/plan/previews.h"
+#include "write-service/plan/summary.h"
 
 namespace gramps_mcp::cli {
 namespace {

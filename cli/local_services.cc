@@ -49,7 +49,7 @@ absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settin
                               absl::Clock::GetRealClock(), settings.write);
     catalog::Catalog& catalog = local.write_catalog_.emplace(
         tree_ids, settings.toolsets, absl::Clock::GetRealClock(), settings.limits);
-    write_service::AddWriteOffer(writer, secret, catalog);
+    write_service::RegisterTools(writer, secret, catalog);
     ASSIGN_OR_RETURN(
         channels.write,
         local.Serve(write_service::MakeWriteService(writer, catalog, *local.signer_, stop), rpc));

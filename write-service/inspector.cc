@@ -8,8 +8,8 @@
 namespace gramps_mcp::write_service {
 namespace {
 
-constexpr absl::Duration kPatienceForCautions = absl::Seconds(3);
-constexpr absl::Duration kPatienceForScreen = absl::Seconds(25);
+constexpr absl::Duration kCautionsTimeout = absl::Seconds(3);
+constexpr absl::Duration kVisibilityTimeout = absl::Seconds(25);
 
 bool IsWorthInspecting(const Changes::value_type& entry) {
   const auto& [key, change] = entry;
@@ -19,12 +19,12 @@ bool IsWorthInspecting(const Changes::value_type& entry) {
   if (change.after.is_null()) return false;
   switch (key.type) {
     case model::RecordType::kPerson:
-      return change.before.is_null() || differs("event_ref_list");
+      return change.before.is_null() || differs(field::kEventRefList);
     case model::RecordType::kFamily:
-      return differs("event_ref_list") || differs("child_ref_list") || differs("father_handle") ||
-             differs("mother_handle");
+      return differs(field::kEventRefList) || differs(field::kChildRefList) ||
+             differs(field::kFatherHandle) || differs(field::kMotherHandle);
     case model::RecordType::kEvent:
-      return !change.before.is_null() && (differs("date") || differs("type"));
+      return !change.before.is_null() && (differs(field::kDate) || differs(field::kType));
     default:
       return change.before.is_null() &&
              (key.type == model::RecordType::kPlace || key.type == model::RecordType::kSource);
@@ -45,7 +45,7 @@ class RpcInspector final : public Inspector {
   explicit RpcInspector(const std::shared_ptr<grpc::Channel>& channel)
       : stub_(channel ? v1::TreeService::NewStub(channel) : nullptr) {}
 
-  absl::StatusOr<std::map<model::RecordKey, model::Visibility>> Screen(
+  absl::StatusOr<std::map<model::RecordKey, model::Visibility>> LookUpVisibility(
       const catalog::Call& call, const std::string& tree,
       const std::set<model::RecordKey>& keys) override {
     v1::ScreenRequest request;
@@ -55,7 +55,7 @@ class RpcInspector final : public Inspector {
       name.set_handle(key.handle);
     }
     const absl::StatusOr<v1::ScreenResponse> response =
-        Ask(&Stub::AsyncScreen, request, call, tree, rpc::ToReplicaOf(tree), kPatienceForScreen);
+        Ask(&Stub::AsyncScreen, request, call, tree, rpc::ToReplicaOf(tree), kVisibilityTimeout);
     if (!response.ok()) {
       return absl::UnavailableError(absl::StrCat(
           "Living people are hidden from you, and it cannot be told just now who they are. ",
@@ -74,15 +74,14 @@ class RpcInspector final : public Inspector {
   }
 
   void AddCautions(const catalog::Call& call, const std::string& tree, v1::Plan& plan) override {
-    Changes changes;
-    for (const v1::Step& step : plan.steps()) Append(changes, FromStored(step.changes()));
+    const Changes changes = ChangesOf(plan);
     if (std::ranges::none_of(changes, IsWorthInspecting)) return;
     v1::InspectRequest request;
     *request.mutable_changes() = ToStored(Effective(changes));
     for (v1::RecordChange& change : *request.mutable_changes()) change.clear_before();
     const absl::StatusOr<v1::InspectResponse> response =
         Ask(&Stub::AsyncInspect, request, call, tree, {.affinity = rpc::ToReplicaOf(tree).affinity},
-            kPatienceForCautions);
+            kCautionsTimeout);
     if (!response.ok()) {
       return plan.mutable_previews(0)->add_cautions(
           "The check for look-alikes and implausible dates was skipped, since the tree is not in "
@@ -98,12 +97,12 @@ class RpcInspector final : public Inspector {
   template <typename Request, typename Response>
   absl::StatusOr<Response> Ask(rpc::AsyncMethod<Stub, Request, Response> method, Request& request,
                                const catalog::Call& call, const std::string& tree,
-                               const rpc::Delivery& delivery, absl::Duration patience) {
+                               const rpc::Delivery& delivery, absl::Duration timeout) {
     if (!stub_) return absl::FailedPreconditionError("write-service has no GRAMPS_MCP_RPC_TREE.");
     *request.mutable_info()->mutable_caller() = call.signed_caller;
     request.set_tree(tree);
     request.set_hide_living(catalog::RightsOn(call.caller, tree).hide_living());
-    return rpc::Invoke(*stub_, method, request, delivery, call.deadline.Within(patience));
+    return rpc::Invoke(*stub_, method, request, delivery, call.deadline.Within(timeout));
   }
 
   const std::unique_ptr<Stub> stub_;

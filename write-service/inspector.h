@@ -21,12 +21,12 @@ class Inspector {
   virtual ~Inspector() = default;
 
   // How much of each record is seen where the living are hidden. Those left out are hidden.
-  virtual absl::StatusOr<std::map<model::RecordKey, model::Visibility>> Screen(
+  virtual absl::StatusOr<std::map<model::RecordKey, model::Visibility>> LookUpVisibility(
       const catalog::Call& call, const std::string& tree,
       const std::set<model::RecordKey>& keys) = 0;
 
-  // Adds the cautions about look-alikes and dates to the previews, or one that they were not
-  // sought.
+  // Adds the cautions about look-alikes and dates to the previews, or one saying that the
+  // check was skipped.
   virtual void AddCautions(const catalog::Call& call, const std::string& tree, v1::Plan& plan) = 0;
 };
 

@@ -3,15 +3,16 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_join.h"
 #include "common/gramps/openapi.h"
+#include "common/model/fields.h"
 #include "common/model/shape.h"
 
 namespace gramps_mcp::write_service {
 namespace {
 
 // Nearly everything has these, so the guide names them once.
-constexpr std::string_view kCommonFields[] = {"handle",     "gramps_id",     "private",
-                                              "tag_list",   "note_list",     "citation_list",
-                                              "media_list", "attribute_list"};
+constexpr std::string_view kCommonFields[] = {
+    field::kHandle,   field::kGrampsId,     field::kPrivate,   field::kTagList,
+    field::kNoteList, field::kCitationList, field::kMediaList, field::kAttributeList};
 
 std::string FieldsOf(const Json& document, const std::string& name, std::set<std::string>& parts) {
   std::vector<std::string> fields;

@@ -7,7 +7,8 @@
 namespace gramps_mcp::write_service {
 namespace {
 
-constexpr absl::Duration kLongestAwait = absl::Seconds(4);  // Then the gateway renews the caller.
+// The gateway then asks again, having checked the caller's credentials anew.
+constexpr absl::Duration kLongestAwait = absl::Seconds(4);
 
 class WriteRpc final : public rpc::CatalogRpc<v1::WriteService> {
  public:

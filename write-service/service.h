@@ -8,10 +8,10 @@
 namespace gramps_mcp::write_service {
 
 // Adds write-service's tools and resources. `writer` must outlive `catalog`.
-void AddWriteOffer(Writer& writer, std::string_view secret, catalog::Catalog& catalog);
+void RegisterTools(Writer& writer, std::string_view secret, catalog::Catalog& catalog);
 
-// write-service. While it lives, it also settles the sets that any process left unfinished.
-// All four must outlive it.
+// write-service's gRPC service. While it lives, it also settles the sets that any process left
+// unfinished. All four arguments must outlive it.
 std::unique_ptr<grpc::Service> MakeWriteService(Writer& writer, const catalog::Catalog& catalog,
                                                 const catalog::CallerSigner& signer,
                                                 const rpc::StopSignal& stop);

@@ -1,7 +1,6 @@
 // What write-service declares to clients.
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
-#include "common/catalog/schema.h"
 #include "common/gramps/per_document.h"
 #include "write-service/commit/outcome.h"
 #include "write-service/confirm/card_page.h"
@@ -24,85 +23,74 @@ Refer to records by Gramps id (I0044), handle or "@name", and to tags by name. W
 Link people through the family (father_handle, mother_handle, child_ref_list); their own family lists follow. Attach an event through the person's or family's event_ref_list, with a role if it is not "Primary". Give a new place its lat and long if you know them. Search first, so as not to add what exists. The resource gramps://schema/{type} describes every field.
 Example: [{"op":"create","type":"events","as":"birth","object":{"type":"Birth","date":"4 March 1850","place":"P0031"}},{"op":"create","type":"people","as":"ada","object":{"gender":0,"primary_name":{"first_name":"Ada","surname_list":[{"surname":"Wren"}]},"event_ref_list":[{"ref":"@birth"}]}},{"op":"update","type":"families","handle":"F0017","add":{"child_ref_list":[{"ref":"@ada"}]}}])";
 
-catalog::Tool ApplyChangesTool(const Json& document) {
-  Json properties = ChangeSetProperties();
-  Json& operation = properties["operations"]["items"]["properties"];
-  // In two halves, since some clients cut a description at 1,024 characters.
-  const FieldGuide guide = MakeFieldGuide(document);
+template <typename Handle>
+catalog::Tool ApplyChangesTool(const FieldGuide& guide, Handle handle) {
+  catalog::Tool tool =
+      catalog::WithArguments<ChangeSetArguments>({.name = "apply_changes",
+                                                  .title = "Change the tree",
+                                                  .description = kApplyChangesDescription,
+                                                  .toolset = "write",
+                                                  .access = catalog::Access::kWrite,
+                                                  .effect = catalog::Effect::kChanges},
+                                                 std::move(handle));
+  // The guide goes in two halves, since some clients cut a description at 1,024 characters.
+  Json& operation = tool.properties["operations"]["items"]["properties"];
   operation["object"]["description"] =
       absl::StrCat(json::Text(operation["object"]["description"]), " ", guide.records);
   operation["changes"]["description"] = absl::StrCat(
       json::Text(operation["changes"]["description"]), " Objects within records: ", guide.parts);
-  return {.name = "apply_changes",
-          .title = "Change the tree",
-          .description = kApplyChangesDescription,
-          .toolset = "write",
-          .access = catalog::Access::kWrite,
-          .effect = catalog::Effect::kChanges,
-          .properties = std::move(properties),
-          .required = {"operations"}};
-}
-
-catalog::Tool AskingByQuestion(catalog::Tool tool, Writer& writer, const Cards& cards) {
-  tool.output_schema = OutcomeSchema();
-  tool.meta = {{"anthropic/requiresUserInteraction", true}};
-  tool.offered_to = [cards](const v1::Client& client) { return !cards.AreShownTo(client); };
-  tool.handler = std::bind_front(ApplyWithQuestion, std::ref(writer));
   return tool;
 }
 
-catalog::Tool AskingByCard(catalog::Tool tool, const Cards& cards) {
+catalog::Tool AskingByQuestion(const FieldGuide& guide, Writer& writer, const Cards& cards) {
+  catalog::Tool tool =
+      ApplyChangesTool(guide, std::bind_front(ApplyWithQuestion, std::ref(writer)));
+  tool.output_schema = OutcomeSchema();
+  tool.meta = {{"anthropic/requiresUserInteraction", true}};
+  tool.offered_to = [cards](const v1::Client& client) { return !cards.AreShownTo(client); };
+  return tool;
+}
+
+catalog::Tool AskingByCard(const FieldGuide& guide, const Cards& cards) {
+  catalog::Tool tool = ApplyChangesTool(guide, std::bind_front(&Cards::Show, cards));
   // Some hosts read only the older, flat key.
   tool.meta = {{"ui", {{"resourceUri", CardUri()}, {"visibility", {"model"}}}},
                {"ui/resourceUri", CardUri()}};
   tool.offered_to = std::bind_front(&Cards::AreShownTo, cards);
-  tool.handler = std::bind_front(&Cards::Show, cards);
   return tool;
 }
 
 Json ForTheCardOnly() { return {{"ui", {{"visibility", {"app"}}}}}; }
 
 catalog::Tool ConfirmChangesTool(const Cards& cards) {
-  return {
-      .name = "confirm_changes",
-      .title = "Apply or cancel a review card",
-      .description =
-          "For the review card alone, when the user presses Apply or Cancel. Never call it "
-          "yourself.",
-      .toolset = "write",
-      .access = catalog::Access::kWrite,
-      .effect = catalog::Effect::kChanges,
-      .takes_tree = false,
-      .properties = {{"token", schema::Of("string", "The card's token.")},
-                     {"selection",
-                      schema::Of("object", "Which changes are ticked, by index: {\"0\": true}.")},
-                     {"edits",
-                      schema::Of("object",
-                                 "The texts that the user fixed, by key: {\"ed0\": \"Ada\"}.")},
-                     {"tree", schema::Of("string", "If given, it must be the card's tree.")},
-                     {"cancel", schema::Of("boolean", "Spend the token and write nothing.")}},
-      .required = {"token"},
-      .meta = ForTheCardOnly(),
-      .offered_to = std::bind_front(&Cards::AreShownTo, cards),
-      .handler = std::bind_front(&Cards::Confirm, cards)};
+  return catalog::WithArguments<ConfirmArguments>(
+      {.name = "confirm_changes",
+       .title = "Apply or cancel a review card",
+       .description =
+           "For the review card alone, when the user presses Apply or Cancel. Never call it "
+           "yourself.",
+       .toolset = "write",
+       .access = catalog::Access::kWrite,
+       .effect = catalog::Effect::kChanges,
+       .takes_tree = false,
+       .meta = ForTheCardOnly(),
+       .offered_to = std::bind_front(&Cards::AreShownTo, cards)},
+      std::bind_front(&Cards::Confirm, cards));
 }
 
 catalog::Tool GetCardTool(const Cards& cards) {
-  return {.name = "get_card",
-          .title = "Load a review card",
-          .description =
-              "For the review card alone, which learns its content and state from it. Never call "
-              "it yourself.",
-          .toolset = "write",
-          .access = catalog::Access::kWrite,
-
-          .takes_tree = false,
-          .properties = {{"card_id", schema::Of("string", "From the result of apply_changes.")},
-                         {"key", schema::Of("string", "From the card's own page.")}},
-          .required = {"card_id", "key"},
-          .meta = ForTheCardOnly(),
-          .offered_to = std::bind_front(&Cards::CanBeFetchedBy, cards),
-          .handler = std::bind_front(&Cards::Get, cards)};
+  return catalog::WithArguments<GetCardArguments>(
+      {.name = "get_card",
+       .title = "Load a review card",
+       .description =
+           "For the review card alone, which learns its content and state from it. Never call "
+           "it yourself.",
+       .toolset = "write",
+       .access = catalog::Access::kWrite,
+       .takes_tree = false,
+       .meta = ForTheCardOnly(),
+       .offered_to = std::bind_front(&Cards::CanBeFetchedBy, cards)},
+      std::bind_front(&Cards::Get, cards));
 }
 
 catalog::Resource CardResource(const Cards& cards) {
@@ -140,14 +128,13 @@ catalog::Resource SchemaResource(const gramps::Trees& trees) {
 
 }  // namespace
 
-void AddWriteOffer(Writer& writer, std::string_view secret, catalog::Catalog& catalog) {
+void RegisterTools(Writer& writer, std::string_view secret, catalog::Catalog& catalog) {
   const Cards cards(writer, secret);
   catalog.Add(gramps::PerDocument<std::vector<catalog::Tool>>(
       writer.trees(), [&writer, cards](const Json& document) {
-        const catalog::Tool apply_changes = ApplyChangesTool(document);
-        return std::vector{AskingByQuestion(apply_changes, writer, cards),
-                           AskingByCard(apply_changes, cards), ConfirmChangesTool(cards),
-                           GetCardTool(cards)};
+        const FieldGuide guide = MakeFieldGuide(document);
+        return std::vector{AskingByQuestion(guide, writer, cards), AskingByCard(guide, cards),
+                           ConfirmChangesTool(cards), GetCardTool(cards)};
       }));
   catalog.Add(SchemaResource(writer.trees()));
   catalog.Add(CardResource(cards));

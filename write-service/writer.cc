@@ -5,9 +5,9 @@
 #include "common/base/text.h"
 #include "common/catalog/caller.h"
 #include "write-service/commit/outcome.h"
+#include "write-service/plan/gramps_source.h"
 #include "write-service/plan/permissions.h"
-#include "write-service/plan/planner.h"
-#include "write-service/plan/previews.h"
+#include "write-service/plan/summary.h"
 
 namespace gramps_mcp::write_service {
 namespace {
@@ -23,8 +23,9 @@ bool HidesLiving(const WriteRequest& request) {
   return catalog::RightsOn(request.call.caller, request.tree.id()).hide_living();
 }
 
-// Why somebody else's set is stuck may name the living.
-absl::Status AsSeenBy(const WriteRequest& request, const absl::Status& blocked) {
+// The reason why an earlier set blocks the tree may name living people, so it is withheld from a
+// caller who may not see them.
+absl::Status RedactBlockage(const WriteRequest& request, const absl::Status& blocked) {
   if (!absl::IsFailedPrecondition(blocked) || !HidesLiving(request)) return blocked;
   return absl::FailedPreconditionError(
       "This tree takes no changes just now. Its operator can see why with `gramps-mcp journal "
@@ -39,30 +40,32 @@ void LogDecision(const v1::Client& client, std::string_view decision) {
 }
 
 absl::StatusOr<WriteRequest> Writer::ReadRequest(const catalog::Call& call, const std::string& tree,
-                                                 const Json& arguments) const {
+                                                 const ChangeSetArguments& arguments) const {
   ASSIGN_OR_RETURN(gramps::Tree * found, trees_.Find(tree));
   ASSIGN_OR_RETURN(ChangeSet set, ParseChangeSet(arguments));
   return WriteRequest{call, *found, std::move(set)};
 }
 
-absl::StatusOr<v1::Plan> Writer::Plan(const WriteRequest& request, const std::string& seed) {
+absl::StatusOr<v1::Plan> Writer::Plan(const WriteRequest& request, const std::string& seed,
+                                      const Placeholders* placeholders) {
   RETURN_IF_ERROR(
       CheckCallerMay(catalog::RightsOn(request.call.caller, request.tree.id()), request.set));
   const std::string& tree = request.tree.id();
-  Screen screen;
-  if (HidesLiving(request))
-    screen = std::bind_front(&Inspector::Screen, &inspector_, std::cref(request.call), tree);
-  if (request.set.operations.front().kind == Operation::Kind::kUndo)
-    return PlanUndo(request, screen);
-  ASSIGN_OR_RETURN(v1::Plan plan,
-                   MakePlan(request.tree, request.set, seed, screen, request.call.deadline));
-  if (request.set.mark.empty()) inspector_.AddCautions(request.call, tree, plan);
+  PlanOptions options{.seed = seed, .placeholders = placeholders};
+  if (HidesLiving(request)) {
+    options.visibility =
+        std::bind_front(&Inspector::LookUpVisibility, &inspector_, std::cref(request.call), tree);
+  }
+  if (request.set.operations.front().kind == v1::OPERATION_KIND_UNDO)
+    return PlanUndo(request, options);
+  ASSIGN_OR_RETURN(const auto source, OpenGrampsSource(request.tree, request.call.deadline));
+  ASSIGN_OR_RETURN(v1::Plan plan, MakePlan(*source, request.set, options));
+  if (placeholders == nullptr) inspector_.AddCautions(request.call, tree, plan);
   return plan;
 }
 
-absl::StatusOr<v1::Plan> Writer::PlanUndo(const WriteRequest& request, const Screen& screen) {
+absl::StatusOr<v1::Plan> Writer::PlanUndo(const WriteRequest& request, const PlanOptions& options) {
   const Operation& first = request.set.operations.front();
-
   const absl::StatusOr<v1::Journal> journal =
       LoadJournal(store_, request.tree.id(), first.change_id);
   if (absl::IsNotFound(journal.status()))
@@ -72,25 +75,26 @@ absl::StatusOr<v1::Plan> Writer::PlanUndo(const WriteRequest& request, const Scr
     return Invalid("A set can be undone for ", kUndoPeriod / absl::Hours(24),
                    " days, and this one is older.");
   }
-  const Changes written = StandingChanges(*journal);
+  const Changes written = ChangesInEffect(*journal);
   if (!journal->has_outcome()) return Invalid("That set is not settled yet.");
   if (written.empty())
     return Invalid("That set left nothing in the tree, so there is nothing to undo.");
-  return MakeUndoPlan(request.tree, request.set, *journal, written, screen, request.call.deadline);
+  ASSIGN_OR_RETURN(const auto source, OpenGrampsSource(request.tree, request.call.deadline));
+  return MakeUndoPlan(*source, *journal, written, options);
 }
 
 absl::StatusOr<std::variant<v1::Plan, v1::Outcome>> Writer::Review(const WriteRequest& request,
                                                                    const std::string& seed) {
   if (!request.set.dry_run)
     RETURN_IF_ERROR(
-        AsSeenBy(request, committer_.CheckNotBlocked(request.tree, request.call.deadline)));
+        RedactBlockage(request, committer_.CheckNotBlocked(request.tree, request.call.deadline)));
   ASSIGN_OR_RETURN(v1::Plan plan, Plan(request, seed));
   ASSIGN_OR_RETURN(const gramps::Account account, request.tree.LogIn(request.call.deadline));
   const absl::Status allowed = CheckAccountMay(account, plan);
   if (request.set.dry_run) {
-    v1::Outcome outcome =
-        Unwritten(v1::Outcome::STATUS_NOT_APPLIED,
-                  "This was a dry run: nobody was asked and nothing was written.", plan.previews());
+    v1::Outcome outcome = UnwrittenOutcome(
+        v1::Outcome::STATUS_NOT_APPLIED,
+        "This was a dry run: nobody was asked and nothing was written.", plan.previews());
     outcome.set_summary(Summary(plan, request.tree.name()));
     if (!allowed.ok()) outcome.add_warnings(allowed.message());
     return outcome;
@@ -104,9 +108,9 @@ absl::StatusOr<std::unique_ptr<Lease>> Writer::Lock(const WriteRequest& request,
                                                     const StoredProposal& stored) {
   absl::StatusOr<std::unique_ptr<Lease>> lease =
       committer_.Lock(request.tree, request.call.deadline);
-  // A twin of this call may be why we had to wait, or why the tree is blocked.
+  // A repeat of this call may have used the token while we waited, so that is checked first.
   RETURN_IF_ERROR(store_.Apply(store::Batch().Require(stored.key, stored.bytes)));
-  RETURN_IF_ERROR(AsSeenBy(request, lease.status()));
+  RETURN_IF_ERROR(RedactBlockage(request, lease.status()));
   return lease;
 }
 
@@ -133,8 +137,8 @@ absl::StatusOr<v1::Outcome> Writer::Commit(const WriteRequest& request,
   return Begin(request, std::move(lease), std::move(journal), stored.Replace(spent));
 }
 
-absl::StatusOr<v1::Outcome> Writer::CommitUnasked(const WriteRequest& request,
-                                                  const Json& arguments) {
+absl::StatusOr<v1::Outcome> Writer::CommitUnconfirmed(const WriteRequest& request,
+                                                      const Json& arguments) {
   v1::Journal journal;
   journal.set_repeat_key(
       Sha256Hex(Dump({request.call.caller.user(), HidesLiving(request), arguments})));
@@ -143,9 +147,9 @@ absl::StatusOr<v1::Outcome> Writer::CommitUnasked(const WriteRequest& request,
   if (earlier) return committer_.AwaitOutcome(request.tree, *earlier);
   absl::StatusOr<std::unique_ptr<Lease>> lease =
       committer_.Lock(request.tree, request.call.deadline);
-  RETURN_IF_ERROR(
-      store_.Apply(store::Batch().RequireAbsent(repeat)));  // A twin may have been first.
-  RETURN_IF_ERROR(AsSeenBy(request, lease.status()));
+  // A repeat of this call may have written the set while we waited.
+  RETURN_IF_ERROR(store_.Apply(store::Batch().RequireAbsent(repeat)));
+  RETURN_IF_ERROR(RedactBlockage(request, lease.status()));
 
   ASSIGN_OR_RETURN(*journal.mutable_plan(), Plan(request, RandomHex(16)));
   if (journal.plan().steps().empty()) return NothingToWrite(journal.plan());
@@ -161,7 +165,8 @@ absl::StatusOr<v1::Outcome> Writer::Begin(const WriteRequest& request, std::uniq
   const catalog::Call& call = request.call;
   ASSIGN_OR_RETURN(const gramps::Account account, request.tree.LogIn(call.deadline));
   RETURN_IF_ERROR(CheckAccountMay(account, journal.plan()));
-  if (!journal.plan().undoes().empty()) {  // Sending the undone set again is then no repeat.
+  if (!journal.plan().undoes().empty()) {
+    // After an undo, sending the undone set again must write it anew.
     ASSIGN_OR_RETURN(const v1::Journal undone,
                      LoadJournal(store_, request.tree.id(), journal.plan().undoes()));
     if (!undone.repeat_key().empty())

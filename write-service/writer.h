@@ -8,14 +8,13 @@
 #include "write-service/confirm/mailbox.h"
 #include "write-service/confirm/proposals.h"
 #include "write-service/inspector.h"
-#include "write-service/plan/draft.h"
-#include "write-service/plan/operations.h"
+#include "write-service/plan/planner.h"
 
 namespace gramps_mcp::write_service {
 
 enum class Confirmation {
   kRequired,       // A client that cannot ask writes nothing.
-  kWhenSupported,  // Such a client writes unasked.
+  kWhenSupported,  // Such a client writes without confirmation.
 };
 
 // Which clients get the review card instead of a question.
@@ -27,7 +26,7 @@ struct WriteOptions {
   CommitOptions commit;
 };
 
-// A set, with who wants it written where.
+// A change set, with its caller and its tree.
 struct WriteRequest {
   const catalog::Call& call;
   gramps::Tree& tree;
@@ -52,9 +51,11 @@ class Writer {
 
   // Fails only for arguments that break the rules of `apply_changes`.
   absl::StatusOr<WriteRequest> ReadRequest(const catalog::Call& call, const std::string& tree,
-                                           const Json& arguments) const;
+                                           const ChangeSetArguments& arguments) const;
 
-  absl::StatusOr<v1::Plan> Plan(const WriteRequest& request, const std::string& seed);
+  // Plans a set within the caller's rights. `seed` and `placeholders` are as in `PlanOptions`.
+  absl::StatusOr<v1::Plan> Plan(const WriteRequest& request, const std::string& seed,
+                                const Placeholders* placeholders = nullptr);
 
   // The plan to ask the user about, or the outcome of a set that needs no asking: a dry run, or one
   // that changes nothing. Fails for a set that could not be written even if it were confirmed.
@@ -72,12 +73,13 @@ class Writer {
 
   // Writes a set that nobody confirmed. The same set from the same user soon after gets this
   // result.
-  absl::StatusOr<v1::Outcome> CommitUnasked(const WriteRequest& request, const Json& arguments);
+  absl::StatusOr<v1::Outcome> CommitUnconfirmed(const WriteRequest& request, const Json& arguments);
 
   // Spends a token without writing.
   absl::StatusOr<v1::Outcome> Spend(const StoredProposal& stored, v1::Proposal spent,
                                     v1::Outcome outcome);
 
+  // The outcome of a proposal whose token has been used.
   v1::Outcome ResultOf(gramps::Tree& tree, const v1::Proposal& spent);
 
   const gramps::Trees& trees() const { return trees_; }
@@ -88,7 +90,7 @@ class Writer {
   Mailbox& mailbox() { return mailbox_; }
 
  private:
-  absl::StatusOr<v1::Plan> PlanUndo(const WriteRequest& request, const Screen& screen);
+  absl::StatusOr<v1::Plan> PlanUndo(const WriteRequest& request, const PlanOptions& options);
   absl::StatusOr<v1::Outcome> Begin(const WriteRequest& request, std::unique_ptr<Lease> lease,
                                     v1::Journal journal, store::Batch claim);
 
@@ -102,14 +104,14 @@ class Writer {
   Mailbox mailbox_{store_};
 };
 
-// Does `work`, and once more if another call got in its way.
+// Does `work`, and once more if it fails with ABORTED.
 template <typename Work>
-auto StartingOverIfAborted(const Work& work) {
+auto RetryOnceIfAborted(const Work& work) {
   auto result = work();
   return absl::IsAborted(result.status()) ? work() : result;
 }
 
-// One line for each decision about a set, such as "accept".
+// Logs one line for each decision about a set, such as "accept".
 void LogDecision(const v1::Client& client, std::string_view decision);
 
 }  // namespace gramps_mcp::write_service

@@ -25,7 +25,8 @@ v1::OpenJournal MarkerOf(const v1::Journal& journal, std::string_view obstacle) 
 
 absl::Status Blocked(const gramps::Tree& tree, const v1::OpenJournal& open,
                      std::string_view obstacle) {
-  // The same Gramps tree may be configured twice, for different people.
+  // The same Gramps tree may be configured twice, for different people, who must not see the
+  // reasons of each other's sets.
   return absl::FailedPreconditionError(
       absl::StrCat("This tree takes no changes until the earlier set ", open.change_id(),
                    " is settled. ", open.tree() == tree.id() ? obstacle : "",
@@ -72,13 +73,13 @@ absl::StatusOr<std::unique_ptr<Lease>> Committer::Lock(gramps::Tree& tree,
                      RETURN_IF_ERROR(deadline.Check());
                      return CheckNotBlocked(tree, deadline);
                    }));
-  const absl::Status settled = SettleLeftover(account.gramps_tree, *lease);
+  const absl::Status settled = SettleOpenJournal(account.gramps_tree, *lease);
   if (settled.ok()) return lease;
   RETURN_IF_ERROR(CheckNotBlocked(tree, deadline));
   return absl::UnavailableError(settled.message());
 }
 
-absl::Status Committer::SettleLeftover(const std::string& gramps_tree, Lease& lease) {
+absl::Status Committer::SettleOpenJournal(const std::string& gramps_tree, Lease& lease) {
   const absl::StatusOr<v1::OpenJournal> open = LoadOpenJournal(store_, gramps_tree);
   if (absl::IsNotFound(open.status())) return absl::OkStatus();
   RETURN_IF_ERROR(open.status());
@@ -90,8 +91,8 @@ absl::Status Committer::SettleLeftover(const std::string& gramps_tree, Lease& le
   return Drive(driver, lease, absl::ZeroDuration());
 }
 
-absl::Status Committer::Drive(Driver& driver, Lease& lease, absl::Duration patience) {
-  absl::Status settled = driver.Settle(patience);
+absl::Status Committer::Drive(Driver& driver, Lease& lease, absl::Duration retry_period) {
+  absl::Status settled = driver.Settle(retry_period);
   const v1::Journal& journal = driver.journal();
   const std::string name =
       absl::StrCat("Change set ", journal.change_id(), " in tree ", journal.tree());
@@ -100,7 +101,7 @@ absl::Status Committer::Drive(Driver& driver, Lease& lease, absl::Duration patie
     const bool whole = journal.outcome().status() != v1::Outcome::STATUS_PARTLY_APPLIED;
     Log(whole ? Level::kInfo : Level::kError, name, ": ", StatusName(journal.outcome().status()));
   } else if (!absl::IsAborted(settled)) {
-    // Our last batch may have closed the journal after all, so the marker is changed, never made.
+    // Our last batch may have closed the journal after all, so an absent marker is not put back.
     const store::StoreKey key{OpenJournals(), journal.gramps_tree()};
     const std::optional<std::string> marker = store_.Get(key).value_or(std::nullopt);
     const std::string stuck = MarkerOf(journal, settled.message()).SerializeAsString();
@@ -119,14 +120,14 @@ absl::StatusOr<v1::Outcome> Committer::Commit(gramps::Tree& tree, std::unique_pt
   claim.RequireAbsent(marker)
       .Put(marker, open)
       .writes.push_back(JournalBatch(journal).writes.front());
-  // If only the reply was lost, go on. If we cannot tell, recovery finds a journal without
-  // requests.
+  // The commit goes on if the batch was stored and only the Store's reply was lost. If that cannot
+  // be told, nothing is sent, and recovery later closes the empty journal.
   if (absl::Status opened = lease->Apply(claim);
       !opened.ok() && store_.Get(marker).value_or(std::nullopt) != open) {
     return opened;
   }
   Driver driver(tree, *lease, clock_, options_, std::move(journal), Driver::Mode::kCommit);
-  const absl::Status settled = Drive(driver, *lease, options_.patience);
+  const absl::Status settled = Drive(driver, *lease, options_.retry_period);
   lease.reset();
   if (settled.ok()) return driver.journal().outcome();
   if (absl::IsAborted(settled)) return AwaitOutcome(tree, driver.journal().change_id());
@@ -139,16 +140,16 @@ absl::StatusOr<v1::Outcome> Committer::Commit(gramps::Tree& tree, std::unique_pt
 }
 
 v1::Outcome Committer::AwaitOutcome(gramps::Tree& tree, const std::string& change_id) {
-  const absl::Time give_up = clock_.TimeNow() + options_.patience;
+  const absl::Time give_up = clock_.TimeNow() + options_.retry_period;
   while (true) {
     const absl::StatusOr<v1::Journal> journal = LoadJournal(store_, tree.id(), change_id);
     if (journal.ok() && journal->has_outcome()) return journal->outcome();
     if (clock_.TimeNow() >= give_up) {
       if (journal.ok()) return OutcomeOf(*journal, kWhatHappensNext);
       v1::Outcome unknown =
-          Unwritten(v1::Outcome::STATUS_PARTLY_APPLIED,
-                    absl::StrCat("It is not known how far this set got. ",
-                                 journal.status().message(), " ", kWhatHappensNext));
+          UnwrittenOutcome(v1::Outcome::STATUS_PARTLY_APPLIED,
+                           absl::StrCat("It is not known how far this set got. ",
+                                        journal.status().message(), " ", kWhatHappensNext));
       unknown.set_change_id(change_id);
       return unknown;
     }
@@ -181,7 +182,7 @@ std::vector<std::string> Committer::UnsettledTrees() {
 
 void Committer::Recover(const std::string& gramps_tree) {
   const auto lease = Lease::Take(store_, gramps_tree, options_.lease);
-  if (lease.ok()) SettleLeftover(gramps_tree, **lease).IgnoreError();
+  if (lease.ok()) SettleOpenJournal(gramps_tree, **lease).IgnoreError();
 }
 
 absl::StatusOr<v1::Outcome> Committer::Resolve(const std::string& change_id) {
@@ -191,7 +192,7 @@ absl::StatusOr<v1::Outcome> Committer::Resolve(const std::string& change_id) {
     ASSIGN_OR_RETURN(const v1::OpenJournal open, store::Decode<v1::OpenJournal>(bytes));
     if (open.change_id() != change_id) continue;
     ASSIGN_OR_RETURN(const std::unique_ptr<Lease> lease, AwaitLease(gramps_tree, absl::OkStatus));
-    const absl::Status settled = SettleLeftover(gramps_tree, *lease);
+    const absl::Status settled = SettleOpenJournal(gramps_tree, *lease);
     ASSIGN_OR_RETURN(v1::Journal journal, LoadJournal(store_, open.tree(), change_id));
     if (!journal.has_outcome()) {
       *journal.mutable_outcome() = OutcomeOf(

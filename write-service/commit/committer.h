@@ -10,7 +10,8 @@
 namespace gramps_mcp::write_service {
 
 // Lets one set at a time write to each Gramps tree, and sees that every set that began is settled,
-// whichever process began it. Safe for concurrent use. All references must outlive this object.
+// whichever process began it. A set is settled once its journal has an outcome. Safe for concurrent
+// use. All references must outlive this object.
 class Committer {
  public:
   Committer(const gramps::Trees& trees, store::Store& store, absl::Clock& clock,
@@ -43,8 +44,8 @@ class Committer {
  private:
   absl::StatusOr<std::unique_ptr<Lease>> AwaitLease(
       const std::string& gramps_tree, const std::function<absl::Status()>& keep_waiting);
-  absl::Status SettleLeftover(const std::string& gramps_tree, Lease& lease);
-  absl::Status Drive(Driver& driver, Lease& lease, absl::Duration patience);
+  absl::Status SettleOpenJournal(const std::string& gramps_tree, Lease& lease);
+  absl::Status Drive(Driver& driver, Lease& lease, absl::Duration retry_period);
 
   const gramps::Trees& trees_;
   store::Store& store_;

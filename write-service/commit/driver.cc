@@ -4,8 +4,9 @@
 #include "common/base/crypto.h"
 #include "common/base/text.h"
 #include "common/store/write_keys.h"
-#include "write-service/commit/evidence.h"
 #include "write-service/commit/outcome.h"
+#include "write-service/commit/verification.h"
+#include "write-service/plan/gramps_source.h"
 #include "write-service/plan/integrity.h"
 
 namespace gramps_mcp::write_service {
@@ -13,7 +14,7 @@ namespace {
 
 constexpr absl::Duration kRetryPause = absl::Milliseconds(250);
 
-// After an answer from Gramps itself, its worker is done with the request.
+// The quiet period is short after an answer from Gramps itself, whose worker is then done.
 constexpr absl::Duration kQuietAfterAnswer = absl::Seconds(1);
 
 gramps::GrampsRequest RequestFor(const v1::Step& step) {
@@ -49,12 +50,12 @@ store::Batch JournalBatch(const v1::Journal& journal) {
   return batch;
 }
 
-absl::Status Driver::Settle(absl::Duration patience) {
+absl::Status Driver::Settle(absl::Duration retry_period) {
   absl::Time give_up = absl::InfiniteFuture();
   while (unsaved_ || !journal_.has_outcome()) {
     absl::Status status = unsaved_ ? Save() : Advance();
     if (status.ok()) continue;
-    give_up = std::min(give_up, clock_.TimeNow() + patience);
+    give_up = std::min(give_up, clock_.TimeNow() + retry_period);
     if (absl::IsAborted(status) || clock_.TimeNow() >= give_up) return status;
     clock_.Sleep(kRetryPause);
   }
@@ -69,12 +70,12 @@ absl::Status Driver::Save() {
 
 absl::Status Driver::Advance() {
   if (IsInDoubt(journal_)) return ResolveDoubt();
-  const int landed = StepsLanded(journal_);
-  if (journal_.failure().empty() && landed < journal_.plan().steps_size()) {
+  const int written = StepsWritten(journal_);
+  if (journal_.failure().empty() && written < journal_.plan().steps_size()) {
     if (mode_ == Mode::kCommit) return SendNextStep();
-    Fail(landed, "The server was interrupted while writing.");
+    Fail(written, "The server was interrupted while writing.");
   }
-  if (!journal_.failure().empty() && !StandingAttempts(journal_).empty()) return RollBack();
+  if (!journal_.failure().empty() && !AttemptsInEffect(journal_).empty()) return RollBack();
   *journal_.mutable_outcome() = OutcomeOf(journal_);
   return Save();
 }
@@ -85,41 +86,43 @@ void Driver::Fail(int step, std::string_view reason) {
   journal_.set_failed_step(step);
 }
 
-absl::StatusOr<std::optional<std::string>> Driver::Obstacle(const v1::Step& step) {
-  std::set<model::RecordKey>
-      coming;  // A new person may refer to a family that a later step creates.
-  for (int later = StepsLanded(journal_);
+absl::StatusOr<std::optional<std::string>> Driver::FindObstacle(const v1::Step& step) {
+  // A new person may refer to a family that a later step creates.
+  std::set<model::RecordKey> created_later;
+  for (int later = StepsWritten(journal_);
        journal_.failure().empty() && later < journal_.plan().steps_size(); ++later) {
     for (const auto& [key, change] : FromStored(journal_.plan().steps(later).changes())) {
-      if (change.before.is_null()) coming.insert(key);
+      if (change.before.is_null()) created_later.insert(key);
     }
   }
-  // An obstacle goes into the result, and recovery has no caller for whom to ask what is hidden.
-  const Screen hide_all = [](const std::set<model::RecordKey>& /*keys*/) {
+  // An obstacle is reported to the caller. Recovery has no caller on whose behalf to ask who is
+  // living, so a plan made with the living hidden names no record at all.
+  const VisibilityLookup hide_all = [](const std::set<model::RecordKey>& /*keys*/) {
     return std::map<model::RecordKey, model::Visibility>();
   };
-  ASSIGN_OR_RETURN(Draft draft, Draft::Open(tree_, Deadline::Never(),
-                                            journal_.plan().hide_living() ? hide_all : nullptr));
-  std::optional<std::string> obstacle = TryChanges(draft, FromStored(step.changes()), coming);
+  ASSIGN_OR_RETURN(const auto source, OpenGrampsSource(tree_, Deadline::Never()));
+  Draft draft(*source, journal_.plan().hide_living() ? hide_all : nullptr);
+  std::optional<std::string> obstacle =
+      ApplyOrFindObstacle(draft, FromStored(step.changes()), created_later);
   if (absl::IsInvalidArgument(draft.status())) return std::string(draft.status().message());
   RETURN_IF_ERROR(draft.status());
   return obstacle;
 }
 
 absl::Status Driver::SendNextStep() {
-  const int index = StepsLanded(journal_);
+  const int index = StepsWritten(journal_);
   v1::Attempt attempt;
   v1::Step& step = *attempt.mutable_step() = journal_.plan().steps(index);
   // Where an earlier step wrote a record, what Gramps reported then is what we must find now.
   Changes expected = FromStored(step.changes());
-  for (const auto& [key, written] : StandingChanges(journal_)) {
+  for (const auto& [key, written] : ChangesInEffect(journal_)) {
     if (expected.contains(key)) expected[key].before = written.after;
   }
   *step.mutable_changes() = ToStored(expected);
 
   const absl::StatusOr<int64_t> history_id = NewestHistoryId(tree_);
   const absl::StatusOr<std::optional<std::string>> obstacle =
-      history_id.ok() ? Obstacle(step) : history_id.status();
+      history_id.ok() ? FindObstacle(step) : history_id.status();
   if (!obstacle.ok() || *obstacle) {
     Fail(index, obstacle.ok() ? absl::StrCat("Since the preview, ", **obstacle, ".")
                               : obstacle.status().message());
@@ -130,11 +133,12 @@ absl::Status Driver::SendNextStep() {
 }
 
 absl::Status Driver::RollBack() {
-  // Reversing across someone else's edit would lose it, so take the attempts since the last such.
+  // Reversing across someone else's edit would lose that edit, so one request reverses only the
+  // attempts made since the last such edit.
   v1::Attempt attempt;
   Changes changes;
-  for (const v1::Attempt* standing : StandingAttempts(journal_)) {
-    const Changes next = FromStored(standing->changes());
+  for (const v1::Attempt* earlier : AttemptsInEffect(journal_)) {
+    const Changes next = FromStored(earlier->changes());
     if (!Continues(changes, next)) {
       changes.clear();
       attempt.set_reverses(0);
@@ -151,7 +155,7 @@ absl::Status Driver::RollBack() {
   *attempt.mutable_step() =
       ReversalOf(changes, absl::StrCat("Rollback of change set ", journal_.change_id()));
   ASSIGN_OR_RETURN(const int64_t history_id, NewestHistoryId(tree_));
-  ASSIGN_OR_RETURN(std::optional<std::string> obstacle, Obstacle(attempt.step()));
+  ASSIGN_OR_RETURN(std::optional<std::string> obstacle, FindObstacle(attempt.step()));
   if (!obstacle) {
     attempt.set_history_id(history_id);
     absl::Status sent = Send(std::move(attempt));
@@ -180,17 +184,18 @@ absl::Status Driver::Send(v1::Attempt attempt) {
   const absl::StatusOr<Json> body = reply.ok() ? gramps::JsonOf(*reply) : reply.status();
   const absl::StatusOr<Changes> changes = body.ok() ? ChangesInReply(*body) : body.status();
   if (changes.ok()) {
-    Landed(*changes);
+    RecordWritten(*changes);
     return Save();
   }
   const bool refused = reply.ok() ? reply->status >= 300 && reply->status < 500
                                   : !gramps::MayHaveArrived(reply.status());
   if (refused) {
-    Missed(changes.status().message());
+    RecordNotWritten(changes.status().message());
     RETURN_IF_ERROR(Save());
     return rollback ? changes.status() : absl::OkStatus();
   }
-  // A merge is always looked up, since its reply is empty.
+  // The request is now in doubt, and `ResolveDoubt` finds out what it did. Every merge comes this
+  // way, since its reply is empty.
   const bool answered = reply.ok() && reply->status <= 500;
   last().set_error(Shorten(changes.status().message(), 2000));
   last().set_doubt_end_time_ms(
@@ -200,37 +205,39 @@ absl::Status Driver::Send(v1::Attempt attempt) {
 }
 
 absl::Status Driver::ResolveDoubt() {
-  // The time counts only if it had passed before we looked.
+  // The clock is read before Gramps is: finding no effect proves something only if the quiet period
+  // was already over by then.
   const absl::Time doubt_end = absl::FromUnixMillis(last().doubt_end_time_ms());
   const bool quiet_is_over = clock_.TimeNow() >= doubt_end;
   ASSIGN_OR_RETURN(const std::optional<Changes> effect, FindEffect(tree_, last()));
   const std::string error =
       last().error().empty() ? "The server was interrupted while writing." : last().error();
   if (effect) {
-    Landed(*effect);
+    RecordWritten(*effect);
     return Save();
   }
   if (!quiet_is_over) {
     return absl::UnavailableError(absl::StrCat(
         error, " Gramps could still carry out that request until ", UtcTime(doubt_end), "."));
   }
-  Missed(error);
+  RecordNotWritten(error);
   return Save();
 }
 
-void Driver::Landed(const Changes& changes) {
+void Driver::RecordWritten(const Changes& changes) {
   v1::Attempt& attempt = last();
   attempt.set_fate(v1::Attempt::FATE_LANDED);
   attempt.set_error(Discrepancy(attempt.step(), changes));
   *attempt.mutable_changes() = ToStored(changes);
   attempt.mutable_step()->clear_changes();
   attempt.mutable_step()->clear_body();
-  if (!attempt.error().empty()) Fail(StepsLanded(journal_) - 1, attempt.error());
+  if (!attempt.error().empty()) Fail(StepsWritten(journal_) - 1, attempt.error());
 }
 
-// A request that did nothing needs no record, and a rollback may be tried for days.
-void Driver::Missed(std::string_view error) {
-  Fail(StepsLanded(journal_), error);
+// A request that did nothing is dropped from the journal, which would otherwise grow for as long
+// as a rollback is retried.
+void Driver::RecordNotWritten(std::string_view error) {
+  Fail(StepsWritten(journal_), error);
   journal_.mutable_attempts()->RemoveLast();
 }
 

@@ -9,7 +9,7 @@
 namespace gramps_mcp::write_service {
 
 // Takes one stored journal to its outcome, under the tree's lease. Each request is recorded before
-// it is sent and again when its fate is known, so another driver can go on from any point.
+// it is sent and again when its result is known, so another driver can go on from any point.
 // No client's deadline or cancellation applies. All references must outlive this object.
 class Driver {
  public:
@@ -28,8 +28,8 @@ class Driver {
         mode_(mode) {}
 
   // OK once the journal has its outcome. ABORTED if the lease was lost. Any other failure, after
-  // trying for `patience`, says what keeps the set unsettled.
-  absl::Status Settle(absl::Duration patience);
+  // trying for `retry_period`, says what keeps the set unsettled.
+  absl::Status Settle(absl::Duration retry_period);
 
   const v1::Journal& journal() const { return journal_; }
 
@@ -39,9 +39,10 @@ class Driver {
   absl::Status RollBack();
   absl::Status Send(v1::Attempt attempt);
   absl::Status ResolveDoubt();
-  absl::StatusOr<std::optional<std::string>> Obstacle(const v1::Step& step);
-  void Landed(const Changes& changes);
-  void Missed(std::string_view error);
+  // Why the step cannot be sent to the tree as it now is, if it cannot.
+  absl::StatusOr<std::optional<std::string>> FindObstacle(const v1::Step& step);
+  void RecordWritten(const Changes& changes);
+  void RecordNotWritten(std::string_view error);
   void Fail(int step, std::string_view reason);
   absl::Status Save();
   v1::Attempt& last() { return *journal_.mutable_attempts()->rbegin(); }
@@ -55,7 +56,7 @@ class Driver {
   bool unsaved_ = false;
 };
 
-// Stores a journal. One that has its outcome also frees its tree.
+// The batch that stores a journal. One that has its outcome also frees its tree.
 store::Batch JournalBatch(const v1::Journal& journal);
 
 }  // namespace gramps_mcp::write_service

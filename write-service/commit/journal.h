@@ -15,9 +15,11 @@ inline constexpr absl::Duration kAuditPeriod = absl::Hours(24 * 366);
 
 std::string NewChangeId(absl::Time now);
 
-store::Collection OpenJournals();  // By Gramps' own id for the tree.
+// A `v1::OpenJournal` for each tree that has an unsettled set, under Gramps' own id for the tree.
+store::Collection OpenJournals();
 
-// Holds the change id of a set that an unasked caller sent lately.
+// Holds the change id of a set that was lately written without confirmation, so that a repeat of
+// the call gets the first result.
 store::StoreKey RepeatKey(std::string_view tree, std::string name);
 
 // NOT_FOUND if there is none.
@@ -26,15 +28,15 @@ absl::StatusOr<v1::Journal> LoadJournal(store::Store& store, std::string_view tr
 absl::StatusOr<v1::OpenJournal> LoadOpenJournal(store::Store& store, std::string gramps_tree);
 
 // The attempts whose effect is in the tree, oldest first.
-std::vector<const v1::Attempt*> StandingAttempts(const v1::Journal& journal);
+std::vector<const v1::Attempt*> AttemptsInEffect(const v1::Journal& journal);
 
-// Their joint effect.
-Changes StandingChanges(const v1::Journal& journal);
+// The joint changes of those attempts.
+Changes ChangesInEffect(const v1::Journal& journal);
 
 // How many of the plan's steps Gramps carried out, whether or not they were reversed since.
-int StepsLanded(const v1::Journal& journal);
+int StepsWritten(const v1::Journal& journal);
 
-// Whether the last request's fate is unknown.
+// Whether it is unknown if Gramps carried out the last request.
 bool IsInDoubt(const v1::Journal& journal);
 
 }  // namespace gramps_mcp::write_service

@@ -10,7 +10,7 @@ absl::StatusOr<std::unique_ptr<Lease>> Lease::Take(store::Store& store,
   const store::StoreKey key{store::Collection::Shared("leases"), gramps_tree};
   const std::string holder = RandomHex(16);
   absl::Status taken = store.Apply(store::Batch().RequireAbsent(key).Put(key, holder, lifetime));
-  // Only the reply may have been lost.
+  // The batch may have been stored even though the Store's reply was lost.
   if (!taken.ok() && (absl::IsAborted(taken) || store.Get(key).value_or(std::nullopt) != holder)) {
     return taken;
   }
@@ -26,7 +26,7 @@ Lease::Lease(store::Store& store, store::StoreKey key, std::string holder, absl:
 
 Lease::~Lease() {
   heartbeat_.reset();
-  ApplyAsHolder({}, /*keep=*/false).IgnoreError();  // Or it expires.
+  ApplyAsHolder({}, /*keep=*/false).IgnoreError();  // If this fails, the lease expires.
 }
 
 absl::Status Lease::Apply(const store::Batch& batch) { return ApplyAsHolder(batch, /*keep=*/true); }
@@ -41,7 +41,7 @@ absl::Status Lease::ApplyAsHolder(const store::Batch& batch, bool keep) {
         store_.Apply(keep ? guarded.Put(key_, next, lifetime_) : guarded.Delete(key_));
     if (status.ok()) value_ = next;
     if (!absl::IsAborted(status)) return status;
-    // An earlier batch of ours may have landed after all.
+    // An earlier batch of ours may have been stored after all.
     ASSIGN_OR_RETURN(const std::optional<std::string> stored, store_.Get(key_));
     if (!stored || !stored->starts_with(holder_) || *stored == value_) return status;
     value_ = *stored;

@@ -22,7 +22,7 @@ class Lease {
   ~Lease();
 
   // Writes `batch` only if the lease still holds, and renews it. ABORTED otherwise. A batch that
-  // seemed to fail may still land, but never after a later one.
+  // seemed to fail may still be stored, but never after a later one.
   absl::Status Apply(const store::Batch& batch);
 
  private:
@@ -33,8 +33,8 @@ class Lease {
   const std::string holder_;
   const absl::Duration lifetime_;
   Mutex applying_;
-  std::string value_ ABSL_GUARDED_BY(applying_) =
-      holder_;  // The holder, and a count of its batches.
+  // What the lease's key holds: the holder, and a count of its batches.
+  std::string value_ ABSL_GUARDED_BY(applying_) = holder_;
   int batches_ ABSL_GUARDED_BY(applying_) = 0;
   std::optional<PeriodicTask> heartbeat_;
 };

@@ -9,10 +9,10 @@ struct CommitOptions {
   absl::Duration timeout = absl::Seconds(50);
   // How long a tree stays locked after its writer stops renewing the lease.
   absl::Duration lease = absl::Seconds(15);
-  // How long after we gave up on a request Gramps might still carry it out.
+  // The quiet period: how long after we gave up on a request Gramps might still carry it out.
   absl::Duration quiet = absl::Seconds(120);
   // How long a call keeps trying to settle a set before it leaves that to the background.
-  absl::Duration patience = absl::Seconds(8);
+  absl::Duration retry_period = absl::Seconds(8);
 };
 
 }  // namespace gramps_mcp::write_service

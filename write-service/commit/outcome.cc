@@ -5,7 +5,8 @@
 #include "absl/strings/strip.h"
 #include "common/base/text.h"
 #include "write-service/commit/journal.h"
-#include "write-service/plan/previews.h"
+#include "write-service/plan/operations.h"
+#include "write-service/plan/summary.h"
 
 namespace gramps_mcp::write_service {
 namespace {
@@ -13,14 +14,15 @@ namespace {
 // `written` is what Gramps reported for the set's steps.
 v1::Outcome::Change ChangeOf(const v1::Preview& preview, const Changes& written) {
   v1::Outcome::Change change;
-  change.set_op(preview.op());
+  change.set_op(KindName(preview.kind()));
   change.set_type(preview.type());
   change.set_description(preview.title());
   const std::optional<model::RecordType> type = model::RecordTypeNamed(preview.type());
   const auto record = type ? written.find({*type, preview.handle()}) : written.end();
-  if (preview.op() != "create" || record != written.end()) change.set_handle(preview.handle());
-  if (preview.op() == "create" && record != written.end()) {
-    change.set_gramps_id(json::Text(json::At(record->second.after, "gramps_id")));
+  const bool creates = preview.kind() == v1::OPERATION_KIND_CREATE;
+  if (!creates || record != written.end()) change.set_handle(preview.handle());
+  if (creates && record != written.end()) {
+    change.set_gramps_id(model::As<model::AnyRecord>(record->second.after).gramps_id());
   }
   return change;
 }
@@ -34,25 +36,25 @@ void AddWarnings(const Previews& previews, v1::Outcome& outcome) {
 // Sorts the operations by what became of their requests.
 void SortOperations(const v1::Journal& journal, v1::Outcome& outcome) {
   std::set<int> sent;
-  std::set<int> standing;
+  std::set<int> in_effect;
   Changes written;
   for (const v1::Attempt& attempt : journal.attempts()) {
     if (attempt.reverses() > 0 || attempt.fate() != v1::Attempt::FATE_LANDED) continue;
     sent.insert(attempt.step().operations().begin(), attempt.step().operations().end());
     Append(written, FromStored(attempt.changes()));
   }
-  for (const v1::Attempt* attempt : StandingAttempts(journal)) {
-    standing.insert(attempt->step().operations().begin(), attempt->step().operations().end());
+  for (const v1::Attempt* attempt : AttemptsInEffect(journal)) {
+    in_effect.insert(attempt->step().operations().begin(), attempt->step().operations().end());
   }
   const bool applied = outcome.status() == v1::Outcome::STATUS_APPLIED;
-  const int step = journal.failure().empty() ? StepsLanded(journal) : journal.failed_step();
+  const int step = journal.failure().empty() ? StepsWritten(journal) : journal.failed_step();
   const int failed = applied || step >= journal.plan().steps_size()
                          ? -1
                          : *journal.plan().steps(step).operations().rbegin();
   for (int index = 0; const v1::Preview& preview : journal.plan().previews()) {
     const v1::Outcome::Change change = ChangeOf(preview, written);
     if (index == failed) *outcome.mutable_failed() = change;
-    if (applied || standing.contains(index)) {
+    if (applied || in_effect.contains(index)) {
       *outcome.add_applied() = change;
     } else if (sent.contains(index)) {
       *outcome.add_rolled_back() = change;
@@ -65,7 +67,7 @@ void SortOperations(const v1::Journal& journal, v1::Outcome& outcome) {
 
 std::string WhatRemains(const v1::Journal& journal) {
   std::vector<std::string> records;
-  for (const auto& [key, change] : StandingChanges(journal)) {
+  for (const auto& [key, change] : ChangesInEffect(journal)) {
     const Json& record = change.after.is_null() ? change.before : change.after;
     const char* fate = change.after.is_null() ? "deleted" : "edited";
     records.push_back(absl::StrCat(model::NamesOf(key.type).noun, " ",
@@ -90,8 +92,8 @@ Json ChangeAsJson(const v1::Outcome::Change& change) {
 
 }  // namespace
 
-v1::Outcome Unwritten(v1::Outcome::Status status, std::string_view message,
-                      const Previews& previews) {
+v1::Outcome UnwrittenOutcome(v1::Outcome::Status status, std::string_view message,
+                             const Previews& previews) {
   v1::Outcome outcome;
   outcome.set_status(status);
   outcome.set_message(message);
@@ -100,14 +102,14 @@ v1::Outcome Unwritten(v1::Outcome::Status status, std::string_view message,
   return outcome;
 }
 
-v1::Outcome Unwritten(const absl::Status& failure) {
-  return Unwritten(absl::IsInvalidArgument(failure) ? v1::Outcome::STATUS_INVALID
-                                                    : v1::Outcome::STATUS_NOT_APPLIED,
-                   absl::StrCat(Shorten(failure.message(), 4000), " Nothing was written."));
+v1::Outcome UnwrittenOutcome(const absl::Status& failure) {
+  return UnwrittenOutcome(absl::IsInvalidArgument(failure) ? v1::Outcome::STATUS_INVALID
+                                                           : v1::Outcome::STATUS_NOT_APPLIED,
+                          absl::StrCat(Shorten(failure.message(), 4000), " Nothing was written."));
 }
 
 v1::Outcome NothingToWrite(const v1::Plan& plan) {
-  v1::Outcome outcome = Unwritten(
+  v1::Outcome outcome = UnwrittenOutcome(
       v1::Outcome::STATUS_APPLIED,
       "The tree already holds all of this, so nothing had to be written.", plan.previews());
   outcome.mutable_applied()->Swap(outcome.mutable_not_applied());
@@ -116,18 +118,18 @@ v1::Outcome NothingToWrite(const v1::Plan& plan) {
 
 v1::Outcome OutcomeOf(const v1::Journal& journal, std::string_view trouble) {
   const bool failed = !journal.failure().empty();
-  const int landed = StepsLanded(journal);
+  const int written = StepsWritten(journal);
   const std::string cause = failed ? absl::StrCat(journal.failure(), " ") : "";
   v1::Outcome outcome;
-  if (!failed && landed == journal.plan().steps_size()) {
+  if (!failed && written == journal.plan().steps_size()) {
     outcome.set_status(v1::Outcome::STATUS_APPLIED);
     outcome.set_message(absl::StrCat(
         "Applied ", Counted(journal.plan().previews_size(), "change", "changes"), ".",
         journal.confirmed() ? "" : " Nobody confirmed this, because the client cannot ask."));
-  } else if (!failed || IsInDoubt(journal) || !StandingAttempts(journal).empty()) {
+  } else if (!failed || IsInDoubt(journal) || !AttemptsInEffect(journal).empty()) {
     outcome.set_status(v1::Outcome::STATUS_PARTLY_APPLIED);
     outcome.set_message(absl::StrCat(cause, WhatRemains(journal), " ", trouble));
-  } else if (landed > 0) {
+  } else if (written > 0) {
     outcome.set_status(v1::Outcome::STATUS_ROLLED_BACK);
     outcome.set_message(cause +
                         "What had been written was reversed, so none of the set is in the tree.");
@@ -171,34 +173,27 @@ Json OutcomeAsJson(const v1::Outcome& outcome) {
 }
 
 Json OutcomeSchema() {
-  const Json text = {{"type", "string"}};
-  const auto or_null = [](const Json& schema) {
-    return Json{{"anyOf", {schema, {{"type", "null"}}}}};
-  };
-  const auto object = [](const Json& properties) {
-    return Json{{"type", "object"}, {"properties", properties}};
-  };
-  const auto list = [](const Json& items) { return Json{{"type", "array"}, {"items", items}}; };
-  const Json change = object({{"op", text},
-                              {"type", or_null(text)},
-                              {"handle", or_null(text)},
-                              {"gramps_id", text},
-                              {"description", text}});
+  const Json text = schema::String();
+  const Json change = schema::Object({{"op", text},
+                                      {"type", schema::OrNull(text)},
+                                      {"handle", schema::OrNull(text)},
+                                      {"gramps_id", text},
+                                      {"description", text}});
   Json statuses = Json::array();
   for (int status = v1::Outcome::STATUS_APPLIED; status <= v1::Outcome::Status_MAX; ++status) {
     statuses.push_back(StatusName(static_cast<v1::Outcome::Status>(status)));
   }
-  Json schema = object({{"status", {{"type", "string"}, {"enum", statuses}}},
-                        {"message", text},
-                        {"applied", list(change)},
-                        {"rolled_back", list(change)},
-                        {"not_applied", list(change)},
-                        {"failed", or_null(object({{"change", change}, {"error", text}}))},
-                        {"warnings", list(text)},
-                        {"change_id", text},
-                        {"summary", text}});
-  schema["required"] = {"status", "message", "applied", "rolled_back", "not_applied", "failed"};
-  return schema;
+  return schema::Object(
+      {{"status", {{"type", "string"}, {"enum", statuses}}},
+       {"message", text},
+       {"applied", schema::List(change)},
+       {"rolled_back", schema::List(change)},
+       {"not_applied", schema::List(change)},
+       {"failed", schema::OrNull(schema::Object({{"change", change}, {"error", text}}))},
+       {"warnings", schema::List(text)},
+       {"change_id", text},
+       {"summary", text}},
+      {"status", "message", "applied", "rolled_back", "not_applied", "failed"});
 }
 
 }  // namespace gramps_mcp::write_service

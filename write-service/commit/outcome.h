@@ -11,11 +11,11 @@ namespace gramps_mcp::write_service {
 using Previews = google::protobuf::RepeatedPtrField<v1::Preview>;
 
 // The outcome of a set of which nothing was sent to Gramps.
-v1::Outcome Unwritten(v1::Outcome::Status status, std::string_view message,
-                      const Previews& previews = {});
+v1::Outcome UnwrittenOutcome(v1::Outcome::Status status, std::string_view message,
+                             const Previews& previews = {});
 
 // The outcome of a set that `failure` stopped before its first write.
-v1::Outcome Unwritten(const absl::Status& failure);
+v1::Outcome UnwrittenOutcome(const absl::Status& failure);
 
 // The outcome of a set whose plan has no steps.
 v1::Outcome NothingToWrite(const v1::Plan& plan);

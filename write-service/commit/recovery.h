@@ -9,7 +9,7 @@
 
 namespace gramps_mcp::write_service {
 
-// While it lives, settles unasked the sets that any process left unfinished.
+// While it lives, settles in the background the sets that any process left unfinished.
 class Recovery {
  public:
   explicit Recovery(Committer& committer);  // `committer` must outlive this object.

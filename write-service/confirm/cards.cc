@@ -5,17 +5,18 @@
 #include "common/base/text.h"
 #include "common/catalog/caller.h"
 #include "re2/re2.h"
+#include "write-service/confirm/card_content.h"
 #include "write-service/confirm/card_page.h"
 #include "write-service/plan/planner.h"
 #include "write-service/plan/previews.h"
+#include "write-service/plan/summary.h"
 
 namespace gramps_mcp::write_service {
 namespace {
 
 constexpr std::string_view kNoteToModel =
     "Nothing is written yet. The user now sees these changes on a card, where they can trim, apply "
-    "or cancel "
-    "them. Stop and wait: the card reports the outcome in a message.";
+    "or cancel them. Stop and wait: the card reports the outcome in a message.";
 
 // An id names its tree, so that a token alone leads to its proposal.
 std::string NewCardId(const std::string& tree) {
@@ -47,46 +48,48 @@ bool Cards::AreShownTo(const v1::Client& client) const {
   return ui == Ui::kAlways || (ui == Ui::kWhereSupported && client.shows_apps());
 }
 
-std::string Cards::Derive(std::string_view purpose, const catalog::Call& call) const {
+std::string Cards::DeriveSecret(std::string_view purpose, const catalog::Call& call) const {
   return absl::WebSafeBase64Escape(HmacSha256(key_, Dump({purpose, call.caller.user()})));
 }
 
 std::string Cards::TokenOf(const std::string& card_id, const catalog::Call& call) const {
-  return absl::StrCat(card_id, ".", Derive("token of " + card_id, call));
+  return absl::StrCat(card_id, ".", DeriveSecret("token of " + card_id, call));
 }
 
 absl::StatusOr<std::string> Cards::Page(const catalog::Call& call) const {
   if (!AreShownTo(call.client)) return absl::NotFoundError("This client is not offered the card.");
-  return CardPage(CanBeFetchedBy(call.client) ? Derive("key", call) : "");
+  return CardPage(CanBeFetchedBy(call.client) ? DeriveSecret("key", call) : "");
 }
 
-absl::StatusOr<catalog::ToolResult> Cards::Show(const catalog::ToolCall& call) const {
+absl::StatusOr<catalog::ToolResult> Cards::Show(const catalog::ToolCall& call,
+                                                const ChangeSetArguments& arguments) const {
   ASSIGN_OR_RETURN(const WriteRequest request,
-                   writer_->ReadRequest(call.call, call.tree, call.arguments));
-  absl::StatusOr<catalog::ToolResult> result = Draw(request, call.arguments);
+                   writer_->ReadRequest(call.call, call.tree, arguments));
+  absl::StatusOr<catalog::ToolResult> result = Propose(request, call.arguments);
   return result.ok() ? *std::move(result)
-                     : catalog::StructuredResult(OutcomeAsJson(Unwritten(result.status())));
+                     : catalog::StructuredResult(OutcomeAsJson(UnwrittenOutcome(result.status())));
 }
 
-absl::StatusOr<catalog::ToolResult> Cards::Draw(const WriteRequest& request,
-                                                const Json& arguments) const {
+absl::StatusOr<catalog::ToolResult> Cards::Propose(const WriteRequest& request,
+                                                   const Json& arguments) const {
   v1::Proposal proposal;
   proposal.set_seed(RandomHex(16));
   ASSIGN_OR_RETURN(const auto review, writer_->Review(request, proposal.seed()));
   if (const auto* outcome = std::get_if<v1::Outcome>(&review))
     return catalog::StructuredResult(OutcomeAsJson(*outcome));
   const auto& plan = std::get<v1::Plan>(review);
-  ASSIGN_OR_RETURN(Json card, DrawCard(request.set, plan, [&](ChangeSet marked) {
-                     return writer_->Plan({request.call, request.tree, std::move(marked)},
-                                          proposal.seed());
-                   }));
-  card["tree"] = request.tree.name();
-  card["expires_at_ms"] = absl::ToUnixMillis(writer_->clock().TimeNow() + kProposalLifetime);
+  const Replan replan = [&](ChangeSet set, const Placeholders& placeholders) {
+    return writer_->Plan({request.call, request.tree, std::move(set)}, proposal.seed(),
+                         &placeholders);
+  };
+  v1::Card& card = *proposal.mutable_review_card();
+  ASSIGN_OR_RETURN(card, MakeCard(request.set, plan, replan));
+  card.set_tree(request.tree.name());
+  card.set_expire_time_ms(absl::ToUnixMillis(writer_->clock().TimeNow() + kProposalLifetime));
   proposal.set_user(ProposerIn(request.tree.id(), request.call.caller));
   proposal.set_arguments(Dump(arguments));
   proposal.set_digest(DigestOf(plan));
   *proposal.mutable_previews() = plan.previews();
-  proposal.set_card(Dump(card));
   const std::string card_id = NewCardId(request.tree.id());
   const std::string token = TokenOf(card_id, request.call);
   RETURN_IF_ERROR(writer_->proposals().Add(request.tree.id(), token, proposal));
@@ -101,11 +104,12 @@ absl::StatusOr<catalog::ToolResult> Cards::Draw(const WriteRequest& request,
                                                           {"summary", summary},
                                                           {"warnings", warnings}});
   result.set_text(absl::StrCat(kNoteToModel, "\ncard_id: ", card_id, "\n\n", summary));
-  result.set_meta(Dump({{"gramps-mcp/card", {{"token", token}, {"card", std::move(card)}}}}));
+  result.set_meta(Dump({{"gramps-mcp/card", {{"token", token}, {"card", CardAsJson(card)}}}}));
   return result;
 }
 
-absl::StatusOr<Cards::Card> Cards::Find(const std::string& token, const catalog::Call& call) const {
+absl::StatusOr<Cards::StoredCard> Cards::Find(const std::string& token,
+                                              const catalog::Call& call) const {
   absl::Status unknown =
       absl::NotFoundError("This card has expired or is unknown. Ask for the changes again.");
   const std::string id = TreeOfCard(token);
@@ -113,24 +117,26 @@ absl::StatusOr<Cards::Card> Cards::Find(const std::string& token, const catalog:
   if (!tree.ok() || !catalog::HasAccess(call.caller, id, catalog::Access::kWrite)) return unknown;
   absl::StatusOr<StoredProposal> stored =
       writer_->proposals().Find(id, ProposerIn(id, call.caller), token);
-  if (absl::IsNotFound(stored.status()) || (stored.ok() && stored->proposal.card().empty()))
+  if (absl::IsNotFound(stored.status()) || (stored.ok() && !stored->proposal.has_review_card()))
     return unknown;
   RETURN_IF_ERROR(stored.status());
-  return Card{**tree, *std::move(stored)};
+  return StoredCard{**tree, *std::move(stored)};
 }
 
-absl::StatusOr<catalog::ToolResult> Cards::Get(const catalog::ToolCall& call) const {
-  if (!SecretsEqual(json::Text(json::At(call.arguments, "key")), Derive("key", call.call))) {
+absl::StatusOr<catalog::ToolResult> Cards::Get(const catalog::ToolCall& call,
+                                               const GetCardArguments& arguments) const {
+  if (!SecretsEqual(arguments.key, DeriveSecret("key", call.call))) {
     return absl::PermissionDeniedError("`key` is wrong. Only the card itself can call this tool.");
   }
-  const std::string token = TokenOf(json::Text(json::At(call.arguments, "card_id")), call.call);
-  const absl::StatusOr<Card> card = Find(token, call.call);
+  const std::string token = TokenOf(arguments.card_id, call.call);
+  const absl::StatusOr<StoredCard> card = Find(token, call.call);
   if (absl::IsNotFound(card.status())) return catalog::StructuredResult({{"state", "expired"}});
   RETURN_IF_ERROR(card.status());
   const v1::Proposal& proposal = card->stored.proposal;
-  Json state = proposal.choices().empty() ? Json::object() : ParseOrNull(proposal.choices());
+  Json state =
+      proposal.has_card_choices() ? ChoicesAsJson(proposal.card_choices()) : Json::object();
   state["state"] = StateOf(card->stored);
-  state["card"] = ParseOrNull(proposal.card());
+  state["card"] = CardAsJson(proposal.review_card());
   if (card->stored.spent()) {
     state["outcome"] = OutcomeAsJson(writer_->ResultOf(card->tree, proposal));
   } else {
@@ -139,72 +145,75 @@ absl::StatusOr<catalog::ToolResult> Cards::Get(const catalog::ToolCall& call) co
   return catalog::StructuredResult(state);
 }
 
-absl::StatusOr<catalog::ToolResult> Cards::Confirm(const catalog::ToolCall& call) const {
-  const absl::StatusOr<Verdict> decided = StartingOverIfAborted([&] { return Decide(call); });
-  const Verdict verdict = decided.ok()
-                              ? *decided
-                              : Verdict{Unwritten(decided.status()),
-                                        absl::IsNotFound(decided.status()) ? "expired" : "open"};
-  Json outcome = OutcomeAsJson(verdict.outcome);
-  outcome["card_state"] = verdict.state;
+absl::StatusOr<catalog::ToolResult> Cards::Confirm(const catalog::ToolCall& call,
+                                                   const ConfirmArguments& arguments) const {
+  const absl::StatusOr<CardResult> decided =
+      RetryOnceIfAborted([&] { return Decide(call.call, arguments); });
+  const CardResult card_result =
+      decided.ok() ? *decided
+                   : CardResult{UnwrittenOutcome(decided.status()),
+                                absl::IsNotFound(decided.status()) ? "expired" : "open"};
+  Json outcome = OutcomeAsJson(card_result.outcome);
+  outcome["card_state"] = card_result.state;
   catalog::ToolResult result = catalog::StructuredResult(outcome);
-  result.set_text(verdict.outcome.message());
+  result.set_text(card_result.outcome.message());
   return result;
 }
 
-absl::StatusOr<Cards::Verdict> Cards::Decide(const catalog::ToolCall& call) const {
-  const std::string& token = json::Text(json::At(call.arguments, "token"));
-  const std::string& tree = json::Text(json::At(call.arguments, "tree"));
-  const bool other_tree = !tree.empty() && !SameIgnoringCase(tree, TreeOfCard(token));
-  ASSIGN_OR_RETURN(const Card card, Find(other_tree ? "" : token, call.call));
+absl::StatusOr<Cards::CardResult> Cards::Decide(const catalog::Call& call,
+                                                const ConfirmArguments& arguments) const {
+  const bool other_tree =
+      !arguments.tree.empty() && !SameIgnoringCase(arguments.tree, TreeOfCard(arguments.token));
+  ASSIGN_OR_RETURN(const StoredCard card, Find(other_tree ? "" : arguments.token, call));
   const v1::Proposal& proposal = card.stored.proposal;
   if (card.stored.spent())
-    return Verdict{writer_->ResultOf(card.tree, proposal), StateOf(card.stored)};
-  if (json::At(call.arguments, "cancel") != true) return Apply(call, card);
+    return CardResult{writer_->ResultOf(card.tree, proposal), StateOf(card.stored)};
+  if (!arguments.cancel) return Apply(call, arguments, card);
 
   ASSIGN_OR_RETURN(v1::Outcome outcome,
                    writer_->Spend(card.stored, proposal,
-                                  Unwritten(v1::Outcome::STATUS_DECLINED, "The user declined.",
-                                            proposal.previews())));
-  LogDecision(call.call.client, "decline on the card");
-  return Verdict{std::move(outcome), "closed"};
+                                  UnwrittenOutcome(v1::Outcome::STATUS_DECLINED,
+                                                   "The user declined.", proposal.previews())));
+  LogDecision(call.client, "decline on the card");
+  return CardResult{std::move(outcome), "closed"};
 }
 
-absl::StatusOr<Cards::Verdict> Cards::Apply(const catalog::ToolCall& call, const Card& card) const {
+absl::StatusOr<Cards::CardResult> Cards::Apply(const catalog::Call& call,
+                                               const ConfirmArguments& arguments,
+                                               const StoredCard& card) const {
   v1::Proposal proposal = card.stored.proposal;
   ASSIGN_OR_RETURN(const Selection selection,
-                   ReadSelection(json::At(call.arguments, "selection"),
-                                 json::At(call.arguments, "edits"), proposal.previews()));
+                   ReadSelection(arguments.selection, arguments.edits, proposal.previews()));
   if (selection.ticked.empty()) return NothingTicked();
-  ASSIGN_OR_RETURN(
-      const WriteRequest request,
-      writer_->ReadRequest(call.call, card.tree.id(), ParseOrNull(proposal.arguments())));
+  const Json proposed = ParseOrNull(proposal.arguments());
+  ASSIGN_OR_RETURN(const WriteRequest request,
+                   writer_->ReadRequest(call, card.tree.id(), {catalog::Arguments(proposed)}));
   ASSIGN_OR_RETURN(std::unique_ptr<Lease> lease, writer_->Lock(request, card.stored));
 
   const absl::StatusOr<v1::Plan> whole = writer_->Plan(request, proposal.seed());
   if (!whole.ok() && !absl::IsInvalidArgument(whole.status())) return whole.status();
   if (!whole.ok() || DigestOf(*whole) != proposal.digest()) {
     proposal.set_stale(true);
-    LogDecision(call.call.client, "accept on the card, which is stale");
-    ASSIGN_OR_RETURN(v1::Outcome outcome,
-                     writer_->Spend(card.stored, proposal,
-                                    Unwritten(v1::Outcome::STATUS_NOT_APPLIED,
-                                              "The tree has changed since this card was drawn, so "
-                                              "nothing was written. Ask for the changes again.",
-                                              proposal.previews())));
-    return Verdict{std::move(outcome), "stale"};
+    LogDecision(call.client, "accept on the card, which is stale");
+    ASSIGN_OR_RETURN(
+        v1::Outcome outcome,
+        writer_->Spend(card.stored, proposal,
+                       UnwrittenOutcome(v1::Outcome::STATUS_NOT_APPLIED,
+                                        "The tree has changed since this card was drawn, so "
+                                        "nothing was written. Ask for the changes again.",
+                                        proposal.previews())));
+    return CardResult{std::move(outcome), "stale"};
   }
   v1::Plan plan = *whole;
   if (std::ssize(selection.ticked) < plan.previews_size() || !selection.edits.empty()) {
     ASSIGN_OR_RETURN(plan, PlanSelection(request, proposal, selection));
-    RETURN_IF_ERROR(CheckNothingUnseen(*whole, plan));
+    RETURN_IF_ERROR(CheckCardShowedAllChanges(*whole, plan));
   }
-  proposal.set_choices(
-      Dump({{"selection", json::At(call.arguments, "selection")}, {"edits", selection.edits}}));
-  LogDecision(call.call.client, "accept on the card");
+  *proposal.mutable_card_choices() = ChoicesOf(selection);
+  LogDecision(call.client, "accept on the card");
   ASSIGN_OR_RETURN(v1::Outcome outcome, writer_->Commit(request, std::move(lease), std::move(plan),
                                                         card.stored, proposal));
-  return Verdict{std::move(outcome), "closed"};
+  return CardResult{std::move(outcome), "closed"};
 }
 
 absl::StatusOr<v1::Plan> Cards::PlanSelection(const WriteRequest& request,
@@ -212,14 +221,15 @@ absl::StatusOr<v1::Plan> Cards::PlanSelection(const WriteRequest& request,
                                               const Selection& selection) const {
   if (selection.ticked.empty()) return NothingTicked();
   const absl::StatusOr<v1::Plan> plan = writer_->Plan(
-      {request.call, request.tree, Narrowed(request.set, proposal.previews(), selection)},
+      {request.call, request.tree, ApplySelection(request.set, proposal.previews(), selection)},
       proposal.seed());
-  if (!plan.ok()) {  // The user sees no indexes, and these would count only what is ticked.
+  if (!plan.ok()) {
+    // The index in the message counts only the ticked changes, and would mean nothing to the user.
     std::string message(plan.status().message());
     RE2::Replace(&message, R"(^operations\[\d+\])", "As it is ticked and edited");
     return absl::Status(plan.status().code(), message);
   }
-  // An edit that only linked to what is left out must not be reported as applied.
+  // An update that only linked to what is left out must not be reported as applied.
   Selection effective{.edits = selection.edits};
   for (int position = 0; const int index : selection.ticked) {
     const auto& details = plan->previews(position++).details();

@@ -7,9 +7,25 @@
 
 namespace gramps_mcp::write_service {
 
+struct GetCardArguments : catalog::Arguments {
+  std::string card_id = Required("card_id", schema::String("From the result of apply_changes."));
+  std::string key = Required("key", schema::String("From the card's own page."));
+};
+
+struct ConfirmArguments : catalog::Arguments {
+  std::string token = Required("token", schema::String("The card's token."));
+  Json selection = OrEmpty<Json>(
+      "selection", schema::Of("object", "Which changes are ticked, by index: {\"0\": true}."));
+  Json edits = OrEmpty<Json>(
+      "edits", schema::Of("object", "The texts that the user fixed, by key: {\"ed0\": \"Ada\"}."));
+  std::string tree = OrEmpty("tree", schema::String("If given, it must be the card's tree."));
+  bool cancel =
+      OrEmpty<bool>("cancel", schema::Of("boolean", "Spend the token and write nothing."));
+};
+
 // Confirmation through the review card. Cheap to copy, and safe for concurrent use.
 //
-// The model sees a card's id, so the id opens nothing. The token is derived from it with the
+// The model sees a card's id, so the id grants nothing. The token is derived from it with the
 // server's secret, and reaches only the card: in a result's `_meta`, or in exchange for a key that
 // stands in the card's own page.
 class Cards {
@@ -22,28 +38,34 @@ class Cards {
   }
 
   absl::StatusOr<std::string> Page(const catalog::Call& call) const;
-  absl::StatusOr<catalog::ToolResult> Show(const catalog::ToolCall& call) const;  // apply_changes
-  absl::StatusOr<catalog::ToolResult> Get(const catalog::ToolCall& call) const;   // get_card
-  absl::StatusOr<catalog::ToolResult> Confirm(
-      const catalog::ToolCall& call) const;  // confirm_changes
+
+  // The handlers of `apply_changes`, `get_card` and `confirm_changes`.
+  absl::StatusOr<catalog::ToolResult> Show(const catalog::ToolCall& call,
+                                           const ChangeSetArguments& arguments) const;
+  absl::StatusOr<catalog::ToolResult> Get(const catalog::ToolCall& call,
+                                          const GetCardArguments& arguments) const;
+  absl::StatusOr<catalog::ToolResult> Confirm(const catalog::ToolCall& call,
+                                              const ConfirmArguments& arguments) const;
 
  private:
-  struct Card {
+  struct StoredCard {
     gramps::Tree& tree;
     StoredProposal stored;
   };
-  struct Verdict {
+  struct CardResult {
     v1::Outcome outcome;
     std::string_view state;  // "open" while the token can still be used.
   };
 
-  std::string Derive(std::string_view purpose, const catalog::Call& call) const;
+  std::string DeriveSecret(std::string_view purpose, const catalog::Call& call) const;
   std::string TokenOf(const std::string& card_id, const catalog::Call& call) const;
-  absl::StatusOr<Card> Find(const std::string& token, const catalog::Call& call) const;
-  absl::StatusOr<catalog::ToolResult> Draw(const WriteRequest& request,
-                                           const Json& arguments) const;
-  absl::StatusOr<Verdict> Decide(const catalog::ToolCall& call) const;
-  absl::StatusOr<Verdict> Apply(const catalog::ToolCall& call, const Card& card) const;
+  absl::StatusOr<StoredCard> Find(const std::string& token, const catalog::Call& call) const;
+  absl::StatusOr<catalog::ToolResult> Propose(const WriteRequest& request,
+                                              const Json& arguments) const;
+  absl::StatusOr<CardResult> Decide(const catalog::Call& call,
+                                    const ConfirmArguments& arguments) const;
+  absl::StatusOr<CardResult> Apply(const catalog::Call& call, const ConfirmArguments& arguments,
+                                   const StoredCard& card) const;
   absl::StatusOr<v1::Plan> PlanSelection(const WriteRequest& request, const v1::Proposal& proposal,
                                          const Selection& selection) const;
 

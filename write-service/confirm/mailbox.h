@@ -15,6 +15,7 @@ class Mailbox {
  public:
   explicit Mailbox(store::Store& store) : store_(store) {}  // `store` must outlive this object.
 
+  // Starts to accept an answer to the question `state`, which the call `call_key` asked.
   absl::Status Open(const std::string& user, const std::string& state, const std::string& call_key);
 
   // The first answer counts. An answer without a state is for the question of `call_key`.

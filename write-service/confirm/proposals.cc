@@ -1,15 +1,25 @@
 #include "write-service/confirm/proposals.h"
 
 #include "common/base/crypto.h"
+#include "write-service/confirm/card_content.h"
+#include "write-service/migration.h"
 
 namespace gramps_mcp::write_service {
 namespace {
 
-// A chat that is reopened shows its old cards again.
+// A spent card is kept long, because a chat that is reopened shows its old cards again.
 constexpr absl::Duration kSpentCardLifetime = absl::Hours(24 * 90);
 
 store::StoreKey ProposalKey(const std::string& tree, const std::string& token) {
   return {store::Collection::OfTree(tree, "proposals"), Sha256Hex(token)};
+}
+
+// The bytes to store. migration.h says why they hold the legacy fields too.
+std::string EncodeProposal(v1::Proposal proposal) {
+  if (proposal.has_review_card()) proposal.set_card(Dump(CardAsJson(proposal.review_card())));
+  if (proposal.has_card_choices())
+    proposal.set_choices(Dump(ChoicesAsJson(proposal.card_choices())));
+  return proposal.SerializeAsString();
 }
 
 }  // namespace
@@ -17,14 +27,14 @@ store::StoreKey ProposalKey(const std::string& tree, const std::string& token) {
 store::Batch StoredProposal::Replace(const v1::Proposal& next) const {
   return store::Batch()
       .Require(key, bytes)
-      .Put(key, next.SerializeAsString(),
-           next.card().empty() ? kProposalLifetime : kSpentCardLifetime);
+      .Put(key, EncodeProposal(next),
+           next.has_review_card() ? kSpentCardLifetime : kProposalLifetime);
 }
 
 absl::Status Proposals::Add(const std::string& tree, const std::string& token,
                             const v1::Proposal& proposal, store::Batch also) {
   return store_.Apply(
-      also.Put(ProposalKey(tree, token), proposal.SerializeAsString(), kProposalLifetime));
+      also.Put(ProposalKey(tree, token), EncodeProposal(proposal), kProposalLifetime));
 }
 
 absl::StatusOr<StoredProposal> Proposals::Find(const std::string& tree, const std::string& user,
@@ -35,6 +45,7 @@ absl::StatusOr<StoredProposal> Proposals::Find(const std::string& tree, const st
   ASSIGN_OR_RETURN(stored.proposal, store::Decode<v1::Proposal>(stored.bytes));
   if (!bytes || stored.proposal.user() != user)
     return absl::NotFoundError("The proposal is unknown or has expired.");
+  Migrate(stored.proposal);
   return stored;
 }
 

@@ -15,6 +15,7 @@ struct StoredProposal {
   // Replaces the proposal with `next`, unless somebody else has changed it since it was read.
   store::Batch Replace(const v1::Proposal& next) const;
 
+  // Whether its single-use token has been used.
   bool spent() const { return proposal.has_outcome() || !proposal.change_id().empty(); }
 
   store::StoreKey key;
@@ -39,8 +40,8 @@ class Proposals {
   store::Store& store_;
 };
 
-// Whose a proposal is. With the living hidden a user counts as another, since what was drawn for
-// them with the living shown may name any.
+// The owner of a caller's proposals. A user from whom the living are hidden counts as a different
+// owner than the same user otherwise, since the other's proposals may name living people.
 inline std::string ProposerIn(const std::string& tree, const v1::Caller& caller) {
   return caller.user() +
          (catalog::RightsOn(caller, tree).hide_living() ? " without the living" : "");

@@ -4,7 +4,7 @@
 #include "common/base/text.h"
 #include "write-service/commit/outcome.h"
 #include "write-service/plan/planner.h"
-#include "write-service/plan/previews.h"
+#include "write-service/plan/summary.h"
 
 namespace gramps_mcp::write_service {
 namespace {
@@ -37,19 +37,21 @@ Decision Decide(const v1::Answer& answer) {
 }
 
 v1::Outcome Refused(const v1::Answer& answer, const Previews& previews) {
-  return Unwritten(answer.action() == v1::Answer::ACTION_FAILED ? v1::Outcome::STATUS_NOT_APPLIED
-                                                                : v1::Outcome::STATUS_DECLINED,
-                   Decide(answer).refusal, previews);
+  return UnwrittenOutcome(answer.action() == v1::Answer::ACTION_FAILED
+                              ? v1::Outcome::STATUS_NOT_APPLIED
+                              : v1::Outcome::STATUS_DECLINED,
+                          Decide(answer).refusal, previews);
 }
 
-absl::StatusOr<catalog::ToolResult> Ended(const absl::StatusOr<v1::Outcome>& outcome) {
+absl::StatusOr<catalog::ToolResult> AsToolResult(const absl::StatusOr<v1::Outcome>& outcome) {
   RETURN_IF_ERROR(outcome.status());
   return catalog::StructuredResult(OutcomeAsJson(*outcome));
 }
 
-class Conversation {
+// One call of `apply_changes`: either the first, or one that brings the answer to a question.
+class QuestionCall {
  public:
-  Conversation(Writer& writer, const catalog::ToolCall& call, const WriteRequest& request)
+  QuestionCall(Writer& writer, const catalog::ToolCall& call, const WriteRequest& request)
       : writer_(writer), call_(call), request_(request), client_(call.call.client) {}
 
   absl::StatusOr<catalog::ToolResult> Continue() {
@@ -57,16 +59,16 @@ class Conversation {
       const absl::StatusOr<StoredProposal> stored = writer_.proposals().Find(
           call_.tree, ProposerIn(call_.tree, call_.call.caller), call_.request.answer().state());
       if (!stored.ok() && !absl::IsNotFound(stored.status())) return stored.status();
-      if (stored.ok() && stored->proposal.card().empty() &&
+      if (stored.ok() && !stored->proposal.has_review_card() &&
           stored->proposal.arguments() == Dump(call_.arguments)) {
         return TakeAnswer(*stored);
       }
-      // A yes to no question of ours confirms nothing, but a no is always respected.
+      // An answer to an unknown question cannot confirm anything, but it can still decline.
       if (!Decide(call_.request.answer()).refusal.empty())
-        return Ended(Refused(call_.request.answer(), {}));
+        return AsToolResult(Refused(call_.request.answer(), {}));
     } else if (!client_.can_ask() && !request_.set.dry_run &&
                writer_.options().confirmation == Confirmation::kWhenSupported) {
-      return Ended(writer_.CommitUnasked(request_, call_.arguments));
+      return AsToolResult(writer_.CommitUnconfirmed(request_, call_.arguments));
     }
     return Propose();
   }
@@ -76,18 +78,19 @@ class Conversation {
     v1::Proposal proposal;
     proposal.set_seed(RandomHex(16));
     ASSIGN_OR_RETURN(const auto review, writer_.Review(request_, proposal.seed()));
-    if (const auto* outcome = std::get_if<v1::Outcome>(&review)) return Ended(*outcome);
+    if (const auto* outcome = std::get_if<v1::Outcome>(&review)) return AsToolResult(*outcome);
     const auto& plan = std::get<v1::Plan>(review);
     if (!client_.can_ask()) {
       LogDecision(client_, "cannot ask, so nothing is written");
-      v1::Outcome outcome = Unwritten(v1::Outcome::STATUS_NOT_APPLIED,
-                                      "Nothing was written, because this client cannot ask the "
-                                      "user to confirm. Use a client that supports "
-                                      "elicitation or MCP Apps, or have the operator set "
-                                      "GRAMPS_MCP_CONFIRMATION=when-supported.",
-                                      plan.previews());
+      v1::Outcome outcome =
+          UnwrittenOutcome(v1::Outcome::STATUS_NOT_APPLIED,
+                           "Nothing was written, because this client cannot ask the "
+                           "user to confirm. Use a client that supports "
+                           "elicitation or MCP Apps, or have the operator set "
+                           "GRAMPS_MCP_CONFIRMATION=when-supported.",
+                           plan.previews());
       outcome.set_summary(Summary(plan, request_.tree.name()));
-      return Ended(outcome);
+      return AsToolResult(outcome);
     }
     proposal.set_user(ProposerIn(call_.tree, call_.call.caller));
     proposal.set_arguments(Dump(call_.arguments));
@@ -117,17 +120,17 @@ class Conversation {
 
   absl::StatusOr<catalog::ToolResult> TakeAnswer(const StoredProposal& stored) {
     const v1::Proposal& proposal = stored.proposal;
-    if (stored.spent()) return Ended(writer_.ResultOf(request_.tree, proposal));
+    if (stored.spent()) return AsToolResult(writer_.ResultOf(request_.tree, proposal));
     const Decision decision = Decide(call_.request.answer());
     LogDecision(client_, decision.name);
     if (!decision.refusal.empty())
-      return Ended(
+      return AsToolResult(
           writer_.Spend(stored, proposal, Refused(call_.request.answer(), proposal.previews())));
 
     absl::StatusOr<catalog::ToolResult> result = CommitIfUnchanged(stored);
     if (result.ok() || absl::IsAborted(result.status())) return result;
-    // Spending the token keeps "nothing was written" true, whatever a twin of this call does.
-    return Ended(writer_.Spend(stored, proposal, Unwritten(result.status())));
+    // Spending the token keeps "nothing was written" true, whatever a repeat of this call does.
+    return AsToolResult(writer_.Spend(stored, proposal, UnwrittenOutcome(result.status())));
   }
 
   absl::StatusOr<catalog::ToolResult> CommitIfUnchanged(const StoredProposal& stored) {
@@ -135,18 +138,19 @@ class Conversation {
     ASSIGN_OR_RETURN(std::unique_ptr<Lease> lease, writer_.Lock(request_, stored));
     ASSIGN_OR_RETURN(v1::Plan plan, writer_.Plan(request_, proposal.seed()));
     if (DigestOf(plan) == proposal.digest() || plan.steps().empty()) {
-      return Ended(writer_.Commit(request_, std::move(lease), std::move(plan), stored, proposal));
+      return AsToolResult(
+          writer_.Commit(request_, std::move(lease), std::move(plan), stored, proposal));
     }
     const bool again = proposal.round() < kMaxRounds && client_.can_ask();
     v1::Proposal spent = proposal;
     *spent.mutable_outcome() =
-        Unwritten(v1::Outcome::STATUS_NOT_APPLIED,
-                  absl::StrCat("The tree changed while the user was deciding",
-                               again ? ", so they were asked again" : "",
-                               ". Nothing was written for this answer."),
-                  plan.previews());
+        UnwrittenOutcome(v1::Outcome::STATUS_NOT_APPLIED,
+                         absl::StrCat("The tree changed while the user was deciding",
+                                      again ? ", so they were asked again" : "",
+                                      ". Nothing was written for this answer."),
+                         plan.previews());
     return again ? Ask(plan, proposal, stored.Replace(spent))
-                 : Ended(writer_.Spend(stored, proposal, spent.outcome()));
+                 : AsToolResult(writer_.Spend(stored, proposal, spent.outcome()));
   }
 
   Writer& writer_;
@@ -157,13 +161,12 @@ class Conversation {
 
 }  // namespace
 
-absl::StatusOr<catalog::ToolResult> ApplyWithQuestion(Writer& writer,
-                                                      const catalog::ToolCall& call) {
-  ASSIGN_OR_RETURN(const WriteRequest request,
-                   writer.ReadRequest(call.call, call.tree, call.arguments));
+absl::StatusOr<catalog::ToolResult> ApplyWithQuestion(Writer& writer, const catalog::ToolCall& call,
+                                                      const ChangeSetArguments& arguments) {
+  ASSIGN_OR_RETURN(const WriteRequest request, writer.ReadRequest(call.call, call.tree, arguments));
   absl::StatusOr<catalog::ToolResult> result =
-      StartingOverIfAborted([&] { return Conversation(writer, call, request).Continue(); });
-  return result.ok() ? std::move(result) : Ended(Unwritten(result.status()));
+      RetryOnceIfAborted([&] { return QuestionCall(writer, call, request).Continue(); });
+  return result.ok() ? std::move(result) : AsToolResult(UnwrittenOutcome(result.status()));
 }
 
 }  // namespace gramps_mcp::write_service

@@ -5,8 +5,8 @@
 #include "common/base/text.h"
 #include "re2/re2.h"
 #include "write-service/plan/changes.h"
-#include "write-service/plan/mentions.h"
-#include "write-service/plan/names.h"
+#include "write-service/plan/raw_references.h"
+#include "write-service/plan/resolver.h"
 
 namespace gramps_mcp::write_service {
 namespace {
@@ -19,22 +19,25 @@ absl::StatusOr<std::string> ReadEdit(const EditKey& field, const Json& value) {
                  " must be text of 1 to 500 characters, without control characters.");
 }
 
-// The handle of a tag that the set renames to `name`, since that name may be edited or left out.
+// `name`, or the handle of the tag that the set renames to it, since the user may edit that new
+// name or leave the renaming out.
 std::string StableTagName(const Previews& previews, const std::string& name) {
   const auto renaming = std::ranges::find_if(previews, [&](const v1::Preview& preview) {
-    return preview.type() == "tags" && !preview.editables().empty() &&
-           preview.editables(0).value() == name;
+    return preview.type() == model::NamesOf(model::RecordType::kTag).plural &&
+           !preview.editables().empty() && preview.editables(0).value() == name;
   });
   return renaming == previews.end() ? name : renaming->handle();
 }
 
-Changes AllChanges(const v1::Plan& plan) {
-  Changes changes;
-  for (const v1::Step& step : plan.steps()) Append(changes, FromStored(step.changes()));
-  return changes;
-}
-
 }  // namespace
+
+v1::CardChoices ChoicesOf(const Selection& selection) {
+  v1::CardChoices choices;
+  for (const int index : selection.ticked) (*choices.mutable_selection())[index] = true;
+  for (const int index : selection.unticked) (*choices.mutable_selection())[index] = false;
+  choices.mutable_edits()->insert(selection.edits.begin(), selection.edits.end());
+  return choices;
+}
 
 std::vector<EditKey> EditKeys(const Previews& previews) {
   std::vector<EditKey> keys;
@@ -68,7 +71,7 @@ absl::StatusOr<Selection> ReadSelection(const Json& ticks, const Json& edits,
       return Invalid("`selection` takes the keys 0 to ", previews.size() - 1,
                      " with true or false, not ", Quote(key), ": ", Shorten(Dump(ticked), 40), ".");
     }
-    if (ticked == true) selection.ticked.insert(index);
+    (ticked == true ? selection.ticked : selection.unticked).insert(index);
   }
   for (const int index : selection.ticked) {
     for (const int needed : previews[index].needs()) {
@@ -81,27 +84,28 @@ absl::StatusOr<Selection> ReadSelection(const Json& ticks, const Json& edits,
   for (const auto& [key, value] : json::Members(edits)) {
     const auto field = std::ranges::find(fields, key, &EditKey::key);
     if (field == fields.end()) return Invalid("This card has no field ", Quote(key), ".");
-    // What the model wrote may break the rules for edits, and is no edit.
+    // A text that is still as the model wrote it is no edit, so the rules for edits do not apply.
     if (!selection.ticked.contains(field->operation) || value == field->editable.value()) continue;
     ASSIGN_OR_RETURN(selection.edits[key], ReadEdit(*field, value));
   }
   return selection;
 }
 
-ChangeSet Narrowed(ChangeSet set, const Previews& previews, const Selection& selection) {
+ChangeSet ApplySelection(ChangeSet set, const Previews& previews, const Selection& selection) {
   // New records are referred to by "@name" from here on, since an edit may rename a tag.
-  const Creators creators(set);
-  const auto rewrite = [&](const Mention& mention) -> std::string {
-    const std::optional<int> creator = creators.Find(mention.target, mention.text);
+  const CreateIndex creates(set);
+  const auto rewrite = [&](const RawReference& reference) -> std::string {
+    const std::optional<int> creator = creates.Find(reference.target, reference.text);
     if (!creator)
-      return mention.target == model::RecordType::kTag ? StableTagName(previews, mention.text)
-                                                       : mention.text;
+      return reference.target == model::RecordType::kTag ? StableTagName(previews, reference.text)
+                                                         : reference.text;
     return selection.ticked.contains(*creator) ? absl::StrCat("@", *creator) : "";
   };
   if (set.cite.is_object()) {
-    set.cite["source_handle"] =
-        rewrite({model::RecordType::kSource, json::Text(set.cite["source_handle"])});
-    if (json::Text(set.cite["source_handle"]).empty()) set.cite = nullptr;
+    const std::string source = rewrite(
+        {model::RecordType::kSource, std::string(model::As<model::Citation>(set.cite).source())});
+    set.cite[field::kSourceHandle] = source;
+    if (source.empty()) set.cite = nullptr;
   }
   for (const EditKey& field : EditKeys(previews)) {
     if (!selection.edits.contains(field.key)) continue;
@@ -112,15 +116,15 @@ ChangeSet Narrowed(ChangeSet set, const Previews& previews, const Selection& sel
   for (const int index : selection.ticked) {
     Operation& operation = ticked.emplace_back(set.operations[index]);
     operation.name = absl::StrCat(index);
-    RewriteMentions(operation, rewrite);
+    RewriteRawReferences(operation, rewrite);
   }
   set.operations = std::move(ticked);
   return set;
 }
 
-absl::Status CheckNothingUnseen(const v1::Plan& shown, const v1::Plan& narrowed) {
-  const Changes seen = AllChanges(shown);
-  for (const auto& [key, change] : Effective(AllChanges(narrowed))) {
+absl::Status CheckCardShowedAllChanges(const v1::Plan& shown, const v1::Plan& narrowed) {
+  const Changes seen = ChangesOf(shown);
+  for (const auto& [key, change] : Effective(ChangesOf(narrowed))) {
     const auto counterpart = seen.find(key);
     const bool deletes = change.after.is_null();
     if (change.before.is_null() ||

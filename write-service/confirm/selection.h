@@ -1,4 +1,4 @@
-// What the user makes of a set on its card.
+// Which changes the user ticked on a card, and which texts they fixed.
 #pragma once
 
 #include <map>
@@ -13,7 +13,11 @@ namespace gramps_mcp::write_service {
 struct Selection {
   std::set<int> ticked;
   std::map<std::string, std::string> edits;  // By key.
+  std::set<int> unticked;                    // Those that the card reported as not ticked.
 };
+
+// The form in which a selection is stored.
+v1::CardChoices ChoicesOf(const Selection& selection);
 
 // An editable text with its key: "ed0", "ed1" and so on through the whole set.
 struct EditKey {
@@ -31,9 +35,10 @@ absl::StatusOr<Selection> ReadSelection(const Json& ticks, const Json& edits,
                                         const Previews& previews);
 
 // The ticked operations with the edits made, and with no reference left to what is not ticked.
-ChangeSet Narrowed(ChangeSet set, const Previews& previews, const Selection& selection);
+ChangeSet ApplySelection(ChangeSet set, const Previews& previews, const Selection& selection);
 
-// Leaving out one change can give another a consequence that the card never showed.
-absl::Status CheckNothingUnseen(const v1::Plan& shown, const v1::Plan& narrowed);
+// INVALID_ARGUMENT if `narrowed` edits or deletes a record and `shown` does not. Leaving out one
+// change can give another such a consequence.
+absl::Status CheckCardShowedAllChanges(const v1::Plan& shown, const v1::Plan& narrowed);
 
 }  // namespace gramps_mcp::write_service

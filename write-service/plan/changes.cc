@@ -5,15 +5,15 @@
 namespace gramps_mcp::write_service {
 namespace {
 
-bool SaysNothing(const Json& value) {
+bool IsEmptyValue(const Json& value) {
   return value.is_null() || (value.is_array() && value.empty()) ||
          (value.is_string() && json::Text(value).empty());
 }
 
 bool IsComputed(const Json& object, const std::string& key) {
-  return key == "change" || key == "sortval" || key == "complete" || key == "_class" ||
-         (key == "format" && object.contains("dateval")) ||
-         (key == "gramps_id" && SaysNothing(object[key]));
+  return key == field::kChange || key == field::kSortval || key == field::kComplete ||
+         key == field::kClass || (key == field::kFormat && object.contains(field::kDateval)) ||
+         (key == field::kGrampsId && IsEmptyValue(object[key]));
 }
 
 Json AsNumber(const Json& value) {
@@ -30,8 +30,8 @@ bool SameContent(const Json& expected, const Json& actual) {
                     SameContent(member.second, json::At(actual, member.first));
            });
   }
-  if (SaysNothing(expected) || SaysNothing(actual))
-    return SaysNothing(expected) && SaysNothing(actual);
+  if (IsEmptyValue(expected) || IsEmptyValue(actual))
+    return IsEmptyValue(expected) && IsEmptyValue(actual);
   if (expected.is_array())
     return std::ranges::equal(json::Items(expected), json::Items(actual), SameContent);
   return AsNumber(expected) == AsNumber(actual);
@@ -50,6 +50,12 @@ Changes Effective(Changes changes) {
     const Change& change = entry.second;
     return SameContent(change.before, change.after) && SameContent(change.after, change.before);
   });
+  return changes;
+}
+
+Changes ChangesOf(const v1::Plan& plan) {
+  Changes changes;
+  for (const v1::Step& step : plan.steps()) Append(changes, FromStored(step.changes()));
   return changes;
 }
 

@@ -1,10 +1,11 @@
-// What writes do to records.
+// The state of records before and after a write, and the forms in which it is stored and sent.
 #pragma once
 
 #include <map>
 
 #include "common/base/json.h"
 #include "common/model/record_type.h"
+#include "common/model/records.h"
 #include "gramps_mcp/v1/changes.pb.h"
 
 namespace gramps_mcp::write_service {
@@ -19,6 +20,10 @@ struct Change {
 using Changes = std::map<model::RecordKey, Change>;
 using StoredChanges = google::protobuf::RepeatedPtrField<v1::RecordChange>;
 
+inline model::RecordKey KeyOf(model::RecordType type, const Json& record) {
+  return {type, std::string(model::As<model::AnyRecord>(record).handle())};
+}
+
 // Whether `actual` says what `expected` says. Disregards what Gramps computes (`change`, `sortval`,
 // an id that `expected` leaves empty), its several ways of saying "nothing", and fields that only
 // `actual` has.
@@ -27,8 +32,11 @@ bool SameContent(const Json& expected, const Json& actual);
 // Adds `later` to `changes`, so that each record has its first `before` and its last `after`.
 void Append(Changes& changes, const Changes& later);
 
-// Without the records that end as they began.
+// `changes` without the records that end as they began.
 Changes Effective(Changes changes);
+
+// The joint changes of all of a plan's steps.
+Changes ChangesOf(const v1::Plan& plan);
 
 Changes Reversed(Changes changes);
 

@@ -1,87 +1,66 @@
 #include "write-service/plan/draft.h"
 
-#include <random>
-
 #include "absl/strings/match.h"
-#include "absl/strings/str_join.h"
 #include "common/base/crypto.h"
-#include "common/gramps/query.h"
 #include "common/model/references.h"
 #include "common/model/shape.h"
 
 namespace gramps_mcp::write_service {
-namespace {
 
-// Whatever goes wrong with one of our reads, the set is not at fault.
-absl::Status ReadFailure(const absl::Status& status) {
-  const bool blames_request = absl::IsInvalidArgument(status) || absl::IsNotFound(status);
-  return blames_request ? absl::UnavailableError(status.message()) : status;
+Draft::Draft(RecordSource& source, VisibilityLookup lookup)
+    : source_(source), lookup_(std::move(lookup)) {
+  // Nothing may be planned while it cannot be told who is living, whatever the set is about.
+  if (hides_living()) status_ = lookup_({}).status();
 }
 
-}  // namespace
-
-absl::StatusOr<Draft> Draft::Open(gramps::Tree& tree, const Deadline& deadline, Screen screen) {
-  const absl::StatusOr<const model::TypeNames*> types = tree.BuiltInTypes(deadline);
-  RETURN_IF_ERROR(ReadFailure(types.status()));
-  ASSIGN_OR_RETURN(const gramps::ApiDocument* document, tree.backend().Document(deadline));
-  Draft draft(tree, **types, document->fields, deadline);
-  draft.screen_ = std::move(screen);
-  if (draft.is_veiled()) RETURN_IF_ERROR(draft.screen_({}).status());  // No answer, no plan.
-  return draft;
+template <typename Read>
+auto Draft::ReadOrEmpty(const Read& read) {
+  using Result = decltype(read());
+  Result result = status_.ok() ? read() : Result(status_);
+  status_.Update(result.status());
+  return std::move(result).value_or(typename Result::value_type());
 }
 
-void Draft::AskScreen(std::set<model::RecordKey> keys) {
+void Draft::LoadVisibilities(std::set<model::RecordKey> keys) {
   std::erase_if(keys, [&](const model::RecordKey& key) { return visibilities_.contains(key); });
   if (keys.empty()) return;
-  absl::StatusOr<std::map<model::RecordKey, model::Visibility>> visibilities =
-      status_.ok() ? screen_(keys) : status_;
-  status_.Update(visibilities.status());
-  if (visibilities.ok()) visibilities_.merge(*visibilities);
+  visibilities_.merge(ReadOrEmpty([&] { return lookup_(keys); }));
   for (const model::RecordKey& key : keys) visibilities_.emplace(key, model::Visibility::kHidden);
 }
 
 model::Visibility Draft::VisibilityOf(const model::RecordKey& key) {
-  if (!is_veiled() || key.handle.empty()) return model::Visibility::kShown;
-  AskScreen({key});
-  // What is not in the tree is the caller's own, or a dangling link.
+  if (!hides_living() || key.handle.empty()) return model::Visibility::kShown;
+  LoadVisibilities({key});
+  // A record that is not in the tree is new in this set or the target of a dangling link, and so
+  // has nothing to hide.
   return visibilities_.at(key) == model::Visibility::kHidden && Original(key).is_null()
              ? model::Visibility::kShown
              : visibilities_.at(key);
 }
 
-Json Draft::Seen(model::RecordType type, const Json& record) {
-  if (!is_veiled()) return record;
-  AskScreen(model::ReferencesOf(type, record));
+Json Draft::Redacted(model::RecordType type, const Json& record) {
+  if (!hides_living()) return record;
+  LoadVisibilities(model::ReferencesOf(type, record));
   return model::Redact(type, record, {std::bind_front(&Draft::VisibilityOf, this)});
 }
 
 const std::vector<std::string>& Draft::CustomTypes(std::string_view type_class) {
-  // A custom type may be used by the living alone.
-  if (!custom_types_.contains(type_class) && status_.ok() && !is_veiled()) {
-    auto names = gramps::FetchCustomTypeNames(*tree_, type_class, deadline_);
-    status_.Update(ReadFailure(names.status()));
-    if (names.ok()) custom_types_[type_class] = *std::move(names);
-  }
+  // A custom type may be used only by living people, so suggesting it could reveal something.
+  if (!custom_types_.contains(type_class) && !hides_living())
+    custom_types_[type_class] = ReadOrEmpty([&] { return source_.CustomTypes(type_class); });
   return custom_types_[type_class];
 }
 
-void Draft::Read(model::RecordType type, const std::vector<std::string>& columns,
+void Draft::Load(model::RecordType type, const std::vector<std::string>& fields,
                  const std::vector<std::string>& values) {
-  absl::StatusOr<std::vector<Json>> records =
-      status_.ok()
-          ? gramps::QueryRecords(*tree_, type, fields_->Of(type), columns, values, deadline_)
-          : status_;
-  status_.Update(ReadFailure(records.status()));
-  for (Json& record : std::move(records).value_or(std::vector<Json>())) {
-    record["_class"] = model::NamesOf(type).class_name;
-    if (record.contains("private"))
-      record["private"] = record["private"] == 1 || record["private"] == true;
-    const model::RecordKey key{type, json::Text(json::At(record, "handle"))};
+  for (Json& record : ReadOrEmpty([&] { return source_.Find(type, fields, values); })) {
+    const model::RecordKey key = KeyOf(type, record);
     originals_.try_emplace(key, std::move(record));
   }
+  // Remembers what was sought in vain too, so that nothing is read twice.
   for (const std::string& value : values) {
-    if (columns.front() == "handle") originals_.try_emplace({type, value}, nullptr);
-    if (columns.back() != "handle") ids_read_.insert({type, value});
+    if (fields.front() == field::kHandle) originals_.try_emplace({type, value}, nullptr);
+    if (fields.back() != field::kHandle) ids_read_.insert({type, value});
   }
 }
 
@@ -90,7 +69,7 @@ void Draft::Prefetch(const std::set<model::RecordKey>& keys) {
   for (const model::RecordKey& key : keys) {
     if (!originals_.contains(key)) unread[key.type].push_back(key.handle);
   }
-  for (const auto& [type, handles] : unread) Read(type, {"handle"}, handles);
+  for (const auto& [type, handles] : unread) Load(type, {field::kHandle}, handles);
 }
 
 const Json& Draft::Original(const model::RecordKey& key) {
@@ -103,7 +82,8 @@ const Json& Draft::Current(const model::RecordKey& key) {
   return change == all_.end() ? Original(key) : change->second.after;
 }
 
-std::vector<model::RecordKey> Draft::KnownWithId(model::RecordType type, const std::string& id) {
+std::vector<model::RecordKey> Draft::WithId(model::RecordType type, const std::string& id) {
+  if (!ids_read_.contains({type, id})) Load(type, {std::string(model::IdField(type))}, {id});
   std::vector<model::RecordKey> keys;
   for (const auto& [key, original] : originals_) {
     if (key.type == type && json::At(Current(key), model::IdField(type)) == id) keys.push_back(key);
@@ -111,14 +91,10 @@ std::vector<model::RecordKey> Draft::KnownWithId(model::RecordType type, const s
   return keys;
 }
 
-std::vector<model::RecordKey> Draft::WithId(model::RecordType type, const std::string& id) {
-  if (!ids_read_.contains({type, id})) Read(type, {std::string(model::IdField(type))}, {id});
-  return KnownWithId(type, id);
-}
-
 std::vector<model::RecordKey> Draft::Named(model::RecordType type, const std::string& name) {
   const model::RecordKey key{type, name};
-  if (!originals_.contains(key)) Read(type, {"handle", std::string(model::IdField(type))}, {name});
+  if (!originals_.contains(key))
+    Load(type, {field::kHandle, std::string(model::IdField(type))}, {name});
   std::vector<model::RecordKey> named =
       Current(key).is_null() ? WithId(type, name) : std::vector{key};
   std::erase_if(named, [&](const model::RecordKey& found) {
@@ -127,36 +103,7 @@ std::vector<model::RecordKey> Draft::Named(model::RecordType type, const std::st
   return named;
 }
 
-// Gramps caches a GET by its URL and can answer from a stale cache, so each of ours is new to it.
-Json Draft::GetUncached(gramps::GrampsRequest request) {
-  if (!status_.ok()) return nullptr;
-  request.query.emplace_back("page", "1");
-  request.query.emplace_back("pagesize",
-                             absl::StrCat(1000 + std::random_device()() % 1'000'000'000));
-  absl::StatusOr<Json> reply = gramps::FetchJson(*tree_, request, deadline_);
-  status_.Update(ReadFailure(reply.status()));
-  return reply.ok() ? *std::move(reply) : Json();
-}
-
-void Draft::ReadBacklinks(model::RecordType type, std::span<const std::string> handles) {
-  const Json records = GetUncached({.path = model::ListPath(type),
-                                    .query = {{"handles", absl::StrJoin(handles, ",")},
-                                              {"backlinks", "1"},
-                                              {"keys", "handle,backlinks"}}});
-  for (const std::string& handle : handles) backlinks_.try_emplace({type, handle});
-  for (const Json& record : json::Items(records)) {
-    for (const auto& [noun, sources] : json::Members(json::At(record, "backlinks"))) {
-      const std::optional<model::RecordType> source_type = model::RecordTypeNamed(noun);
-      for (const Json& source : source_type ? json::Items(sources) : Json::array_t()) {
-        backlinks_[{type, json::Text(json::At(record, "handle"))}].insert(
-            {*source_type, json::Text(source)});
-      }
-    }
-  }
-}
-
 std::set<model::RecordKey> Draft::Referrers(const std::set<model::RecordKey>& keys) {
-  constexpr size_t kHandlesPerUrl = 20;
   Prefetch(keys);
   std::map<model::RecordType, std::vector<std::string>> unread;
   for (const model::RecordKey& key : keys) {
@@ -167,11 +114,8 @@ std::set<model::RecordKey> Draft::Referrers(const std::set<model::RecordKey>& ke
     }
     unread[key.type].push_back(key.handle);
   }
-  for (const auto& [type, handles] : unread) {
-    for (size_t i = 0; i < handles.size(); i += kHandlesPerUrl) {
-      ReadBacklinks(type,
-                    std::span(handles).subspan(i, std::min(kHandlesPerUrl, handles.size() - i)));
-    }
+  for (const auto& entry : unread) {
+    backlinks_.merge(ReadOrEmpty([&] { return source_.BacklinksOf(entry.first, entry.second); }));
   }
   std::set<model::RecordKey> candidates;
   for (const model::RecordKey& key : keys)
@@ -193,12 +137,9 @@ std::set<model::RecordKey> Draft::Referrers(const std::set<model::RecordKey>& ke
 }
 
 std::vector<std::string> Draft::StrayFields(const model::RecordKey& key) {
-  const Json records =
-      GetUncached({.path = model::ListPath(key.type), .query = {{"handles", key.handle}}});
-  std::vector<std::string> names =
-      json::MemberNames(json::Items(records).empty() ? Json() : records.front());
+  std::vector<std::string> names = ReadOrEmpty([&] { return source_.FieldNames(key); });
   std::erase_if(names, [&](const std::string& name) {
-    return Original(key).contains(name) || name == "thumb";
+    return Original(key).contains(name) || model::IsInternalField(name);
   });
   return names;
 }
@@ -212,7 +153,7 @@ void Draft::Set(const model::RecordKey& key, Json record, bool requested) {
 std::string Draft::Fingerprint() const {
   std::string all;
   for (auto [key, record] : originals_) {
-    if (record.is_object()) record.erase("change");
+    if (record.is_object()) record.erase(field::kChange);
     absl::StrAppend(&all, model::RecordPath(key), Dump(record));
   }
   return Sha256Hex(all);

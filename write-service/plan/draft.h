@@ -1,23 +1,24 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "common/gramps/tree.h"
 #include "common/model/redaction.h"
 #include "write-service/plan/changes.h"
+#include "write-service/plan/record_source.h"
 
 namespace gramps_mcp::write_service {
 
-// Says how much a caller sees of some records. Those that it leaves out are hidden.
-using Screen = std::function<absl::StatusOr<std::map<model::RecordKey, model::Visibility>>(
-    const std::set<model::RecordKey>&)>;
+// Says how much a caller sees of some records. Records missing from its answer are hidden.
+using VisibilityLookup =
+    std::function<absl::StatusOr<std::map<model::RecordKey, model::Visibility>>(
+        const std::set<model::RecordKey>&)>;
 
-// A tree as it would be after some changes: records are read from Gramps when first needed, and
-// changed only here. Not thread-safe.
+// A tree as it would be after some changes: records are read from the source when first needed,
+// and changed only here. Not thread-safe.
 //
 // A read that fails makes records look absent and is kept in `status()`. So check that before
 // believing anything that was concluded from a draft.
@@ -26,24 +27,22 @@ class Draft {
   // A set that changes more records than this could not be reviewed.
   static constexpr size_t kMaxChangedRecords = 500;
 
-  // Reads nothing but what every draft of this tree needs. `tree` must outlive the draft.
-  // Without a `screen` the caller sees everything.
-  static absl::StatusOr<Draft> Open(gramps::Tree& tree, const Deadline& deadline,
-                                    Screen screen = nullptr);
+  // `source` must outlive the draft. Without a `lookup` the caller sees everything.
+  explicit Draft(RecordSource& source, VisibilityLookup lookup = nullptr);
 
   // What the caller sees decides how records are named and worded, never what is read or written.
-  bool is_veiled() const { return screen_ != nullptr; }
+  bool hides_living() const { return lookup_ != nullptr; }
   model::Visibility VisibilityOf(const model::RecordKey& key);
-  Json Seen(model::RecordType type, const Json& record);  // Null if it is hidden.
+  Json Redacted(model::RecordType type, const Json& record);  // Null if it is hidden.
 
   const absl::Status& status() const { return status_; }
-  const model::TypeNames& types() const { return *types_; }
+  const model::TypeNames& types() const { return source_.types(); }
   const std::vector<std::string>& CustomTypes(std::string_view type_class);
 
-  // Whether the backend documents a field that our shapes do not know. Such fields pass through.
-  bool IsNewerField(const std::string& name) const { return fields_->newer().contains(name); }
+  bool IsNewerField(const std::string& name) const { return source_.IsNewerField(name); }
 
-  // Null if there is no such record. The reference lasts as long as the draft.
+  // The record before and after the draft's changes. Null if there is no such record. The reference
+  // lasts as long as the draft.
   const Json& Original(const model::RecordKey& key);
   const Json& Current(const model::RecordKey& key);
 
@@ -53,44 +52,38 @@ class Draft {
   // The records, not hidden, that now have this handle or, failing that, this Gramps id or tag
   // name.
   std::vector<model::RecordKey> Named(model::RecordType type, const std::string& name);
+  // The records, hidden or not, that now have this Gramps id or tag name.
   std::vector<model::RecordKey> WithId(model::RecordType type, const std::string& id);
 
   // The records that now refer or link to one of `keys`.
   std::set<model::RecordKey> Referrers(const std::set<model::RecordKey>& keys);
 
-  // A record's top-level fields that are no part of Gramps' model, which the query routes hide.
+  // A record's top-level fields that are no part of Gramps' model. `Original` lacks them.
   std::vector<std::string> StrayFields(const model::RecordKey& key);
 
-  // Null deletes the record.
+  // A null `record` deletes it. `requested` is as in `Change`.
   void Set(const model::RecordKey& key, Json record, bool requested = false);
 
-  // What `Set` has done since the last call of this.
+  // The changes made since this method was last called.
   Changes TakeChanges() { return std::exchange(recent_, {}); }
 
-  // What `Set` has done in all.
+  // All the changes made so far.
   const Changes& changes() const { return all_; }
 
   // A hash of every record that has been read.
   std::string Fingerprint() const;
 
  private:
-  Draft(gramps::Tree& tree, const model::TypeNames& types, const gramps::RecordFields& fields,
-        Deadline deadline)
-      : tree_(&tree), types_(&types), deadline_(std::move(deadline)), fields_(&fields) {}
+  // Calls `read` unless an earlier read has failed. Keeps a failure, and gives an empty value then.
+  template <typename Read>
+  auto ReadOrEmpty(const Read& read);
 
-  void Read(model::RecordType type, const std::vector<std::string>& columns,
+  void Load(model::RecordType type, const std::vector<std::string>& fields,
             const std::vector<std::string>& values);
-  void AskScreen(std::set<model::RecordKey> keys);
-  void ReadBacklinks(model::RecordType type, std::span<const std::string> handles);
-  Json GetUncached(gramps::GrampsRequest request);
-  std::vector<model::RecordKey> KnownWithId(model::RecordType type, const std::string& id);
+  void LoadVisibilities(std::set<model::RecordKey> keys);
 
-  gramps::Tree* tree_;
-  const model::TypeNames* types_;
-  Deadline deadline_;
-  // A PUT resets whatever it leaves out, so every field must be read, also one we do not know.
-  const gramps::RecordFields* fields_;
-  Screen screen_;
+  RecordSource& source_;
+  const VisibilityLookup lookup_;
   std::map<model::RecordKey, model::Visibility> visibilities_;
   absl::Status status_;
   std::map<std::string_view, std::vector<std::string>> custom_types_;

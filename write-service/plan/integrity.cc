@@ -17,8 +17,8 @@ std::set<model::RecordKey> NewReferences(model::RecordType type, const Change& c
 }
 
 // The handles that occur more or less often after a change than before it.
-std::set<std::string> Moved(const std::vector<std::string>& before,
-                            const std::vector<std::string>& after) {
+std::set<std::string> RecountedHandles(const std::vector<std::string>& before,
+                                       const std::vector<std::string>& after) {
   std::set<std::string> moved(before.begin(), before.end());
   moved.insert(after.begin(), after.end());
   std::erase_if(moved, [&](const std::string& handle) {
@@ -41,8 +41,7 @@ absl::Status CheckLink(Draft& draft, const model::RecordKey& person, const model
                    parent ? "" : " To change a child's link, remove it and add it.");
   }
   return Invalid("the link between ", wording.Label(person), " and ", wording.Label(family),
-                 " would be one-sided. Change the family's ",
-                 parent ? "father_handle or mother_handle" : "child_ref_list",
+                 " would be one-sided. Change the family's ", MembersFieldInWords(role),
                  "; Gramps then keeps the person's ", FamiliesField(role), " in step.");
 }
 
@@ -50,13 +49,13 @@ absl::Status CheckLinksOf(Draft& draft, const model::RecordKey& key, const Chang
   for (const Role role : kRoles) {
     if (key.type == model::RecordType::kFamily) {
       for (const std::string& person :
-           Moved(MembersOf(change.before, role), MembersOf(change.after, role))) {
+           RecountedHandles(MembersOf(change.before, role), MembersOf(change.after, role))) {
         RETURN_IF_ERROR(CheckLink(draft, {model::RecordType::kPerson, person}, key, role));
       }
     }
     for (const std::string& family :
-         Moved(model::HandlesIn(json::At(change.before, FamiliesField(role))),
-               model::HandlesIn(json::At(change.after, FamiliesField(role))))) {
+         RecountedHandles(model::HandlesIn(json::At(change.before, FamiliesField(role))),
+                          model::HandlesIn(json::At(change.after, FamiliesField(role))))) {
       RETURN_IF_ERROR(CheckLink(draft, key, {model::RecordType::kFamily, family}, role));
     }
   }
@@ -65,7 +64,7 @@ absl::Status CheckLinksOf(Draft& draft, const model::RecordKey& key, const Chang
 
 // One step up: from a person to their parents' families, on to those parents, and from a place to
 // the places that enclose it.
-std::set<model::RecordKey> Above(model::RecordType type, const Json& record) {
+std::set<model::RecordKey> OneLevelUp(model::RecordType type, const Json& record) {
   std::set<model::RecordKey> above;
   for (const std::string& handle :
        model::HandlesIn(json::At(record, FamiliesField(Role::kChild)))) {
@@ -73,15 +72,15 @@ std::set<model::RecordKey> Above(model::RecordType type, const Json& record) {
   }
   for (const std::string& handle : model::ParentsIn(record))
     above.insert({model::RecordType::kPerson, handle});
-  for (const std::string& handle : model::HandlesIn(json::At(record, "placeref_list")))
-    above.insert({type, handle});
+  for (const auto enclosing : model::As<model::Place>(record).enclosed_by())
+    above.insert({type, std::string(enclosing.ref())});
   return above;
 }
 
 absl::Status CheckNoNewLoop(Draft& draft, const model::RecordKey& key, const Change& change) {
-  std::set<model::RecordKey> generation = Above(key.type, change.after);
-  for (const model::RecordKey& old : Above(key.type, change.before)) generation.erase(old);
-  // Nothing can lead back to a record that has nothing below it.
+  std::set<model::RecordKey> generation = OneLevelUp(key.type, change.after);
+  for (const model::RecordKey& old : OneLevelUp(key.type, change.before)) generation.erase(old);
+  // A person who is a parent in no family cannot be their own ancestor.
   if (key.type == model::RecordType::kPerson &&
       json::At(change.after, FamiliesField(Role::kParent)).empty()) {
     return absl::OkStatus();
@@ -92,7 +91,7 @@ absl::Status CheckNoNewLoop(Draft& draft, const model::RecordKey& key, const Cha
     seen.insert(generation.begin(), generation.end());
     std::set<model::RecordKey> next;
     for (const model::RecordKey& record : generation)
-      next.merge(Above(record.type, draft.Current(record)));
+      next.merge(OneLevelUp(record.type, draft.Current(record)));
     std::erase_if(next, [&](const model::RecordKey& record) { return seen.contains(record); });
     generation = std::move(next);
   }
@@ -103,6 +102,7 @@ absl::Status CheckNoNewLoop(Draft& draft, const model::RecordKey& key, const Cha
                  " would be their own ancestor.");
 }
 
+// Says which record would be left referring to one that `changes` deletes, if any.
 std::optional<std::string> FindDependant(Draft& draft, const Changes& changes) {
   std::set<model::RecordKey> deleted;
   for (const auto& [key, change] : changes) {
@@ -114,8 +114,8 @@ std::optional<std::string> FindDependant(Draft& draft, const Changes& changes) {
     for (const model::RecordKey& target : model::ReferencesOf(referrer.type, record)) {
       if (!deleted.contains(target)) continue;
       Wording wording(draft);
-      return absl::StrCat(wording.Mention(referrer), " has come to refer to ",
-                          wording.Mention(target));
+      return absl::StrCat(wording.TypedLabel(referrer), " has come to refer to ",
+                          wording.TypedLabel(target));
     }
   }
   return std::nullopt;
@@ -131,7 +131,7 @@ std::optional<std::string> FindStaleIndex(Draft& draft, const Changes& changes) 
     if (key.type != model::RecordType::kPerson || changes.contains(key)) continue;
     Json person = draft.Current(key);
     if (SetVitalIndexes(draft, person).ok() && person != draft.Current(key)) {
-      return absl::StrCat("the birth or death of ", Wording(draft).Mention(key),
+      return absl::StrCat("the birth or death of ", Wording(draft).TypedLabel(key),
                           " has come to depend on an event's type");
     }
   }
@@ -145,7 +145,7 @@ absl::Status CheckIntegrity(Draft& draft) {
     for (const model::RecordKey& target : NewReferences(key.type, change)) {
       if (!draft.Current(target).is_null()) continue;
       Wording wording(draft);
-      return Invalid(wording.Mention(key), " would refer to ", wording.Mention(target),
+      return Invalid(wording.TypedLabel(key), " would refer to ", wording.TypedLabel(target),
                      ", which would not exist.");
     }
     RETURN_IF_ERROR(CheckLinksOf(draft, key, change));
@@ -159,8 +159,8 @@ absl::Status CheckNoNewLoops(Draft& draft) {
   return absl::OkStatus();
 }
 
-std::optional<std::string> TryChanges(Draft& draft, const Changes& changes,
-                                      const std::set<model::RecordKey>& coming) {
+std::optional<std::string> ApplyOrFindObstacle(Draft& draft, const Changes& changes,
+                                               const std::set<model::RecordKey>& created_later) {
   std::set<model::RecordKey> needed;
   for (const auto& [key, change] : changes) {
     needed.insert(key);
@@ -175,11 +175,12 @@ std::optional<std::string> TryChanges(Draft& draft, const Changes& changes,
                           wording.TitleWithId(key.type, change.before), " has been deleted");
     }
     if (!SameContent(change.before, current)) {
-      return absl::StrCat(wording.Mention(key),
+      return absl::StrCat(wording.TypedLabel(key),
                           change.before.is_null() ? " already exists" : " has been edited");
     }
     for (const model::RecordKey& target : NewReferences(key.type, change)) {
-      if (changes.contains(target) || coming.contains(target) || !draft.Current(target).is_null())
+      if (changes.contains(target) || created_later.contains(target) ||
+          !draft.Current(target).is_null())
         continue;
       return absl::StrCat(model::NamesOf(key.type).noun, " ",
                           wording.TitleWithId(key.type, change.after), " would refer to ",
@@ -189,7 +190,7 @@ std::optional<std::string> TryChanges(Draft& draft, const Changes& changes,
     if (json::Text(id).empty() || id == json::At(change.before, model::IdField(key.type))) continue;
     for (const model::RecordKey& holder : draft.WithId(key.type, json::Text(id))) {
       if (!changes.contains(holder))
-        return absl::StrCat(Quote(json::Text(id)), " now belongs to ", wording.Mention(holder));
+        return absl::StrCat(Quote(json::Text(id)), " now belongs to ", wording.TypedLabel(holder));
     }
   }
   if (std::optional<std::string> dependant = FindDependant(draft, changes)) return dependant;

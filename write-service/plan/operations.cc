@@ -8,26 +8,28 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "common/base/text.h"
+#include "common/model/fields.h"
 
 namespace gramps_mcp::write_service {
 namespace {
 
 constexpr size_t kLongestHandle = 50;
 
+// The members that an operation of one kind takes, besides `op`.
 struct OperationForm {
+  v1::OperationKind kind;
   std::string_view name;
   std::vector<std::string_view> required;
   std::vector<std::string_view> optional;
 };
 
-// In the order of `Operation::Kind`.
 const std::vector<OperationForm>& OperationForms() {
   static const std::vector<OperationForm> kForms = {
-      {"create", {"type", "object"}, {"as"}},
-      {"update", {"type", "handle"}, {"changes", "add", "remove"}},
-      {"delete", {"type", "handle"}, {}},
-      {"merge", {"type", "handle", "duplicate"}, {}},
-      {"undo", {"change_id"}, {}}};
+      {v1::OPERATION_KIND_CREATE, "create", {"type", "object"}, {"as"}},
+      {v1::OPERATION_KIND_UPDATE, "update", {"type", "handle"}, {"changes", "add", "remove"}},
+      {v1::OPERATION_KIND_DELETE, "delete", {"type", "handle"}, {}},
+      {v1::OPERATION_KIND_MERGE, "merge", {"type", "handle", "duplicate"}, {}},
+      {v1::OPERATION_KIND_UNDO, "undo", {"change_id"}, {}}};
   return kForms;
 }
 
@@ -58,11 +60,12 @@ absl::Status ReadCreate(const Json& json, Operation& operation) {
   Json& object = operation.fields = json::At(json, "object");
   RETURN_IF_ERROR(RefuseKeys(object, "object", {"backlinks", "extended", "profile"}));
   const std::string_view class_name = model::NamesOf(operation.type).class_name;
-  if (!json::At(object, "_class").is_null() &&
-      json::Text(json::At(object, "_class")) != class_name) {
+  if (!json::At(object, field::kClass).is_null() &&
+      json::Text(json::At(object, field::kClass)) != class_name) {
     return Invalid("`_class` must be \"", class_name, "\" for this `type`, or be left out.");
   }
-  if (const Json& handle = json::At(object, "handle"); !handle.is_null() && handle != Json("")) {
+  if (const Json& handle = json::At(object, field::kHandle);
+      !handle.is_null() && handle != Json("")) {
     operation.handle = Trimmed(handle);
     RETURN_IF_ERROR(CheckHandle("object.handle", operation.handle));
     if (!model::FitsInPath(operation.handle) || operation.handle.starts_with('@') ||
@@ -72,7 +75,7 @@ absl::Status ReadCreate(const Json& json, Operation& operation) {
           "with \"@\". Leave it out, and name the record with `as`.");
     }
   }
-  object.erase("handle");
+  object.erase(field::kHandle);
   operation.name = absl::StripPrefix(Trimmed(json::At(json, "as")), "@");
   return absl::OkStatus();
 }
@@ -84,8 +87,9 @@ absl::Status ReadUpdate(const Json& json, Operation& operation) {
   if (operation.fields.empty() && operation.add.empty() && operation.remove.empty()) {
     return Invalid("an update needs at least one field in `changes`, `add` or `remove`.");
   }
-  return RefuseKeys(operation.fields, "changes",
-                    {"handle", "_class", "change", "backlinks", "extended", "profile"});
+  return RefuseKeys(
+      operation.fields, "changes",
+      {field::kHandle, field::kClass, field::kChange, "backlinks", "extended", "profile"});
 }
 
 absl::StatusOr<Operation> ReadOperation(const Json& json) {
@@ -105,16 +109,16 @@ absl::StatusOr<Operation> ReadOperation(const Json& json) {
                    "`. It takes: ", absl::StrJoin(form->required, ", "),
                    form->optional.empty() ? "" : ", ", absl::StrJoin(form->optional, ", "), ".");
   }
-  Operation operation{.kind = static_cast<Operation::Kind>(form - OperationForms().begin()),
+  Operation operation{.kind = form->kind,
                       .type = model::RecordTypeNamed(json::Text(json::At(json, "type")))
                                   .value_or(model::RecordType::kPerson),
                       .handle = Trimmed(json::At(json, "handle")),
                       .duplicate = Trimmed(json::At(json, "duplicate")),
                       .change_id = Trimmed(json::At(json, "change_id"))};
   if (json.contains("handle")) RETURN_IF_ERROR(CheckHandle("handle", operation.handle));
-  if (operation.kind == Operation::Kind::kCreate) RETURN_IF_ERROR(ReadCreate(json, operation));
-  if (operation.kind == Operation::Kind::kUpdate) RETURN_IF_ERROR(ReadUpdate(json, operation));
-  if (operation.kind == Operation::Kind::kMerge) {
+  if (operation.kind == v1::OPERATION_KIND_CREATE) RETURN_IF_ERROR(ReadCreate(json, operation));
+  if (operation.kind == v1::OPERATION_KIND_UPDATE) RETURN_IF_ERROR(ReadUpdate(json, operation));
+  if (operation.kind == v1::OPERATION_KIND_MERGE) {
     if (operation.type == model::RecordType::kTag) return Invalid("Gramps cannot merge tags.");
     RETURN_IF_ERROR(CheckHandle("duplicate", operation.duplicate));
   }
@@ -128,9 +132,10 @@ absl::Status CheckAgainstEarlier(const Operation& operation, std::span<const Ope
       return Invalid("`as` repeats the name ", Quote(operation.name), " of operations[", i, "].");
     }
     if (!operation.handle.empty() && operation.handle == other.handle &&
-        operation.type == other.type && operation.kind != Operation::Kind::kMerge &&
-        other.kind != Operation::Kind::kMerge &&
-        (operation.kind == Operation::Kind::kCreate) == (other.kind == Operation::Kind::kCreate)) {
+        operation.type == other.type && operation.kind != v1::OPERATION_KIND_MERGE &&
+        other.kind != v1::OPERATION_KIND_MERGE &&
+        (operation.kind == v1::OPERATION_KIND_CREATE) ==
+            (other.kind == v1::OPERATION_KIND_CREATE)) {
       return Invalid("it is about the same record as operations[", i, "]. Join the two.");
     }
   }
@@ -139,67 +144,68 @@ absl::Status CheckAgainstEarlier(const Operation& operation, std::span<const Ope
 
 }  // namespace
 
-std::string_view KindName(Operation::Kind kind) {
-  return OperationForms()[static_cast<size_t>(kind)].name;
+std::string_view KindName(v1::OperationKind kind) {
+  const auto form = std::ranges::find(OperationForms(), kind, &OperationForm::kind);
+  return form == OperationForms().end() ? "" : form->name;
 }
 
-Json ChangeSetProperties() {
-  const auto of = [](const char* type, const char* description) {
-    return Json{{"type", type}, {"description", description}};
-  };
-  Json kinds = Json::array();
-  for (const OperationForm& form : OperationForms()) kinds.push_back(form.name);
-  const Json operation = {
-      {"op", {{"type", "string"}, {"enum", kinds}}},
-      {"type", {{"type", "string"}, {"enum", model::RecordTypePlurals()}}},
-      {"handle", of("string", "update, delete, merge: the record's Gramps id or handle.")},
-      {"object", of("object", "create: the new record.")},
-      {"as", of("string", "create: a name by which other operations refer to it, as \"@name\".")},
-      {"changes", of("object", "update: only the fields that change.")},
-      {"add", of("object", "update: items to append, by list: {\"tag_list\": [\"ToDo\"]}.")},
-      {"remove",
-       of("object", "update: items to take out, by list: {\"child_ref_list\": [\"I0007\"]}.")},
-      {"duplicate", of("string", "merge: the record that is merged into `handle` and deleted.")},
-      {"change_id", of("string", "undo: from the result of the set to reverse.")}};
-  return {
-      {"operations",
-       {{"type", "array"},
-        {"minItems", 1},
-        {"maxItems", kMaxOperations},
-        {"items",
-         {{"type", "object"},
-          {"properties", operation},
-          {"required", {"op"}},
-          {"additionalProperties", false}}}}},
-      {"cite",
-       {{"type", "object"},
-        {"description", "Gives each event and child link that the set creates its own citation."},
-        {"properties",
-         {{"source", of("string", "A source's Gramps id, handle or \"@name\".")},
-          {"page", of("string", "Where in the source.")},
-          {"confidence",
-           {{"type", "integer"},
-            {"minimum", 0},
-            {"maximum", 4},
-            {"description", "0 very low, 2 normal, 4 very high."}}}}},
-        {"required", {"source"}},
-        {"additionalProperties", false}}},
-      {"dry_run", of("boolean", "Only return the summary and warnings; ask and write nothing.")}};
+v1::OperationKind KindNamed(std::string_view name) {
+  const auto form = std::ranges::find(OperationForms(), name, &OperationForm::name);
+  return form == OperationForms().end() ? v1::OPERATION_KIND_UNSPECIFIED : form->kind;
 }
 
-absl::StatusOr<ChangeSet> ParseChangeSet(const Json& arguments) {
-  ChangeSet set{.cite = json::At(arguments, "cite"),
-                .dry_run = json::At(arguments, "dry_run") == true};
+const Json& ChangeSetArguments::OperationsSchema() {
+  static const Json kSchema = [] {
+    std::vector<std::string_view> kinds;
+    std::ranges::transform(OperationForms(), std::back_inserter(kinds), &OperationForm::name);
+    Json list = schema::List(schema::Closed(
+        {{"op", schema::Choice(kinds)},
+         {"type", {{"type", "string"}, {"enum", model::RecordTypePlurals()}}},
+         {"handle", schema::String("update, delete, merge: the record's Gramps id or handle.")},
+         {"object", schema::Of("object", "create: the new record.")},
+         {"as",
+          schema::String("create: a name by which other operations refer to it, as \"@name\".")},
+         {"changes", schema::Of("object", "update: only the fields that change.")},
+         {"add",
+          schema::Of("object", "update: items to append, by list: {\"tag_list\": [\"ToDo\"]}.")},
+         {"remove",
+          schema::Of("object",
+                     "update: items to take out, by list: {\"child_ref_list\": [\"I0007\"]}.")},
+         {"duplicate",
+          schema::String("merge: the record that is merged into `handle` and deleted.")},
+         {"change_id", schema::String("undo: from the result of the set to reverse.")}},
+        {"op"}));
+    list.update({{"minItems", 1}, {"maxItems", kMaxOperations}});
+    return list;
+  }();
+  return kSchema;
+}
+
+const Json& ChangeSetArguments::CiteSchema() {
+  static const Json kSchema = [] {
+    Json cite = schema::Closed(
+        {{"source", schema::String("A source's Gramps id, handle or \"@name\".")},
+         {field::kPage, schema::String("Where in the source.")},
+         {field::kConfidence, schema::Between(0, 4, "0 very low, 2 normal, 4 very high.")}},
+        {"source"});
+    cite["description"] = "Gives each event and child link that the set creates its own citation.";
+    return cite;
+  }();
+  return kSchema;
+}
+
+absl::StatusOr<ChangeSet> ParseChangeSet(const ChangeSetArguments& arguments) {
+  ChangeSet set{.cite = arguments.cite, .dry_run = arguments.dry_run};
   if (set.cite.is_object()) {
-    set.cite["source_handle"] = json::At(set.cite, "source");
+    set.cite[field::kSourceHandle] = json::At(set.cite, "source");
     set.cite.erase("source");
   }
-  const Json::array_t& operations = json::Items(json::At(arguments, "operations"));
+  const Json::array_t& operations = json::Items(arguments.operations);
   for (const Json& json : operations) {
     absl::StatusOr<Operation> operation = ReadOperation(json);
     absl::Status status =
         operation.ok() ? CheckAgainstEarlier(*operation, set.operations) : operation.status();
-    if (status.ok() && operation->kind == Operation::Kind::kUndo && operations.size() > 1) {
+    if (status.ok() && operation->kind == v1::OPERATION_KIND_UNDO && operations.size() > 1) {
       status = Invalid("an undo must be alone in its set.");
     }
     RETURN_IF_ERROR(Prefixed(status, "operations[", set.operations.size(), "]: "));

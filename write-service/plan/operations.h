@@ -1,21 +1,19 @@
 // The arguments of `apply_changes`, checked as far as is possible without the tree.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "common/base/json.h"
+#include "common/catalog/declare.h"
 #include "common/model/record_type.h"
+#include "gramps_mcp/v1/changes.pb.h"
 
 namespace gramps_mcp::write_service {
 
 inline constexpr int kMaxOperations = 20;
 
 struct Operation {
-  enum class Kind { kCreate, kUpdate, kDelete, kMerge, kUndo };
-
-  Kind kind = Kind::kCreate;
+  v1::OperationKind kind = v1::OPERATION_KIND_CREATE;
   model::RecordType type = model::RecordType::kPerson;
   std::string handle;  // A handle or Gramps id. For a create, the handle that it chose, if any.
   Json fields;         // A create's `object`, or an update's `changes`.
@@ -27,22 +25,27 @@ struct Operation {
 };
 
 // "create", "update" and so on.
-std::string_view KindName(Operation::Kind kind);
+std::string_view KindName(v1::OperationKind kind);
+v1::OperationKind KindNamed(std::string_view name);  // Unspecified for any other name.
 
 struct ChangeSet {
   std::vector<Operation> operations;
   Json cite;  // The citation that each new event and child link gets a copy of, or null.
   bool dry_run = false;
-  // For a plan that is only drawn: if set, the plan sketches its families, and its words have
-  // `mark`, an operation's index and `mark` again after each mention of what that operation
-  // creates.
-  std::string mark;
 };
 
-// The schemas of the tool's arguments, by name.
-Json ChangeSetProperties();
+struct ChangeSetArguments : catalog::Arguments {
+  static const Json& OperationsSchema();
+  static const Json& CiteSchema();
 
-// `arguments` must fit those schemas. INVALID_ARGUMENT names the operation and the rule it breaks.
-absl::StatusOr<ChangeSet> ParseChangeSet(const Json& arguments);
+  Json operations = Required<Json>("operations", OperationsSchema());
+  Json cite = OrEmpty<Json>("cite", CiteSchema());
+  bool dry_run = OrEmpty<bool>(
+      "dry_run",
+      schema::Of("boolean", "Only return the summary and warnings; ask and write nothing."));
+};
+
+// INVALID_ARGUMENT names the operation and the rule that it breaks.
+absl::StatusOr<ChangeSet> ParseChangeSet(const ChangeSetArguments& arguments);
 
 }  // namespace gramps_mcp::write_service

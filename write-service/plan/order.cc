@@ -1,26 +1,28 @@
 #include "write-service/plan/order.h"
 
-#include "write-service/plan/mentions.h"
-#include "write-service/plan/names.h"
+#include "write-service/plan/raw_references.h"
+#include "write-service/plan/resolver.h"
 
 namespace gramps_mcp::write_service {
 namespace {
 
-void PlaceInOrder(int index, const ChangeSet& set, const Creators& creators, std::set<int>& seen,
+// Appends an operation to `order`, after the creates that it refers to.
+void PlaceInOrder(int index, const ChangeSet& set, const CreateIndex& creates, std::set<int>& seen,
                   std::vector<int>& order) {
   if (!seen.insert(index).second) return;
   const Operation& operation = set.operations[index];
-  std::vector<Mention> mentions = MentionsIn(operation);
+  std::vector<RawReference> references = RawReferencesIn(operation);
   if (operation.type == model::RecordType::kEvent || operation.type == model::RecordType::kFamily) {
-    mentions.push_back(
-        {model::RecordType::kSource, json::Text(json::At(set.cite, "source_handle"))});
+    references.push_back(
+        {model::RecordType::kSource, std::string(model::As<model::Citation>(set.cite).source())});
   }
-  for (const Mention& mention : mentions) {
-    // A family needs its members to exist, so a new person cannot wait for their families.
-    if (operation.kind == Operation::Kind::kCreate && mention.target == model::RecordType::kFamily)
+  for (const RawReference& reference : references) {
+    // A family needs its members to exist, so a new person is created before their families.
+    if (operation.kind == v1::OPERATION_KIND_CREATE &&
+        reference.target == model::RecordType::kFamily)
       continue;
-    if (const std::optional<int> creator = creators.Find(mention.target, mention.text)) {
-      PlaceInOrder(*creator, set, creators, seen, order);
+    if (const std::optional<int> creator = creates.Find(reference.target, reference.text)) {
+      PlaceInOrder(*creator, set, creates, seen, order);
     }
   }
   order.push_back(index);
@@ -29,13 +31,13 @@ void PlaceInOrder(int index, const ChangeSet& set, const Creators& creators, std
 }  // namespace
 
 std::vector<int> WritingOrder(const ChangeSet& set) {
-  const Creators creators(set);
+  const CreateIndex creates(set);
   std::set<int> seen;
   std::vector<int> order;
   for (const bool merges : {false, true}) {
     for (int index = 0; index < std::ssize(set.operations); ++index) {
-      if ((set.operations[index].kind == Operation::Kind::kMerge) != merges) continue;
-      PlaceInOrder(index, set, creators, seen, order);
+      if ((set.operations[index].kind == v1::OPERATION_KIND_MERGE) != merges) continue;
+      PlaceInOrder(index, set, creates, seen, order);
     }
   }
   return order;

@@ -7,10 +7,10 @@ namespace {
 
 bool Allows(const v1::Rights& rights, const Operation& operation) {
   if (rights.write()) return true;
-  if (operation.kind == Operation::Kind::kCreate) {
+  if (operation.kind == v1::OPERATION_KIND_CREATE) {
     return operation.type == model::RecordType::kFamily ? rights.extend() : rights.create();
   }
-  return rights.extend() && operation.kind == Operation::Kind::kUpdate &&
+  return rights.extend() && operation.kind == v1::OPERATION_KIND_UPDATE &&
          operation.fields.empty() && operation.remove.empty();
 }
 
@@ -35,12 +35,13 @@ absl::Status CheckAccountMay(const gramps::Account& account, const v1::Plan& pla
   const auto may = [&](std::string_view permission) {
     return account.permissions.contains(permission);
   };
-  // One request that only adds records is all or nothing by itself. A family also edits its
-  // members.
-  const bool only_adds = plan.steps_size() == 1 && plan.steps(0).kind() == v1::Step::KIND_CREATE &&
-                         absl::c_none_of(plan.steps(0).changes(), [](const auto& change) {
-                           return change.class_name() == "Family";
-                         });
+  // One request that only adds records never needs a rollback. Adding a family, however, also
+  // edits its members.
+  const bool only_adds =
+      plan.steps_size() == 1 && plan.steps(0).kind() == v1::Step::KIND_CREATE &&
+      absl::c_none_of(plan.steps(0).changes(), [](const auto& change) {
+        return change.class_name() == model::NamesOf(model::RecordType::kFamily).class_name;
+      });
   if (plan.steps().empty() ||
       (may("AddObject") && (only_adds || (may("EditObject") && may("DeleteObject"))))) {
     return absl::OkStatus();

@@ -1,4 +1,5 @@
-// The two ceilings on a change set. Both fail with PERMISSION_DENIED.
+// A change set needs the rights of its caller and of the tree's Gramps account.
+// Both checks fail with PERMISSION_DENIED.
 #pragma once
 
 #include "common/gramps/tree.h"

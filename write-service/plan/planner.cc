@@ -4,15 +4,16 @@
 #include "common/base/crypto.h"
 #include "common/base/text.h"
 #include "common/model/references.h"
-#include "write-service/plan/choices.h"
-#include "write-service/plan/hidden.h"
+#include "write-service/plan/editables.h"
 #include "write-service/plan/integrity.h"
-#include "write-service/plan/mentions.h"
 #include "write-service/plan/order.h"
+#include "write-service/plan/prerequisites.h"
 #include "write-service/plan/previews.h"
+#include "write-service/plan/privacy.h"
+#include "write-service/plan/raw_references.h"
 #include "write-service/plan/record_editor.h"
-#include "write-service/plan/requests.h"
 #include "write-service/plan/sketches.h"
+#include "write-service/plan/step_builder.h"
 #include "write-service/plan/wording.h"
 
 namespace gramps_mcp::write_service {
@@ -20,19 +21,23 @@ namespace {
 
 class Planner {
  public:
-  Planner(Draft& draft, const ChangeSet& set, const std::string& seed)
-      : draft_(draft), set_(set), names_(draft, set, seed), planned_(set.operations.size()) {}
+  Planner(Draft& draft, const ChangeSet& set, const PlanOptions& options)
+      : draft_(draft),
+        set_(set),
+        placeholders_(options.placeholders),
+        resolver_(draft, set, options.seed),
+        planned_(set.operations.size()) {}
 
   absl::StatusOr<v1::Plan> Run() {
     RETURN_IF_ERROR(FindTargets());
     for (const int index : WritingOrder(set_)) {
-      requests_.For(index);
-      RETURN_IF_ERROR(About(index, Write(index)));
+      steps_.StartOperation(index);
+      RETURN_IF_ERROR(InOperation(index, Write(index)));
     }
     for (int index = 0; index < std::ssize(planned_); ++index) {
-      RETURN_IF_ERROR(About(index, CheckFamiliesFollowed(planned_[index])));
-      planned_[index].effects = requests_.EffectsOf(index);
-      planned_[index].merges = requests_.MergesOf(index);
+      RETURN_IF_ERROR(InOperation(index, CheckFamiliesAgree(planned_[index])));
+      planned_[index].effects = steps_.EffectsOf(index);
+      planned_[index].merges = steps_.MergesOf(index);
     }
     RETURN_IF_ERROR(CheckNothingHiddenChanges(draft_, draft_.changes()));
     RETURN_IF_ERROR(CheckIntegrity(draft_));
@@ -41,51 +46,52 @@ class Planner {
           "`cite` has no effect, since the set creates no event and no child link.");
     }
     v1::Plan plan;
-    for (v1::Step& step : requests_.Finish()) *plan.add_steps() = std::move(step);
-    for (v1::Preview& preview : MakePreviews(draft_, set_, planned_))
+    for (v1::Step& step : steps_.Finish()) *plan.add_steps() = std::move(step);
+    for (v1::Preview& preview : MakePreviews(draft_, set_, planned_, placeholders_))
       *plan.add_previews() = std::move(preview);
-    AddChoices(set_, planned_, plan);
-    if (!set_.mark.empty()) SketchFamilies(draft_, planned_, plan);
+    AddPrerequisites(set_, planned_, plan);
+    AddEditables(set_, planned_, plan);
+    if (placeholders_ != nullptr) SketchFamilies(draft_, planned_, *placeholders_, plan);
     return plan;
   }
 
  private:
-  static absl::Status About(int index, const absl::Status& status) {
+  static absl::Status InOperation(int index, const absl::Status& status) {
     return Prefixed(status, "operations[", index, "]: ");
   }
 
   absl::Status FindTargets() {
     std::set<model::RecordKey> created;
     for (int index = 0; index < std::ssize(planned_); ++index) {
-      if (set_.operations[index].kind == Operation::Kind::kCreate)
-        created.insert(names_.CreatedBy(index));
+      if (set_.operations[index].kind == v1::OPERATION_KIND_CREATE)
+        created.insert(resolver_.CreatedBy(index));
     }
     draft_.Prefetch(created);
     std::set<model::RecordKey> taken;
     for (int index = 0; index < std::ssize(planned_); ++index) {
-      RETURN_IF_ERROR(About(index, FindTarget(index, taken)));
+      RETURN_IF_ERROR(InOperation(index, FindTarget(index, taken)));
     }
     return absl::OkStatus();
   }
 
   absl::Status FindTarget(int index, std::set<model::RecordKey>& taken) {
     const Operation& operation = set_.operations[index];
-    Planned& planned = planned_[index];
-    if (operation.kind == Operation::Kind::kCreate) {
-      planned.target = names_.CreatedBy(index);
+    PlannedOperation& planned = planned_[index];
+    if (operation.kind == v1::OPERATION_KIND_CREATE) {
+      planned.target = resolver_.CreatedBy(index);
       if (draft_.Original(planned.target).is_null()) return absl::OkStatus();
       return Invalid("the handle ", Quote(planned.target.handle), " already belongs to ",
-                     Wording(draft_).Mention(planned.target),
+                     Wording(draft_).TypedLabel(planned.target),
                      ". Name the new record with `as` instead.");
     }
-    ASSIGN_OR_RETURN(planned.target, names_.ResolveExisting(operation.type, operation.handle));
-    RETURN_IF_ERROR(CheckOperationIsSeen(draft_, names_, operation, planned.target));
-    if (operation.kind == Operation::Kind::kMerge) {
+    ASSIGN_OR_RETURN(planned.target, resolver_.ResolveExisting(operation.type, operation.handle));
+    RETURN_IF_ERROR(CheckOperationIsVisible(draft_, resolver_, operation, planned.target));
+    if (operation.kind == v1::OPERATION_KIND_MERGE) {
       ASSIGN_OR_RETURN(planned.duplicate,
-                       names_.ResolveExisting(operation.type, operation.duplicate));
-      RETURN_IF_ERROR(CheckOperationIsSeen(draft_, names_, operation, planned.duplicate));
+                       resolver_.ResolveExisting(operation.type, operation.duplicate));
+      RETURN_IF_ERROR(CheckOperationIsVisible(draft_, resolver_, operation, planned.duplicate));
     } else if (!taken.insert(planned.target).second) {
-      return Invalid("another operation is about ", Wording(draft_).Mention(planned.target),
+      return Invalid("another operation is about ", Wording(draft_).TypedLabel(planned.target),
                      " too. Join the two.");
     }
     return absl::OkStatus();
@@ -93,47 +99,48 @@ class Planner {
 
   absl::Status Write(int index) {
     const Operation& operation = set_.operations[index];
-    Planned& planned = planned_[index];
+    PlannedOperation& planned = planned_[index];
     switch (operation.kind) {
-      case Operation::Kind::kCreate:
+      case v1::OPERATION_KIND_CREATE:
         return Create(operation, planned);
-      case Operation::Kind::kUpdate:
+      case v1::OPERATION_KIND_UPDATE:
         return Update(WithoutDoneRemovals(operation), planned);
-      case Operation::Kind::kDelete:  // An earlier delete may have taken it along.
+      case v1::OPERATION_KIND_DELETE:  // An earlier delete may have cascaded to it.
         return draft_.Current(planned.target).is_null() ? absl::OkStatus()
-                                                        : requests_.Delete(planned.target);
+                                                        : steps_.Delete(planned.target);
       default:
-        return requests_.Merge(planned.target, planned.duplicate);
+        return steps_.Merge(planned.target, planned.duplicate);
     }
   }
 
   absl::StatusOr<Json> Edit(const model::RecordKey& key, Json record, const Operation& operation,
                             std::vector<std::string>& warnings) {
     const Json& original = draft_.Original(key);
-    ASSIGN_OR_RETURN(Json edited, RecordEditor(draft_, names_, key.type, original, warnings)
-                                      .Edit(draft_.Seen(key.type, record), operation));
+    ASSIGN_OR_RETURN(Json edited, RecordEditor(draft_, resolver_, key.type, original, warnings)
+                                      .Edit(draft_.Redacted(key.type, record), operation));
     record = WithHiddenParts(draft_, key.type, record, std::move(edited));
-    record["handle"] = key.handle;
-    // The model wrote its lists before the set's own deletes happened.
+    record[field::kHandle] = key.handle;
+    // A list in the operation may still name a record that an earlier operation has deleted.
     for (const model::RecordKey& target : model::ReferencesOf(key.type, record)) {
       const auto change = draft_.changes().find(target);
       if (change != draft_.changes().end() && change->second.after.is_null())
         model::Repoint(key.type, record, target, "");
     }
-    if (key.type == model::RecordType::kCitation && json::Text(record["source_handle"]).empty()) {
+    if (key.type == model::RecordType::kCitation &&
+        model::As<model::Citation>(record).source().empty()) {
       return Invalid("a citation needs a `source_handle`: Gramps cannot edit one without.");
     }
-    if (key.type == model::RecordType::kTag && json::Text(record["name"]).empty())
+    if (key.type == model::RecordType::kTag && model::As<model::Tag>(record).name().empty())
       return Invalid("a tag needs a `name`.");
     return record;
   }
 
-  absl::Status Create(const Operation& operation, Planned& planned) {
+  absl::Status Create(const Operation& operation, PlannedOperation& planned) {
     const model::RecordKey& key = planned.target;
     ASSIGN_OR_RETURN(Json record,
                      Edit(key, model::ShapeOf(key.type).Blank(), operation, planned.warnings));
     if (key.type == model::RecordType::kEvent) {
-      if (json::At(operation.fields, "type").is_null()) {
+      if (model::As<model::Event>(operation.fields).type().is_null()) {
         planned.warnings.emplace_back("No type is given, so Gramps makes this event a Birth.");
       }
       RETURN_IF_ERROR(Cite(record));
@@ -141,43 +148,44 @@ class Planner {
     RETURN_IF_ERROR(CiteNewChildren(nullptr, record));
     planned.own.after = record;
     if (key.type == model::RecordType::kPerson) LeaveFamiliesToGramps(key, record);
-    return requests_.Create(key, std::move(record));
+    return steps_.Create(key, std::move(record));
   }
 
-  // An earlier delete has already done what such a `remove` asks for.
+  // Drops from `remove` the records that the set has deleted, since their links are already gone.
   Operation WithoutDoneRemovals(Operation operation) {
     Operation removals{.type = operation.type, .remove = std::move(operation.remove)};
-    RewriteMentions(removals, [&](const Mention& mention) {
-      return names_.IsDeleted(mention.target, mention.text) ? "" : mention.text;
+    RewriteRawReferences(removals, [&](const RawReference& reference) {
+      return resolver_.IsDeleted(reference.target, reference.text) ? "" : reference.text;
     });
     operation.remove = std::move(removals.remove);
     return operation;
   }
 
-  absl::Status Update(const Operation& operation, Planned& planned) {
+  absl::Status Update(const Operation& operation, PlannedOperation& planned) {
     const model::RecordKey& key = planned.target;
     Json before = draft_.Current(key);
     if (before.is_null())
-      return Invalid(Wording(draft_).Mention(key), " is deleted earlier in this set.");
+      return Invalid(Wording(draft_).TypedLabel(key), " is deleted earlier in this set.");
     planned.dropped_strays = draft_.StrayFields(key);
     for (const std::string& name : planned.dropped_strays) {
       if (operation.fields.contains(name) && operation.fields[name].is_null()) continue;
       return Invalid("the record holds the stray field ", Quote(name),
                      ", with which Gramps will not store it. Set it to null in `changes`.");
     }
-    // The model's lists of families are meant against the person as it read them.
+    // The operation's lists of families are relative to the person as they were before the set.
     for (const Role role :
          key.type == model::RecordType::kPerson ? std::span(kRoles) : std::span<const Role>()) {
       before[FamiliesField(role)] = draft_.Original(key)[FamiliesField(role)];
     }
     ASSIGN_OR_RETURN(Json record, Edit(key, before, operation, planned.warnings));
     RETURN_IF_ERROR(CiteNewChildren(before, record));
-    if (key.type != model::RecordType::kTag && json::Text(record["gramps_id"]).empty())
-      record["gramps_id"] = before["gramps_id"];
+    if (key.type != model::RecordType::kTag &&
+        model::As<model::AnyRecord>(record).gramps_id().empty())
+      record[field::kGrampsId] = before[field::kGrampsId];
     if (key.type == model::RecordType::kPerson) RETURN_IF_ERROR(SetVitalIndexes(draft_, record));
     planned.own = {std::move(before), record};
     if (key.type == model::RecordType::kPerson) LeaveFamiliesToGramps(key, record);
-    return requests_.Update(key, std::move(record), !planned.dropped_strays.empty());
+    return steps_.Update(key, std::move(record), !planned.dropped_strays.empty());
   }
 
   // A person's lists may be reordered and mended, but only a family's own write makes or breaks a
@@ -195,7 +203,7 @@ class Planner {
         for (const Json& family : json::Items(*list)) {
           const bool untouched = json::Holds(wanted, family) && json::Holds(current, family);
           if (!json::Holds(families, family) &&
-              (untouched || FamilyNames(draft_, json::Text(family), key.handle, role))) {
+              (untouched || FamilyHasMember(draft_, json::Text(family), key.handle, role))) {
             families.push_back(family);
           }
         }
@@ -204,7 +212,8 @@ class Planner {
     }
   }
 
-  absl::Status CheckFamiliesFollowed(const Planned& planned) {
+  // Refuses a change to a person's list of families that no change to the family matches.
+  absl::Status CheckFamiliesAgree(const PlannedOperation& planned) {
     const model::RecordKey& person = planned.target;
     if (person.type != model::RecordType::kPerson || draft_.Current(person).is_null())
       return absl::OkStatus();
@@ -216,99 +225,105 @@ class Planner {
           const model::RecordKey family{model::RecordType::kFamily, json::Text(handle)};
           const bool joins = json::Holds(wanted, handle);
           if (joins == json::Holds(before, handle) || draft_.Current(family).is_null() ||
-              joins == FamilyNames(draft_, family.handle, person.handle, role)) {
+              joins == FamilyHasMember(draft_, family.handle, person.handle, role)) {
             continue;
           }
-          return Invalid(
-              FamiliesField(role), " alone cannot ",
-              joins ? "put a person into " : "take a person out of ", Wording(draft_).Label(family),
-              ". Change that family's ",
-              role == Role::kParent ? "father_handle or mother_handle" : "child_ref_list",
-              "; the person's list then follows.");
+          return Invalid(FamiliesField(role), " alone cannot ",
+                         joins ? "put a person into " : "take a person out of ",
+                         Wording(draft_).Label(family), ". Change that family's ",
+                         MembersFieldInWords(role), "; the person's list then follows.");
         }
       }
     }
     return absl::OkStatus();
   }
 
+  // Attaches a new copy of the set's `cite` to an event or a child link.
   absl::Status Cite(Json& fact) {
     if (set_.cite.is_null()) return absl::OkStatus();
     const model::RecordKey key{model::RecordType::kCitation,
-                               names_.NewHandle(absl::StrCat("citation ", citations_++))};
+                               resolver_.NewHandle(absl::StrCat("citation ", citations_++))};
     std::vector<std::string> no_warnings;
     absl::StatusOr<Json> citation =
         Edit(key, model::ShapeOf(key.type).Blank(), {.fields = set_.cite}, no_warnings);
     RETURN_IF_ERROR(Prefixed(citation.status(), "cite: "));
-    fact["citation_list"].push_back(key.handle);
-    return requests_.Create(key, *std::move(citation));
+    fact[field::kCitationList].push_back(key.handle);
+    return steps_.Create(key, *std::move(citation));
   }
 
   absl::Status CiteNewChildren(const Json& before, Json& family) {
-    if (!family.contains("child_ref_list")) return absl::OkStatus();
+    if (!family.contains(field::kChildRefList)) return absl::OkStatus();
     const std::vector<std::string> old_children = MembersOf(before, Role::kChild);
-    for (Json& child : family["child_ref_list"]) {
-      if (!absl::c_contains(old_children, json::Text(child["ref"]))) RETURN_IF_ERROR(Cite(child));
+    for (Json& child : family[field::kChildRefList]) {
+      if (!absl::c_contains(old_children, model::As<model::ChildRef>(child).ref()))
+        RETURN_IF_ERROR(Cite(child));
     }
     return absl::OkStatus();
   }
 
   Draft& draft_;
   const ChangeSet& set_;
-  Names names_;
-  Requests requests_{draft_};
-  std::vector<Planned> planned_;
+  const Placeholders* const placeholders_;
+  Resolver resolver_;
+  StepBuilder steps_{draft_};
+  std::vector<PlannedOperation> planned_;
   int citations_ = 0;
 };
 
-absl::StatusOr<v1::Plan> Sealed(const Draft& draft, absl::StatusOr<v1::Plan> plan) {
+// A failed read goes before any other error, since it may have caused that error.
+absl::StatusOr<v1::Plan> Finished(const Draft& draft, absl::StatusOr<v1::Plan> plan) {
   RETURN_IF_ERROR(draft.status());
   RETURN_IF_ERROR(plan.status());
   plan->set_fingerprint(draft.Fingerprint());
-  plan->set_hide_living(draft.is_veiled());
+  plan->set_hide_living(draft.hides_living());
   return plan;
 }
 
-absl::StatusOr<v1::Plan> PlanUndo(Draft& draft, const ChangeSet& set, const v1::Journal& undone,
-                                  const Changes& written) {
+absl::StatusOr<v1::Plan> PlanUndo(Draft& draft, const v1::Journal& undone, const Changes& written,
+                                  const PlanOptions& options) {
   v1::Plan plan;
   plan.set_undoes(undone.change_id());
   *plan.add_steps() = ReversalOf(written, absl::StrCat("Undo of change set ", undone.change_id()));
   plan.mutable_steps(0)->add_operations(0);
   const Changes reversal = Reversed(written);
-  // What another set deleted or overwrote may tell of the living.
-  if (draft.is_veiled() && !undone.plan().hide_living())
+  // What a set deleted or overwrote while the living were shown may reveal something about them.
+  if (draft.hides_living() && !undone.plan().hide_living())
     return Invalid("That set was made with living people shown, and can be undone only so.");
   RETURN_IF_ERROR(CheckNothingHiddenChanges(draft, reversal));
-  if (const std::optional<std::string> obstacle = TryChanges(draft, reversal)) {
+  if (const std::optional<std::string> obstacle = ApplyOrFindObstacle(draft, reversal)) {
     return Invalid("this set cannot be undone, because since then ", *obstacle,
                    ". Undo that first, or change the records back with updates.");
   }
   RETURN_IF_ERROR(CheckNoNewLoops(draft));
   *plan.add_previews() = MakeUndoPreview(draft, undone);
-  if (!set.mark.empty()) SketchFamilies(draft, {{.effects = reversal}}, plan);
+  if (options.placeholders != nullptr)
+    SketchFamilies(draft, {{.effects = reversal}}, *options.placeholders, plan);
   return plan;
 }
 
 }  // namespace
 
-absl::StatusOr<v1::Plan> MakePlan(gramps::Tree& tree, const ChangeSet& set, const std::string& seed,
-                                  const Screen& screen, const Deadline& deadline) {
-  ASSIGN_OR_RETURN(Draft draft, Draft::Open(tree, deadline, screen));
-  return Sealed(draft, Planner(draft, set, seed).Run());
+absl::StatusOr<v1::Plan> MakePlan(RecordSource& source, const ChangeSet& set,
+                                  const PlanOptions& options) {
+  Draft draft(source, options.visibility);
+  return Finished(draft, Planner(draft, set, options).Run());
 }
 
-absl::StatusOr<v1::Plan> MakeUndoPlan(gramps::Tree& tree, const ChangeSet& set,
-                                      const v1::Journal& undone, const Changes& written,
-                                      const Screen& screen, const Deadline& deadline) {
-  ASSIGN_OR_RETURN(Draft draft, Draft::Open(tree, deadline, screen));
-  return Sealed(draft, PlanUndo(draft, set, undone, written));
+absl::StatusOr<v1::Plan> MakeUndoPlan(RecordSource& source, const v1::Journal& undone,
+                                      const Changes& written, const PlanOptions& options) {
+  Draft draft(source, options.visibility);
+  return Finished(draft, PlanUndo(draft, undone, written, options));
 }
 
 std::string DigestOf(const v1::Plan& plan) {
   v1::Plan content = plan;
-  // They follow from the rest, and hold the times of changes that changed nothing.
+  // A step's changes follow from the rest of the plan, and hold times of last change, which move
+  // even when an edit changes nothing.
   for (v1::Step& step : *content.mutable_steps()) step.clear_changes();
-  for (v1::Preview& preview : *content.mutable_previews()) preview.clear_cautions();
+  for (v1::Preview& preview : *content.mutable_previews()) {
+    preview.clear_cautions();
+    preview.clear_kind();  // `op` says the same, and the digests of earlier versions lack this.
+  }
   return Sha256Hex(content.SerializeAsString());
 }
 

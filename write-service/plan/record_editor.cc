@@ -23,7 +23,7 @@ absl::Status UnknownField(const model::Shape& shape, const std::string& name,
 }
 
 // Only the parts of `item` that `given` mentions.
-Json Mentioned(const model::Field& field, const Json& item, const Json& given) {
+Json PartsGiven(const model::Field& field, const Json& item, const Json& given) {
   if (field.kind != model::Field::Kind::kObject) return item;
   if (!given.is_object()) return {{field.shape->main, json::At(item, field.shape->main)}};
   Json parts = Json::object();
@@ -33,24 +33,24 @@ Json Mentioned(const model::Field& field, const Json& item, const Json& given) {
 
 // Styles are tied to positions, so only those before the first changed character stay true.
 void DropDisplacedStyles(Json& styled, const Json& new_text) {
-  if (!new_text.is_string() || !json::At(styled, "tags").is_array()) return;
-  const std::string& old_text = json::Text(json::At(styled, "string"));
+  if (!new_text.is_string() || !json::At(styled, field::kTags).is_array()) return;
+  const std::string_view old_text = model::As<model::StyledText>(styled).string();
   if (old_text == json::Text(new_text)) return;
   const auto same = std::ranges::mismatch(old_text, json::Text(new_text)).in1 - old_text.begin();
-  const auto kept = static_cast<int64_t>(Characters(std::string_view(old_text).substr(0, same)));
-  std::erase_if(styled["tags"].get_ref<Json::array_t&>(), [&](const Json& style) {
-    return std::ranges::any_of(json::Items(json::At(style, "ranges")), [&](const Json& range) {
-      return range.empty() || json::Integer(range.back()) > kept;
-    });
+  const auto kept = static_cast<int64_t>(Characters(old_text.substr(0, same)));
+  std::erase_if(styled[field::kTags].get_ref<Json::array_t&>(), [&](const Json& style) {
+    return std::ranges::any_of(
+        json::Items(json::At(style, field::kRanges)),
+        [&](const Json& range) { return range.empty() || json::Integer(range.back()) > kept; });
   });
 }
 
 // Each surname is primary unless it says otherwise, and Gramps expects exactly one to be.
 void KeepOnePrimarySurname(const Json::array_t& given, Json& name) {
   const bool chosen = std::ranges::any_of(
-      given, [](const Json& surname) { return json::At(surname, "primary") == true; });
+      given, [](const Json& surname) { return json::At(surname, field::kPrimary) == true; });
   for (size_t i = chosen ? 0 : 1; i < given.size(); ++i) {
-    if (!given[i].contains("primary")) name["surname_list"][i]["primary"] = false;
+    if (!given[i].contains(field::kPrimary)) name[field::kSurnameList][i][field::kPrimary] = false;
   }
 }
 
@@ -64,12 +64,13 @@ absl::StatusOr<Json> RecordEditor::Edit(Json record, const Operation& operation)
   return record;
 }
 
-// Gramps' API would make a family the primary person at its own wedding; its editors do not.
+// A family's link to an event gets the role Family, as in Gramps' editors. The API's own default
+// would be Primary.
 Json RecordEditor::NewItem(const model::Field& field) const {
   constexpr int kFamilyRole = 8;
   Json item = field.DefaultItem();
-  if (shape_.class_name == "Family" && field.name == "event_ref_list")
-    item["role"]["value"] = kFamilyRole;
+  if (shape_.class_name == "Family" && field.name == field::kEventRefList)
+    item[field::kRole][field::kValue] = kFamilyRole;
   return item;
 }
 
@@ -77,7 +78,7 @@ absl::Status RecordEditor::Merge(const model::Shape& shape, Json& object, const 
                                  const std::string& path) {
   for (const auto& [name, value] : json::Members(fields)) {
     const model::Field* field = shape.Find(name);
-    if (name == "_class" || name == "thumb" || (field != nullptr && field->label.empty())) continue;
+    if (model::IsInternalField(name) || (field != nullptr && field->label.empty())) continue;
     if (field == nullptr && value.is_null()) {
       object.erase(name);
     } else if (field == nullptr) {
@@ -113,8 +114,8 @@ absl::StatusOr<Json> RecordEditor::ReadItem(const model::Field& field, const Jso
     return read;
   }
   const model::Shape& shape = *field.shape;
-  if (shape.main == "string")
-    DropDisplacedStyles(current, value.is_string() ? value : json::At(value, "string"));
+  if (shape.main == field::kString)
+    DropDisplacedStyles(current, value.is_string() ? value : json::At(value, field::kString));
   if (value.is_string() && !shape.main.empty()) {
     RETURN_IF_ERROR(Merge(shape, current, {{shape.main, value}}, path));
   } else if (value.is_object()) {
@@ -123,10 +124,10 @@ absl::StatusOr<Json> RecordEditor::ReadItem(const model::Field& field, const Jso
     return Invalid(path, ": must be an object with fields of ", shape.class_name, ", such as ",
                    shape.fields[0].name, " and ", shape.fields[1].name, ".");
   }
-  if (shape.main == "ref" && json::Text(json::At(current, "ref")).empty())
+  if (shape.main == field::kRef && json::Text(json::At(current, field::kRef)).empty())
     return Invalid(path, ": needs a `ref`.");
   if (shape.class_name == "Name")
-    KeepOnePrimarySurname(json::Items(json::At(value, "surname_list")), current);
+    KeepOnePrimarySurname(json::Items(json::At(value, field::kSurnameList)), current);
   return current;
 }
 
@@ -154,20 +155,21 @@ absl::Status RecordEditor::EditList(ListEdit edit, const model::Field& field, Js
                                     const Json& given, const std::string& path) {
   if (given == Json::object()) return Invalid(path, ": {} names no item.");
   ASSIGN_OR_RETURN(Json item, ReadItem(field, given, NewItem(field), path));
-  const auto matches = std::bind_front(SameContent, Mentioned(field, item, given));
+  const auto matches = std::bind_front(SameContent, PartsGiven(field, item, given));
   auto& items = list.get_ref<Json::array_t&>();
   if (edit == ListEdit::kAdd) {
-    if (field.name == "surname_list" && !items.empty() && !given.contains("primary")) {
-      item["primary"] = false;
+    if (field.name == field::kSurnameList && !items.empty() && !given.contains(field::kPrimary)) {
+      item[field::kPrimary] = false;
     }
     if (std::ranges::none_of(items, matches)) items.push_back(std::move(item));
   } else if (std::erase_if(items, matches) == 0) {
     warnings_.push_back(absl::StrCat("Nothing in ", field.name, " matches ",
                                      Shorten(Dump(given), 200), ", so nothing is removed for it."));
-  } else if (field.name == "surname_list" && !items.empty() &&
-             std::ranges::none_of(
-                 items, [](const Json& surname) { return json::At(surname, "primary") == true; })) {
-    items.front()["primary"] = true;
+  } else if (field.name == field::kSurnameList && !items.empty() &&
+             std::ranges::none_of(items, [](const Json& surname) {
+               return json::At(surname, field::kPrimary) == true;
+             })) {
+    items.front()[field::kPrimary] = true;
   }
   return absl::OkStatus();
 }
@@ -177,7 +179,7 @@ absl::Status RecordEditor::RefuseStrays(const model::Shape& shape, const Json& o
                                         const std::string& path) {
   for (const auto& [name, value] : json::Members(object)) {
     const model::Field* field = shape.Find(name);
-    if (field == nullptr && name != "_class" && !draft_.IsNewerField(name)) {
+    if (field == nullptr && name != field::kClass && !draft_.IsNewerField(name)) {
       return Invalid("the record holds the stray field ", Quote(PathTo(path, name)),
                      ", with which Gramps will not store it. Set it to null in `changes`, or give "
                      "its list anew.");

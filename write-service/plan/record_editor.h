@@ -13,11 +13,11 @@ namespace gramps_mcp::write_service {
 class RecordEditor {
  public:
   // `original` is null for a new record. All references must outlive this object.
-  RecordEditor(Draft& draft, Names& names, model::RecordType type, const Json& original,
+  RecordEditor(Draft& draft, Resolver& resolver, model::RecordType type, const Json& original,
                std::vector<std::string>& warnings)
       : draft_(draft),
         shape_(model::ShapeOf(type)),
-        values_(draft, names, type, original, warnings),
+        values_(draft, resolver, type, original, warnings),
         warnings_(warnings) {}
 
   // Merges `fields` into `record`: objects merge, lists and single values replace, and null clears.

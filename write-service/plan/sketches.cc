@@ -10,8 +10,9 @@ namespace {
 
 constexpr int kMaxSketches = 6;
 
-bool Moves(const Planned& operation, const model::RecordKey& family, const model::RecordKey& person,
-           Role role) {
+// Whether an operation creates the person, or makes them join or leave the family.
+bool Moves(const PlannedOperation& operation, const model::RecordKey& family,
+           const model::RecordKey& person, Role role) {
   if (operation.target == person && operation.own.before.is_null() &&
       !operation.own.after.is_null())
     return true;
@@ -21,8 +22,9 @@ bool Moves(const Planned& operation, const model::RecordKey& family, const model
              absl::c_contains(MembersOf(effect->second.after, role), person.handle);
 }
 
-void SketchMembers(Draft& draft, const std::vector<Planned>& planned,
-                   const model::RecordKey& family, Role role, v1::FamilySketch& sketch) {
+void SketchMembers(Draft& draft, const std::vector<PlannedOperation>& planned,
+                   const Placeholders& placeholders, const model::RecordKey& family, Role role,
+                   v1::FamilySketch& sketch) {
   const std::vector<std::string> before = MembersOf(draft.Original(family), role);
   const std::vector<std::string> after = MembersOf(draft.Current(family), role);
   std::vector<std::string> everyone = after;
@@ -34,7 +36,7 @@ void SketchMembers(Draft& draft, const std::vector<Planned>& planned,
   for (const std::string& handle : everyone) {
     const model::RecordKey person{model::RecordType::kPerson, handle};
     v1::FamilySketch::Member& member = *sketch.add_members();
-    member.set_name(Wording(draft).Label(person));
+    *member.mutable_label() = placeholders.Parse(Wording(draft).Label(person));
     member.set_parent(role == Role::kParent);
     member.set_before(absl::c_contains(before, handle));
     member.set_after(absl::c_contains(after, handle));
@@ -46,16 +48,17 @@ void SketchMembers(Draft& draft, const std::vector<Planned>& planned,
 
 }  // namespace
 
-void SketchFamilies(Draft& draft, const std::vector<Planned>& planned, v1::Plan& plan) {
+void SketchFamilies(Draft& draft, const std::vector<PlannedOperation>& planned,
+                    const Placeholders& placeholders, v1::Plan& plan) {
   std::set<model::RecordKey> sketched;
-  for (const Planned& operation : planned) {
+  for (const PlannedOperation& operation : planned) {
     for (const auto& [key, change] : operation.effects) {
       if (key.type != model::RecordType::kFamily || plan.families_size() == kMaxSketches ||
           !sketched.insert(key).second)
         continue;
       v1::FamilySketch& sketch = *plan.add_families();
-      sketch.set_title(Wording(draft).Label(key));
-      for (const Role role : kRoles) SketchMembers(draft, planned, key, role, sketch);
+      *sketch.mutable_label() = placeholders.Parse(Wording(draft).Label(key));
+      for (const Role role : kRoles) SketchMembers(draft, planned, placeholders, key, role, sketch);
     }
   }
 }

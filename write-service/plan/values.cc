@@ -12,10 +12,11 @@
 namespace gramps_mcp::write_service {
 namespace {
 
-bool Contains(const Json& whole, const Json& part) {
-  return (whole.is_object() && whole.contains("dateval") && SameContent(part, whole)) ||
+// Whether the date `part` stands anywhere in `whole`.
+bool HoldsDate(const Json& whole, const Json& part) {
+  return (whole.is_object() && whole.contains(field::kDateval) && SameContent(part, whole)) ||
          (whole.is_structured() &&
-          std::ranges::any_of(whole, [&](const Json& inner) { return Contains(inner, part); }));
+          std::ranges::any_of(whole, [&](const Json& inner) { return HoldsDate(inner, part); }));
 }
 
 // Decimal degrees, or degrees, minutes and seconds as Gramps reads them.
@@ -54,8 +55,8 @@ absl::StatusOr<Json> ReadText(const model::Field& field, const Json& value, cons
   if (!value.is_string() && !value.is_number()) return Invalid("must be text.");
   Json text = value.is_string() ? value : Json(Dump(value));
   if (text == current) return text;
-  if (field.name == "lat" || field.name == "long") {
-    RETURN_IF_ERROR(CheckCoordinate(json::Text(text), field.name == "lat"));
+  if (field.name == field::kLat || field.name == field::kLong) {
+    RETURN_IF_ERROR(CheckCoordinate(json::Text(text), field.name == field::kLat));
   }
   // XML cannot hold these, so one of them makes Gramps' backups unreadable or lossy.
   if (std::ranges::any_of(json::Text(text), [](unsigned char c) {
@@ -86,10 +87,10 @@ absl::StatusOr<Json> ReadNumber(const model::Field& field, const Json& value) {
 
 }  // namespace
 
-ValueReader::ValueReader(Draft& draft, Names& names, model::RecordType type, const Json& original,
-                         std::vector<std::string>& warnings)
+ValueReader::ValueReader(Draft& draft, Resolver& resolver, model::RecordType type,
+                         const Json& original, std::vector<std::string>& warnings)
     : draft_(draft),
-      names_(names),
+      resolver_(resolver),
       original_(original),
       original_references_(model::ReferencesOf(type, original)),
       warnings_(warnings) {}
@@ -111,7 +112,7 @@ absl::StatusOr<Json> ValueReader::Read(const model::Field& field, const Json& va
     case model::Field::Kind::kReference:
       return ReadReference(field, value);
     default:
-      if (field.name == "rect") RETURN_IF_ERROR(CheckRegion(value));
+      if (field.name == field::kRect) RETURN_IF_ERROR(CheckRegion(value));
       return value == Json::array() ? field.Default() : value;
   }
 }
@@ -119,12 +120,13 @@ absl::StatusOr<Json> ValueReader::Read(const model::Field& field, const Json& va
 absl::StatusOr<Json> ValueReader::ReadType(const model::Field& field, const Json& value) {
   const auto& [built_in, custom_number] = draft_.types().Of(field.type_class);
   const auto stored = [&](int64_t number, const std::string& custom) {
-    return Json{{"_class", field.type_class}, {"value", number}, {"string", custom}};
+    return Json{
+        {field::kClass, field.type_class}, {field::kValue, number}, {field::kString, custom}};
   };
   // Given a name without its number, Gramps stores another type, so we go by the name ourselves.
-  std::string name = json::Text(value.is_object() ? json::At(value, "string") : value);
+  std::string name = json::Text(value.is_object() ? json::At(value, field::kString) : value);
   if (name.empty() && !value.is_string()) {
-    if (const int64_t number = json::Integer(json::At(value, "value"), INT64_MIN);
+    if (const int64_t number = json::Integer(json::At(value, field::kValue), INT64_MIN);
         built_in.contains(number))
       return stored(number, "");
     return Invalid("must be the name of a type, such as \"", built_in.rbegin()->second.stable,
@@ -171,42 +173,45 @@ absl::StatusOr<Json> ValueReader::ReadDate(const Json& value, const Json& curren
   if (value.is_number_integer()) return parse(Dump(value));
   if (!value.is_object()) return Invalid("must be a date in words, such as \"about 1850\".");
 
+  constexpr int kTextOnlyModifier = 6;
   Json merged = value.empty() ? model::Date().ToJson() : current;
-  bool only_text =
-      !json::Text(json::At(value, "text")).empty() && json::At(current, "modifier") != 6;
+  bool only_text = !model::As<model::DateFields>(value).text().empty() &&
+                   model::As<model::DateFields>(current).modifier() != kTextOnlyModifier;
   for (const auto& [key, part] : json::Members(value)) {
-    if (key == "_class" || key == "sortval" || key == "format") continue;
-    if (key == "year" && value.contains("dateval")) continue;  // Gramps adds it to what it sends.
+    if (key == field::kClass || key == field::kSortval || key == field::kFormat) continue;
+    if (key == field::kYear && value.contains(field::kDateval))
+      continue;  // Gramps adds it to what it sends.
     if (!model::Date().ToJson().contains(key)) {
       return Invalid(Quote(key),
                      " of a date cannot be set. Write the date in words: \"12 March 1850\".");
     }
     merged[key] = part.is_null() ? model::Date().ToJson()[key] : part;
-    only_text &= key == "text";
+    only_text &= key == field::kText;
   }
-  if (only_text)
-    return parse(json::Text(value["text"]));  // Gramps would show it as no date at all.
-  if (Contains(original_, merged)) return merged;
+  // Gramps would show a date that has only a text as no date at all, so the text is parsed.
+  if (only_text) return parse(json::Text(value[field::kText]));
+  if (HoldsDate(original_, merged)) return merged;
 
   // What a new modifier no longer needs of the old value is dropped, and the summary shows it.
   const bool keeps_old_range =
-      !value.contains("dateval") && json::Items(merged["dateval"]).size() == 8;
+      !value.contains(field::kDateval) && json::Items(merged[field::kDateval]).size() == 8;
   ASSIGN_OR_RETURN(model::Date date, model::Date::FromJson(merged));
   if (keeps_old_range && !date.HasTwoEnds()) date.end = {};
-  if (date.start.dual && !value.contains("calendar")) date.calendar = model::Calendar::kJulian;
+  if (date.start.dual && !value.contains(field::kCalendar))
+    date.calendar = model::Calendar::kJulian;
   RETURN_IF_ERROR(date.Check());
   return date.ToJson();
 }
 
 absl::StatusOr<Json> ValueReader::ReadReference(const model::Field& field, const Json& value) {
-  const Json& text = value.is_object() && value.size() == 1 ? json::At(value, "ref") : value;
+  const Json& text = value.is_object() && value.size() == 1 ? json::At(value, field::kRef) : value;
   if (!text.is_string()) {
     return Invalid("must be the Gramps id, handle or \"@name\" of ",
                    model::WithArticle(field.target), ".");
   }
   if (json::Text(text).empty() && !field.list) return field.Default();
   if (original_references_.contains({field.target, json::Text(text)})) return text;
-  ASSIGN_OR_RETURN(const model::RecordKey key, names_.Resolve(field.target, json::Text(text)));
+  ASSIGN_OR_RETURN(const model::RecordKey key, resolver_.Resolve(field.target, json::Text(text)));
   return Json(key.handle);
 }
 

@@ -6,7 +6,7 @@
 
 #include "common/model/shape.h"
 #include "write-service/plan/draft.h"
-#include "write-service/plan/names.h"
+#include "write-service/plan/resolver.h"
 
 namespace gramps_mcp::write_service {
 
@@ -15,7 +15,7 @@ namespace gramps_mcp::write_service {
 class ValueReader {
  public:
   // `original` is null for a new record. All references must outlive this object.
-  ValueReader(Draft& draft, Names& names, model::RecordType type, const Json& original,
+  ValueReader(Draft& draft, Resolver& resolver, model::RecordType type, const Json& original,
               std::vector<std::string>& warnings);
 
   // For any field but an object. `current` is what `value` replaces.
@@ -27,7 +27,7 @@ class ValueReader {
   absl::StatusOr<Json> ReadReference(const model::Field& field, const Json& value);
 
   Draft& draft_;
-  Names& names_;
+  Resolver& resolver_;
   const Json& original_;
   const std::set<model::RecordKey> original_references_;
   std::vector<std::string>& warnings_;

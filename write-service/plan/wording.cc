@@ -12,15 +12,15 @@ namespace {
 
 constexpr size_t kNoteTitleBytes = 60;
 
-std::string OrElse(std::string text, std::string_view otherwise) {
-  return text.empty() ? std::string(otherwise) : std::move(text);
+std::string OrElse(std::string_view text, std::string_view otherwise) {
+  return std::string(text.empty() ? otherwise : text);
 }
 
-std::string FullName(const Json& name) {
-  std::vector<std::string> parts = {json::Text(json::At(name, "first_name"))};
-  for (const Json& surname : json::Items(json::At(name, "surname_list"))) {
-    for (const char* part : {"prefix", "surname", "connector"})
-      parts.push_back(json::Text(json::At(surname, part)));
+std::string FullName(model::Name<model::Stored> name) {
+  std::vector<std::string> parts = {std::string(name.first_name())};
+  for (const auto surname : name.surnames()) {
+    for (const std::string_view part : {surname.prefix(), surname.surname(), surname.connector()})
+      parts.emplace_back(part);
   }
   return JoinPresent(std::move(parts), " ");
 }
@@ -32,20 +32,22 @@ bool IsDefault(const model::Field& field, const Json& object) {
 
 // Whether a field of a nested object is already given by the words that stand for the object.
 bool IsHeadline(const model::Shape& shape, const model::Field& field, const Json& object) {
-  if (shape.class_name.ends_with("Attribute")) return field.name == "type" || field.name == "value";
+  if (shape.class_name.ends_with("Attribute"))
+    return field.name == field::kType || field.name == field::kValue;
   if (shape.class_name != "Name") return field.name == shape.main;
-  if (field.name != "surname_list") return field.name == "first_name";
+  if (field.name != field::kSurnameList) return field.name == field::kFirstName;
   const Json& surnames = json::At(object, field.name);
   Json plain = field.DefaultItem();
-  plain.erase("surname");
+  plain.erase(field::kSurname);
   return surnames.size() == 1 && SameContent(plain, surnames.front());
 }
 
 // Whether a record's title gives the whole of a field's value, which reads as `words`.
 bool IsInTitle(model::RecordType type, const model::Field& field, std::string_view words,
                std::string_view title) {
-  if (type == model::RecordType::kEvent) return field.name == "type" || field.name == "date";
-  if (type == model::RecordType::kCitation) return field.name == "page";
+  if (type == model::RecordType::kEvent)
+    return field.name == field::kType || field.name == field::kDate;
+  if (type == model::RecordType::kCitation) return field.name == field::kPage;
   return &field == &model::ShapeOf(type).fields.front() && words == title;
 }
 
@@ -62,7 +64,7 @@ std::string Wording::Label(const model::RecordKey& key) {
   return TitleWithId(key.type, record) + (suffixes_.contains(key) ? suffixes_.at(key) : "");
 }
 
-std::string Wording::Mention(const model::RecordKey& key) {
+std::string Wording::TypedLabel(const model::RecordKey& key) {
   const Json& record = draft_.Original(key).is_null() ? draft_.Current(key) : draft_.Original(key);
   const std::string noun(model::NamesOf(key.type).noun);
   if (record.is_null()) return absl::StrCat(noun, " ", Quote(key.handle));
@@ -71,8 +73,8 @@ std::string Wording::Mention(const model::RecordKey& key) {
 }
 
 std::string Wording::TitleWithId(model::RecordType type, const Json& record) {
-  const std::string& id = json::Text(json::At(record, "gramps_id"));
-  return id.empty() || draft_.Seen(type, record).is_null()
+  const std::string_view id = model::As<model::AnyRecord>(record).gramps_id();
+  return id.empty() || draft_.Redacted(type, record).is_null()
              ? Title(type, record)
              : absl::StrCat(Title(type, record), " (", id, ")");
 }
@@ -89,36 +91,44 @@ std::string Wording::FamilyTitle(const Json& family) {
 }
 
 std::string Wording::Title(model::RecordType type, const Json& record) {
-  const Json seen = draft_.Seen(type, record);
-  return seen.is_null() && !record.is_null() ? "(hidden)" : TitleOfSeen(type, seen);
+  const Json seen = draft_.Redacted(type, record);
+  return seen.is_null() && !record.is_null() ? "(hidden)" : TitleOfRedacted(type, seen);
 }
 
-std::string Wording::TitleOfSeen(model::RecordType type, const Json& record) {
-  const auto text = [&](auto... path) { return json::Text(json::At(record, path...)); };
+std::string Wording::TitleOfRedacted(model::RecordType type, const Json& record) {
+  using model::As;
   switch (type) {
     case model::RecordType::kPerson:
-      return OrElse(FullName(json::At(record, "primary_name")), "(no name)");
+      return OrElse(FullName(As<model::Person>(record).primary_name()), "(no name)");
     case model::RecordType::kFamily:
       return FamilyTitle(record);
-    case model::RecordType::kEvent:
-      return JoinPresent({draft_.types().NameOf("EventType", json::At(record, "type")),
-                          model::DateInWords(json::At(record, "date"))},
+    case model::RecordType::kEvent: {
+      const auto event = As<model::Event>(record);
+      return JoinPresent({draft_.types().NameOf("EventType", event.type()),
+                          model::DateInWords(event.date().fields.json())},
                          ", ");
-    case model::RecordType::kPlace:
-      return OrElse(text("name", "value"), OrElse(text("title"), "(no name)"));
+    }
+    case model::RecordType::kPlace: {
+      const auto place = As<model::Place>(record);
+      return OrElse(place.name().value(), OrElse(place.title(), "(no name)"));
+    }
     case model::RecordType::kCitation: {
-      const Json& source = LastKnown({model::RecordType::kSource, text("source_handle")});
-      return OrElse(JoinPresent({json::Text(json::At(source, "title")), text("page")}, ", "),
+      const auto citation = As<model::Citation>(record);
+      const auto source = As<model::Source>(
+          LastKnown({model::RecordType::kSource, std::string(citation.source())}));
+      return OrElse(JoinPresent({std::string(source.title()), std::string(citation.page())}, ", "),
                     "(no page)");
     }
     case model::RecordType::kSource:
-      return OrElse(text("title"), "(no title)");
+      return OrElse(As<model::Source>(record).title(), "(no title)");
     case model::RecordType::kNote:
-      return OrElse(Shorten(text("text", "string"), kNoteTitleBytes), "(no text)");
+      return OrElse(Shorten(As<model::Note>(record).text().string(), kNoteTitleBytes), "(no text)");
     case model::RecordType::kMedia:
-      return OrElse(text("desc"), text("path"));
+      return OrElse(As<model::Media>(record).description(), As<model::Media>(record).path());
+    case model::RecordType::kRepository:
+      return OrElse(As<model::Repository>(record).name(), "(no name)");
     default:
-      return OrElse(text("name"), "(no name)");
+      return OrElse(As<model::Tag>(record).name(), "(no name)");
   }
 }
 
@@ -152,11 +162,12 @@ std::string Wording::ObjectValue(const model::Shape& shape, const Json& object) 
     if (IsHeadline(shape, field, object)) {
       headline.push_back(Value(field, field.list ? value.front() : value));
     } else if (!IsDefault(field, object) ||
-               (field.name == "type" && shape.class_name == "LdsOrd")) {
+               (field.name == field::kType && shape.class_name == "LdsOrd")) {
       for (const Json& item : field.list ? std::span(json::Items(value)) : std::span(&value, 1)) {
         rest.push_back(absl::StrCat(field.label, ": ", Value(field, item)));
       }
-    } else if (field.name == "surname_list" && !FullName(object).empty()) {
+    } else if (field.name == field::kSurnameList &&
+               !FullName(model::As<model::Name>(object)).empty()) {
       rest.emplace_back("no surname");
     }
   }
@@ -169,7 +180,7 @@ std::string Wording::ObjectValue(const model::Shape& shape, const Json& object) 
 }
 
 std::vector<std::string> Wording::Contents(model::RecordType type, const Json& whole) {
-  const Json record = draft_.Seen(type, whole);
+  const Json record = draft_.Redacted(type, whole);
   const std::string title = Title(type, record);
   std::vector<std::string> lines;
   for (const model::Field& field : model::ShapeOf(type).fields) {
@@ -190,7 +201,8 @@ std::vector<std::string> Wording::Contents(model::RecordType type, const Json& w
 std::vector<std::string> Wording::Differences(model::RecordType type, const Json& before,
                                               const Json& after) {
   std::vector<std::string> lines;
-  DiffObject(model::ShapeOf(type), draft_.Seen(type, before), draft_.Seen(type, after), "", lines);
+  DiffObject(model::ShapeOf(type), draft_.Redacted(type, before), draft_.Redacted(type, after), "",
+             lines);
   if (type == model::RecordType::kPerson) DiffVitalEvents(before, after, lines);
   return lines;
 }
@@ -213,7 +225,7 @@ void Wording::DiffObject(const model::Shape& shape, const Json& before, const Js
     if (field.list) {
       DiffList(field, old_value, new_value, label, lines);
     } else if (field.kind == model::Field::Kind::kObject) {
-      const bool plain = field.name == "primary_name";
+      const bool plain = field.name == field::kPrimaryName;
       DiffObject(*field.shape, old_value, new_value, plain ? prefix : label + ", ", lines);
     } else {
       lines.push_back(absl::StrCat(own, ": ", OrElse(Value(field, old_value), "(none)"), " → ",
@@ -221,7 +233,7 @@ void Wording::DiffObject(const model::Shape& shape, const Json& before, const Js
     }
   }
   for (const std::string& name : json::MemberNames(after.size() > before.size() ? after : before)) {
-    if (name != "_class" && name != "thumb" && shape.Find(name) == nullptr &&
+    if (!model::IsInternalField(name) && shape.Find(name) == nullptr &&
         json::At(before, name) != json::At(after, name)) {
       lines.push_back(absl::StrCat(prefix, name, ": ", Dump(json::At(before, name)), " → ",
                                    Dump(json::At(after, name))));
@@ -247,8 +259,9 @@ void Wording::DiffList(const model::Field& field, const Json& before, const Json
   };
   pair_up(SameContent);
   pair_up([&](const Json& old_item, const Json& new_item) {
-    if (old_item.contains("ref")) return old_item["ref"] == json::At(new_item, "ref");
-    return field.name == "surname_list" && old_items.size() == new_items.size();
+    if (old_item.contains(field::kRef))
+      return old_item[field::kRef] == json::At(new_item, field::kRef);
+    return field.name == field::kSurnameList && old_items.size() == new_items.size();
   });
 
   for (size_t o = 0; o < old_items.size(); ++o) {
@@ -263,9 +276,9 @@ void Wording::DiffList(const model::Field& field, const Json& before, const Json
     }
     order.push_back(*origins[n]);
     if (field.kind != model::Field::Kind::kObject) continue;
-    const model::Field* ref = field.shape->Find("ref");
+    const model::Field* ref = field.shape->Find(field::kRef);
     const std::string which =
-        ref == nullptr ? "" : absl::StrCat(": ", Value(*ref, json::At(item, "ref")));
+        ref == nullptr ? "" : absl::StrCat(": ", Value(*ref, json::At(item, field::kRef)));
     DiffObject(*field.shape, old_items[*origins[n]], item, absl::StrCat(label, which, ", "), lines);
   }
   if (!std::ranges::is_sorted(order)) {
@@ -279,9 +292,9 @@ void Wording::DiffList(const model::Field& field, const Json& before, const Json
 // An index matters only where it makes another of the person's events count as the birth or death.
 void Wording::DiffVitalEvents(const Json& before, const Json& after,
                               std::vector<std::string>& lines) {
-  const std::vector<std::string> old_events = model::HandlesIn(json::At(before, "event_ref_list"));
-  const std::vector<std::string> new_events = model::HandlesIn(json::At(after, "event_ref_list"));
-  for (const char* vital : {"birth", "death"}) {
+  const std::vector<std::string> old_events = EventsOf(before);
+  const std::vector<std::string> new_events = EventsOf(after);
+  for (const Vital& vital : kVitals) {
     const std::string was = VitalEvent(before, vital);
     const std::string now = VitalEvent(after, vital);
     if (was == now || (!absl::c_contains(new_events, was) && !absl::c_contains(old_events, now)))
@@ -289,7 +302,7 @@ void Wording::DiffVitalEvents(const Json& before, const Json& after,
     const auto label = [&](const std::string& handle) {
       return handle.empty() ? "(none)" : Label({model::RecordType::kEvent, handle});
     };
-    lines.push_back(absl::StrCat("counted as ", vital, ": ", label(was), " → ", label(now)));
+    lines.push_back(absl::StrCat("counted as ", vital.noun, ": ", label(was), " → ", label(now)));
   }
 }
 

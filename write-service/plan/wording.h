@@ -21,8 +21,9 @@ class Wording {
 
   // The same with its type, and as it was before the draft changed it: "person Lewis Garner
   // (I0044)".
-  std::string Mention(const model::RecordKey& key);
+  std::string TypedLabel(const model::RecordKey& key);
 
+  // The label of a given version of a record, without and with its Gramps id.
   std::string Title(model::RecordType type, const Json& record);
   std::string TitleWithId(model::RecordType type, const Json& record);
 
@@ -33,11 +34,12 @@ class Wording {
   std::vector<std::string> Differences(model::RecordType type, const Json& before,
                                        const Json& after);
 
+  // One value, or one item of a list, in words.
   std::string Value(const model::Field& field, const Json& item);
 
  private:
   const Json& LastKnown(const model::RecordKey& key);
-  std::string TitleOfSeen(model::RecordType type, const Json& record);
+  std::string TitleOfRedacted(model::RecordType type, const Json& record);
   std::string FamilyTitle(const Json& family);
   std::string ObjectValue(const model::Shape& shape, const Json& object);
   void DiffObject(const model::Shape& shape, const Json& before, const Json& after,

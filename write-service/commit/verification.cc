@@ -1,8 +1,9 @@
-#include "write-service/commit/evidence.h"
+#include "write-service/commit/verification.h"
 
 #include "common/base/text.h"
 #include "common/model/references.h"
 #include "write-service/plan/draft.h"
+#include "write-service/plan/gramps_source.h"
 
 namespace gramps_mcp::write_service {
 namespace {
@@ -73,10 +74,12 @@ absl::StatusOr<HistoryMatch> SearchHistory(gramps::Tree& tree, const v1::Attempt
   }
 }
 
-// Gramps writes its history after the tree, and can fail between the two.
+// Looks for a step's effect in the records themselves. Gramps writes its history after the tree,
+// and can fail between the two.
 absl::StatusOr<std::optional<Changes>> ReadRecords(gramps::Tree& tree, const v1::Step& step,
                                                    Changes expected) {
-  ASSIGN_OR_RETURN(Draft draft, Draft::Open(tree, Deadline::Never()));
+  ASSIGN_OR_RETURN(const auto source, OpenGrampsSource(tree, Deadline::Never()));
+  Draft draft(*source);
   std::set<model::RecordKey> keys;
   for (const auto& [key, change] : expected) keys.insert(key);
   draft.Prefetch(keys);
@@ -112,7 +115,7 @@ absl::StatusOr<int64_t> NewestHistoryId(gramps::Tree& tree) {
 absl::StatusOr<std::optional<Changes>> FindEffect(gramps::Tree& tree, const v1::Attempt& attempt) {
   Changes expected = FromStored(attempt.step().changes());
   absl::StatusOr<HistoryMatch> match = SearchHistory(tree, attempt, expected);
-  // Someone else's entry can be too large to read.
+  // If someone else's entry in the history is too large to read, the records must tell.
   if (!absl::IsResourceExhausted(match.status())) {
     RETURN_IF_ERROR(match.status());
     if (match->changes || match->someone_else_did_it) return std::move(match->changes);

@@ -9,18 +9,18 @@
 namespace gramps_mcp::write_service {
 
 // A reference as the model wrote it, not yet resolved.
-struct Mention {
+struct RawReference {
   model::RecordType target;
   std::string text;
-  std::string_view field;  // The innermost field that is more than a `ref`: "event_ref_list".
+  std::string_view field;  // The innermost field other than `ref`, such as "event_ref_list".
 };
 
 // Every reference in an operation.
-std::vector<Mention> MentionsIn(Operation operation);
+std::vector<RawReference> RawReferencesIn(Operation operation);
 
 // Replaces each reference with what `rewrite` returns. An empty text drops the reference, with the
 // field or list entry that holds it.
-void RewriteMentions(Operation& operation,
-                     const std::function<std::string(const Mention&)>& rewrite);
+void RewriteRawReferences(Operation& operation,
+                          const std::function<std::string(const RawReference&)>& rewrite);
 
 }  // namespace gramps_mcp::write_service

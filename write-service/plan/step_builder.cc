@@ -1,4 +1,4 @@
-#include "write-service/plan/requests.h"
+#include "write-service/plan/step_builder.h"
 
 #include "absl/algorithm/container.h"
 #include "common/base/text.h"
@@ -10,8 +10,9 @@ namespace {
 
 constexpr size_t kMaxRequests = 100;
 
-// The references that Gramps leaves behind when it deletes their target.
-bool GrampsLeaves(model::RecordType type, const Json& referrer, const model::RecordKey& target) {
+// Whether Gramps leaves `referrer`'s reference in place when it deletes `target`.
+bool GrampsLeavesDangling(model::RecordType type, const Json& referrer,
+                          const model::RecordKey& target) {
   if (type == model::RecordType::kNote) {
     return target.type != model::RecordType::kPerson && target.type != model::RecordType::kFamily &&
            model::TextLinksOf(referrer).contains(target);
@@ -21,8 +22,9 @@ bool GrampsLeaves(model::RecordType type, const Json& referrer, const model::Rec
           type == model::RecordType::kFamily);
 }
 
-// A source takes its citations along, and a person each family whose last member they are.
-bool GoesWith(const model::RecordKey& deleted, model::RecordType type, const Json& referrer) {
+// Whether Gramps deletes `referrer` too. It deletes a source's citations, and each family whose
+// last member a person is.
+bool DeleteCascades(const model::RecordKey& deleted, model::RecordType type, const Json& referrer) {
   if (deleted.type == model::RecordType::kSource) return type == model::RecordType::kCitation;
   return deleted.type == model::RecordType::kPerson && type == model::RecordType::kFamily &&
          std::ranges::all_of(kRoles, [&](Role role) {
@@ -32,13 +34,14 @@ bool GoesWith(const model::RecordKey& deleted, model::RecordType type, const Jso
 }
 
 Json Without(model::RecordType type, Json record, const model::RecordKey& target) {
-  const Json events = json::At(record, "event_ref_list");
+  const Json events = json::At(record, field::kEventRefList);
   model::Repoint(type, record, target, "");
   if (type != model::RecordType::kPerson || target.type != model::RecordType::kEvent) return record;
-  for (const char* field : {"birth_ref_index", "death_ref_index"}) {  // Each follows its event.
+  for (const Vital& vital : kVitals) {  // Each index follows its event to its new position.
+    const char* field = vital.index_field;
     const int64_t index = json::Integer(record[field], -1);
     if (index < 0 || index >= std::ssize(events)) continue;
-    const Json::array_t& left = json::Items(record["event_ref_list"]);
+    const Json::array_t& left = json::Items(record[field::kEventRefList]);
     const auto found = std::ranges::find(left, events[index]);
     record[field] = found == left.end() ? -1 : found - left.begin();
   }
@@ -47,7 +50,8 @@ Json Without(model::RecordType type, Json record, const model::RecordKey& target
 
 }  // namespace
 
-absl::Status Requests::Emit(v1::Step::Kind kind, std::string path, Json body) {
+// Records a request, with the changes made to the draft since the previous one.
+absl::Status StepBuilder::Emit(v1::Step::Kind kind, std::string path, Json body) {
   const Changes changes = draft_.TakeChanges();
   Append(effects_[operation_], changes);
   if (kind != v1::Step::KIND_CREATE) {
@@ -67,7 +71,7 @@ absl::Status Requests::Emit(v1::Step::Kind kind, std::string path, Json body) {
   return absl::OkStatus();
 }
 
-std::vector<v1::Step> Requests::Finish() {
+std::vector<v1::Step> StepBuilder::Finish() {
   std::vector<v1::Step> steps;
   for (const Request& request : requests_) {
     v1::Step& step = steps.emplace_back();
@@ -81,18 +85,18 @@ std::vector<v1::Step> Requests::Finish() {
 }
 
 // Gramps stores a second record with a taken id on PUT, and a second tag of a name at any time.
-absl::Status Requests::CheckIdIsFree(const model::RecordKey& key, const Json& record) {
+absl::Status StepBuilder::CheckIdIsFree(const model::RecordKey& key, const Json& record) {
   const Json& id = json::At(record, model::IdField(key.type));
   if (json::Text(id).empty() || id == json::At(draft_.Current(key), model::IdField(key.type)))
     return absl::OkStatus();
   const std::vector<model::RecordKey> holders = draft_.WithId(key.type, json::Text(id));
   if (holders.empty()) return absl::OkStatus();
   return Invalid(model::IdField(key.type), ": ", Quote(json::Text(id)), " already belongs to ",
-                 Wording(draft_).Mention(holders.front()), ".");
+                 Wording(draft_).TypedLabel(holders.front()), ".");
 }
 
-void Requests::ListFamily(const std::string& person, const std::string& family, Role role,
-                          bool listed) {
+void StepBuilder::SetFamilyListed(const std::string& person, const std::string& family, Role role,
+                                  bool listed) {
   const model::RecordKey key{model::RecordType::kPerson, person};
   Json record = draft_.Current(key);
   if (record.is_null()) return;
@@ -103,32 +107,33 @@ void Requests::ListFamily(const std::string& person, const std::string& family, 
   draft_.Set(key, std::move(record));
 }
 
-absl::Status Requests::Create(const model::RecordKey& key, Json record) {
+absl::Status StepBuilder::Create(const model::RecordKey& key, Json record) {
   RETURN_IF_ERROR(CheckIdIsFree(key, record));
   if (key.type == model::RecordType::kPerson) RETURN_IF_ERROR(SetVitalIndexes(draft_, record));
   draft_.Set(key, record, /*requested=*/true);
   for (const Role role :
        key.type == model::RecordType::kFamily ? std::span(kRoles) : std::span<const Role>()) {
     for (const std::string& member : MembersOf(record, role))
-      ListFamily(member, key.handle, role, true);
+      SetFamilyListed(member, key.handle, role, true);
   }
   return Emit(v1::Step::KIND_CREATE, "/objects/", std::move(record));
 }
 
 // Makes the person's side of a link agree with the family's.
-absl::Status Requests::MendLink(const std::string& person, const std::string& family, Role role) {
+absl::Status StepBuilder::RepairLink(const std::string& person, const std::string& family,
+                                     Role role) {
   const model::RecordKey key{model::RecordType::kPerson, person};
   Json record = draft_.Current(key);
   if (record.is_null()) return absl::OkStatus();
   auto& families = record[FamiliesField(role)].get_ref<Json::array_t&>();
-  const bool named = FamilyNames(draft_, family, person, role);
+  const bool named = FamilyHasMember(draft_, family, person, role);
   if (absl::c_count(families, Json(family)) == (named ? 1 : 0)) return absl::OkStatus();
   std::erase(families, Json(family));
   if (named) families.emplace_back(family);
   return Update(key, std::move(record));
 }
 
-absl::Status Requests::MendLinksOf(const model::RecordKey& key) {
+absl::Status StepBuilder::RepairLinksOf(const model::RecordKey& key) {
   if (key.type != model::RecordType::kPerson && key.type != model::RecordType::kFamily)
     return absl::OkStatus();
   const bool person = key.type == model::RecordType::kPerson;
@@ -140,20 +145,22 @@ absl::Status Requests::MendLinksOf(const model::RecordKey& key) {
   draft_.Prefetch(others);
   for (const model::RecordKey& other : others) {
     for (const Role role : kRoles) {
-      RETURN_IF_ERROR(MendLink((person ? key : other).handle, (person ? other : key).handle, role));
+      RETURN_IF_ERROR(
+          RepairLink((person ? key : other).handle, (person ? other : key).handle, role));
     }
   }
   return absl::OkStatus();
 }
 
-void Requests::RelinkMembers(const std::string& handle, const Json& before, const Json& after) {
-  for (const char* field : {"father_handle", "mother_handle"}) {
+void StepBuilder::RelinkMembers(const std::string& handle, const Json& before, const Json& after) {
+  for (const char* field : kParentFields) {
     const std::string& leaving = json::Text(json::At(before, field));
     const std::string& joining = json::Text(json::At(after, field));
     if (leaving == joining) continue;
-    if (!leaving.empty()) ListFamily(leaving, handle, Role::kParent, false);
+    if (!leaving.empty()) SetFamilyListed(leaving, handle, Role::kParent, false);
     if (joining.empty()) continue;
-    // Gramps appends without looking, so while parents swap places one lists the family twice.
+    // Gramps appends without checking for a duplicate, so while parents swap places one lists the
+    // family twice.
     Json person = draft_.Current({model::RecordType::kPerson, joining});
     person[FamiliesField(Role::kParent)].push_back(handle);
     draft_.Set({model::RecordType::kPerson, joining}, std::move(person));
@@ -161,14 +168,14 @@ void Requests::RelinkMembers(const std::string& handle, const Json& before, cons
   const std::vector<std::string> old_children = MembersOf(before, Role::kChild);
   const std::vector<std::string> new_children = MembersOf(after, Role::kChild);
   for (const std::string& child : old_children) {
-    if (!absl::c_contains(new_children, child)) ListFamily(child, handle, Role::kChild, false);
+    if (!absl::c_contains(new_children, child)) SetFamilyListed(child, handle, Role::kChild, false);
   }
   for (const std::string& child : new_children) {
-    if (!absl::c_contains(old_children, child)) ListFamily(child, handle, Role::kChild, true);
+    if (!absl::c_contains(old_children, child)) SetFamilyListed(child, handle, Role::kChild, true);
   }
 }
 
-absl::Status Requests::ReindexParticipants(const model::RecordKey& event) {
+absl::Status StepBuilder::ReindexParticipants(const model::RecordKey& event) {
   for (const model::RecordKey& key : draft_.Referrers({event})) {
     if (key.type != model::RecordType::kPerson) continue;
     Json person = draft_.Current(key);
@@ -178,10 +185,11 @@ absl::Status Requests::ReindexParticipants(const model::RecordKey& event) {
   return absl::OkStatus();
 }
 
-absl::Status Requests::Update(const model::RecordKey& key, Json record, bool even_if_same) {
+absl::Status StepBuilder::Update(const model::RecordKey& key, Json record, bool even_if_same) {
   const Json before = draft_.Current(key);
-  if (key.type != model::RecordType::kTag && json::Text(record["gramps_id"]).empty()) {
-    record["gramps_id"] = json::At(before, "gramps_id");
+  if (key.type != model::RecordType::kTag &&
+      model::As<model::AnyRecord>(record).gramps_id().empty()) {
+    record[field::kGrampsId] = json::At(before, field::kGrampsId);
   }
   if (key.type == model::RecordType::kPerson) RETURN_IF_ERROR(SetVitalIndexes(draft_, record));
   if (!even_if_same && Effective({{key, {before, record}}}).empty()) return absl::OkStatus();
@@ -190,11 +198,11 @@ absl::Status Requests::Update(const model::RecordKey& key, Json record, bool eve
   RETURN_IF_ERROR(CheckIdIsFree(key, record));
 
   if (key.type == model::RecordType::kFamily) {
-    for (const char* field : {"father_handle", "mother_handle"}) {
+    for (const char* field : kParentFields) {
       if (json::Text(json::At(before, field)) == json::Text(json::At(record, field))) continue;
       for (const Json* side : {&before, &std::as_const(record)}) {
         const std::string& parent = json::Text(json::At(*side, field));
-        if (!parent.empty()) RETURN_IF_ERROR(MendLink(parent, key.handle, Role::kParent));
+        if (!parent.empty()) RETURN_IF_ERROR(RepairLink(parent, key.handle, Role::kParent));
       }
     }
     RelinkMembers(key.handle, before, record);
@@ -203,12 +211,12 @@ absl::Status Requests::Update(const model::RecordKey& key, Json record, bool eve
   if (key.type == model::RecordType::kEvent && ChangesVitalType({before, record})) {
     RETURN_IF_ERROR(ReindexParticipants(key));
   }
-  record["change"] = 0;  // Gramps sets it, and it must not make two plans differ.
+  record[field::kChange] = 0;  // Gramps sets it, and it must not make two plans differ.
   return Emit(v1::Step::KIND_UPDATE, model::RecordPath(key), std::move(record));
 }
 
-void Requests::Remove(const model::RecordKey& key, const std::set<model::RecordKey>& referrers,
-                      bool requested) {
+void StepBuilder::Remove(const model::RecordKey& key, const std::set<model::RecordKey>& referrers,
+                         bool requested) {
   for (const model::RecordKey& referrer : referrers) {
     const Json& record = draft_.Current(referrer);
     if (model::ReferencesOf(referrer.type, record).contains(key) ||
@@ -219,25 +227,25 @@ void Requests::Remove(const model::RecordKey& key, const std::set<model::RecordK
   draft_.Set(key, nullptr, requested);
 }
 
-absl::Status Requests::Delete(const model::RecordKey& key) {
+absl::Status StepBuilder::Delete(const model::RecordKey& key) {
   if (!model::FitsInPath(key.handle))
     return Invalid("Gramps cannot address the handle ", Quote(key.handle), ".");
-  if (key.type == model::RecordType::kPerson) RETURN_IF_ERROR(MendLinksOf(key));
-  std::set<model::RecordKey> doomed = {key};
+  if (key.type == model::RecordType::kPerson) RETURN_IF_ERROR(RepairLinksOf(key));
+  std::set<model::RecordKey> deleted = {key};
   for (const model::RecordKey& referrer : draft_.Referrers({key})) {
-    if (GoesWith(key, referrer.type, draft_.Current(referrer))) doomed.insert(referrer);
+    if (DeleteCascades(key, referrer.type, draft_.Current(referrer))) deleted.insert(referrer);
   }
-  const std::set<model::RecordKey> referrers = draft_.Referrers(doomed);
+  const std::set<model::RecordKey> referrers = draft_.Referrers(deleted);
   for (const model::RecordKey& referrer : referrers) {
-    if (doomed.contains(referrer)) continue;
+    if (deleted.contains(referrer)) continue;
     Json record = draft_.Current(referrer);
-    for (const model::RecordKey& target : doomed) {
-      if (GrampsLeaves(referrer.type, record, target))
+    for (const model::RecordKey& target : deleted) {
+      if (GrampsLeavesDangling(referrer.type, record, target))
         record = Without(referrer.type, record, target);
     }
     if (record != draft_.Current(referrer)) RETURN_IF_ERROR(Update(referrer, std::move(record)));
   }
-  for (const model::RecordKey& target : doomed) Remove(target, referrers, target == key);
+  for (const model::RecordKey& target : deleted) Remove(target, referrers, target == key);
   return Emit(v1::Step::KIND_DELETE, model::RecordPath(key), nullptr);
 }
 

@@ -1,14 +1,15 @@
-// Planning for a caller from whom the living are hidden. For any other, these change nothing.
+// Planning for a caller from whom the living are hidden. For any other caller, these functions
+// accept everything and change nothing.
 #pragma once
 
 #include "write-service/plan/draft.h"
-#include "write-service/plan/names.h"
+#include "write-service/plan/resolver.h"
 
 namespace gramps_mcp::write_service {
 
 // INVALID_ARGUMENT if an operation on `target` is about something that the caller cannot see.
-absl::Status CheckOperationIsSeen(Draft& draft, Names& names, const Operation& operation,
-                                  const model::RecordKey& target);
+absl::Status CheckOperationIsVisible(Draft& draft, Resolver& resolver, const Operation& operation,
+                                     const model::RecordKey& target);
 
 // INVALID_ARGUMENT if one of these changes, or of their consequences, is to a hidden record, or
 // drops a hidden link.

@@ -1,4 +1,4 @@
-// Finding out what Gramps did, and whether that is what we meant.
+// Finds out what a request did in Gramps, and whether that is what the plan predicted.
 #pragma once
 
 #include <optional>

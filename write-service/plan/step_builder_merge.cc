@@ -1,10 +1,10 @@
-// The part of `Requests` that merges. Gramps' routes would also merge parents and marriages by
+// The part of `StepBuilder` that merges. Gramps' routes would also merge parents and marriages by
 // rules of their own; we make each such merge a request of its own, so that the preview can name
 // it.
 #include "absl/algorithm/container.h"
 #include "common/base/text.h"
 #include "common/model/references.h"
-#include "write-service/plan/requests.h"
+#include "write-service/plan/step_builder.h"
 #include "write-service/plan/wording.h"
 
 namespace gramps_mcp::write_service {
@@ -13,49 +13,49 @@ namespace {
 constexpr int kUnknownRelationship = 3;
 constexpr int kUnknownChildRelation = 6;
 
-// Whether Gramps takes two list items for one, which it does whatever is attached to them.
+// Whether Gramps treats two list items as the same. It ignores what is attached to them.
 bool AreAlike(Json item, const Json& other) {
-  for (const char* attached :
-       {"private", "citation_list", "note_list", "attribute_list", "frel", "mrel"}) {
+  for (const char* attached : {field::kPrivate, field::kCitationList, field::kNoteList,
+                               field::kAttributeList, field::kFrel, field::kMrel}) {
     if (item.is_object()) item.erase(attached);
   }
   return SameContent(item, other);
 }
 
 // Appends `item`, or adds what is attached to it to the item that is like it.
-void AddOrFold(Json& list, const Json& item) {
+void AddOrMerge(Json& list, const Json& item) {
   auto& items = list.get_ref<Json::array_t&>();
   const auto alike = std::ranges::find_if(items, std::bind_front(AreAlike, item));
   if (alike == items.end()) return items.push_back(item);
   for (const auto& [name, value] : json::Members(item)) {
-    const bool relation = name == "frel" || name == "mrel";
-    if ((name == "private" && value == true) ||
-        (relation && json::At(*alike, name, "value") == kUnknownChildRelation)) {
+    const bool relation = name == field::kFrel || name == field::kMrel;
+    if ((name == field::kPrivate && value == true) ||
+        (relation && TypeNumber(json::At(*alike, name)) == kUnknownChildRelation)) {
       (*alike)[name] = value;
     }
-    if (name == "surname_list" || !name.ends_with("_list")) continue;
-    for (const Json& attached : json::Items(value)) AddOrFold((*alike)[name], attached);
+    if (name == field::kSurnameList || !name.ends_with("_list")) continue;
+    for (const Json& attached : json::Items(value)) AddOrMerge((*alike)[name], attached);
   }
 }
 
-// Where a record lists both, its link to the duplicate is folded into its link to the kept one.
+// Where a record lists both, its link to the duplicate is merged into its link to the kept one.
 Json Repointed(model::RecordType type, Json record, const model::RecordKey& duplicate,
                const model::RecordKey& kept) {
   for (const model::Field& field : model::ShapeOf(type).fields) {
     const model::Field* ref =
-        field.list && field.shape != nullptr ? field.shape->Find("ref") : nullptr;
+        field.list && field.shape != nullptr ? field.shape->Find(field::kRef) : nullptr;
     if (ref == nullptr || ref->target != kept.type ||
         !absl::c_contains(model::HandlesIn(record[field.name]), kept.handle))
       continue;
     Json::array_t moved;
     const auto to_duplicate = [&](const Json& item) {
-      return json::At(item, "ref") == duplicate.handle;
+      return json::At(item, field::kRef) == duplicate.handle;
     };
     std::ranges::copy_if(json::Items(record[field.name]), std::back_inserter(moved), to_duplicate);
     std::erase_if(record[field.name].get_ref<Json::array_t&>(), to_duplicate);
     for (Json& item : moved) {
-      item["ref"] = kept.handle;
-      AddOrFold(record[field.name], item);
+      item[field::kRef] = kept.handle;
+      AddOrMerge(record[field.name], item);
     }
   }
   model::Repoint(type, record, duplicate, kept.handle);
@@ -75,37 +75,39 @@ Json Combined(model::RecordType type, Json kept, const Json& duplicate) {
   const model::Shape& shape = model::ShapeOf(type);
   const auto keep_name = [&](const char* primary, const char* others) {
     if (!SameContent(kept[primary], duplicate[primary]))
-      AddOrFold(kept[others], duplicate[primary]);
+      AddOrMerge(kept[others], duplicate[primary]);
   };
-  if (type == model::RecordType::kPlace) keep_name("name", "alt_names");
+  if (type == model::RecordType::kPlace) keep_name(field::kName, field::kAltNames);
   if (type == model::RecordType::kPerson) {
-    keep_name("primary_name", "alternate_names");
-    Json former_id = shape.Find("attribute_list")->DefaultItem();
-    former_id["type"].update({{"value", 0}, {"string", "Merged Gramps ID"}});
-    former_id["value"] = json::At(duplicate, "gramps_id");
-    kept["attribute_list"].push_back(std::move(former_id));
+    keep_name(field::kPrimaryName, field::kAlternateNames);
+    Json former_id = shape.Find(field::kAttributeList)->DefaultItem();
+    former_id[field::kType].update({{field::kValue, 0}, {field::kString, "Merged Gramps ID"}});
+    former_id[field::kValue] = json::At(duplicate, field::kGrampsId);
+    kept[field::kAttributeList].push_back(std::move(former_id));
   }
   for (const model::Field& field : shape.fields) {
     for (const Json& item :
          field.list ? json::Items(json::At(duplicate, field.name)) : Json::array_t()) {
-      AddOrFold(kept[field.name], item);
+      AddOrMerge(kept[field.name], item);
     }
   }
-  if (json::At(duplicate, "private") == true) kept["private"] = true;
+  if (model::As<model::AnyRecord>(duplicate).is_private()) kept[field::kPrivate] = true;
   if (type == model::RecordType::kCitation) {
-    kept["confidence"] = MergedConfidence(kept["confidence"], duplicate["confidence"]);
+    kept[field::kConfidence] =
+        MergedConfidence(kept[field::kConfidence], duplicate[field::kConfidence]);
   }
   if (type == model::RecordType::kFamily) {
-    if (json::At(kept, "type", "value") == kUnknownRelationship) kept["type"] = duplicate["type"];
-    for (const char* parent : {"father_handle", "mother_handle"}) {
+    if (TypeNumber(model::As<model::Family>(kept).type()) == kUnknownRelationship)
+      kept[field::kType] = duplicate[field::kType];
+    for (const char* parent : kParentFields) {
       if (json::Text(kept[parent]).empty()) kept[parent] = duplicate[parent];
     }
   }
-  for (const char* vital : {"birth", "death"}) {
+  for (const Vital& vital : kVitals) {
     const std::string gained = VitalEvent(duplicate, vital);
     if (gained.empty() || !VitalEvent(kept, vital).empty()) continue;
-    const std::vector<std::string> events = model::HandlesIn(kept["event_ref_list"]);
-    kept[absl::StrCat(vital, "_ref_index")] = std::ranges::find(events, gained) - events.begin();
+    const std::vector<std::string> events = EventsOf(kept);
+    kept[vital.index_field] = std::ranges::find(events, gained) - events.begin();
   }
   return kept;
 }
@@ -119,20 +121,21 @@ bool ShareAFamily(const Json& one, Role role, const Json& other, Role other_role
 
 }  // namespace
 
-absl::Status Requests::Merge(const model::RecordKey& kept, const model::RecordKey& duplicate) {
+absl::Status StepBuilder::Merge(const model::RecordKey& kept, const model::RecordKey& duplicate) {
   const Json own_families = json::At(draft_.Current(kept), FamiliesField(Role::kParent));
   RETURN_IF_ERROR(MergeOne(kept, duplicate));
   return kept.type == model::RecordType::kPerson ? MergeSharedMarriages(kept, own_families)
                                                  : absl::OkStatus();
 }
 
-absl::Status Requests::MergeParents(const model::RecordKey& kept, const model::RecordKey& duplicate,
-                                    Json& body) {
-  for (const char* field : {"father_handle", "mother_handle"}) {
+absl::Status StepBuilder::MergeParents(const model::RecordKey& kept,
+                                       const model::RecordKey& duplicate, Json& body) {
+  for (const char* field : kParentFields) {
     const std::string own = json::Text(json::At(draft_.Current(kept), field));
     const std::string other = json::Text(json::At(draft_.Current(duplicate), field));
     if (other.empty() || own == other) continue;
     if (own.empty()) {
+      // Gramps calls the record that survives a merge the phoenix.
       body[absl::StrCat("phoenix_", field)] = other;
     } else {
       RETURN_IF_ERROR(
@@ -142,20 +145,21 @@ absl::Status Requests::MergeParents(const model::RecordKey& kept, const model::R
   return absl::OkStatus();
 }
 
-absl::Status Requests::MergeOne(const model::RecordKey& kept, const model::RecordKey& duplicate) {
+absl::Status StepBuilder::MergeOne(const model::RecordKey& kept,
+                                   const model::RecordKey& duplicate) {
   Wording wording(draft_);
-  // Gramps would delete the record and answer 200.
+  // Asked to merge a record with itself, Gramps deletes it and reports success.
   if (kept == duplicate) return Invalid("a record cannot be merged with itself.");
   for (const model::RecordKey& key : {kept, duplicate}) {
     if (draft_.Current(key).is_null())
-      return Invalid(wording.Mention(key), " no longer exists by then.");
+      return Invalid(wording.TypedLabel(key), " no longer exists by then.");
     if (!model::FitsInPath(key.handle))
       return Invalid("Gramps cannot address the handle ", Quote(key.handle), ".");
     const size_t requests = requests_.size();
     const bool after_merge = requests > 0 && requests_.back().kind == v1::Step::KIND_MERGE;
-    RETURN_IF_ERROR(MendLinksOf(key));
+    RETURN_IF_ERROR(RepairLinksOf(key));
     if (after_merge && requests_.size() > requests) {
-      return Invalid(wording.Mention(key),
+      return Invalid(wording.TypedLabel(key),
                      " has a one-sided family link, which is mended only for the "
                      "first merge of a set. Merge it in a set of its own.");
     }
@@ -186,8 +190,8 @@ absl::Status Requests::MergeOne(const model::RecordKey& kept, const model::Recor
 }
 
 // Where both records of a person had a family with the same partner, those are one family too.
-absl::Status Requests::MergeSharedMarriages(const model::RecordKey& person,
-                                            const Json& own_families) {
+absl::Status StepBuilder::MergeSharedMarriages(const model::RecordKey& person,
+                                               const Json& own_families) {
   for (const std::string& gained :
        model::HandlesIn(json::At(draft_.Current(person), FamiliesField(Role::kParent)))) {
     const std::vector<std::string> couple =

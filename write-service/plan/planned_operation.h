@@ -9,15 +9,15 @@
 namespace gramps_mcp::write_service {
 
 // What planning found out about one operation.
-struct Planned {
+struct PlannedOperation {
   model::RecordKey target;
   model::RecordKey duplicate;
   Change own;       // What the operation itself says about its target.
   Changes effects;  // Everything that changes because of it.
-  std::map<model::RecordKey, model::RecordKey>
-      merges;  // Each duplicate, and what it is merged into.
+  // Each duplicate, and what it is merged into.
+  std::map<model::RecordKey, model::RecordKey> merges;
   std::vector<std::string> warnings;
-  std::vector<std::string> dropped_strays;
+  std::vector<std::string> dropped_strays;  // The stray fields that an update removes.
 };
 
 }  // namespace gramps_mcp::write_service

@@ -1,22 +1,24 @@
-#include "write-service/plan/mentions.h"
+#include "write-service/plan/raw_references.h"
 
+#include "common/model/fields.h"
 #include "common/model/shape.h"
 
 namespace gramps_mcp::write_service {
 namespace {
 
-using Rewrite = std::function<std::string(const Mention&)>;
+using Rewrite = std::function<std::string(const RawReference&)>;
 
 bool RewriteObject(const model::Shape& shape, Json& object, std::string_view outer,
                    const Rewrite& rewrite);
 
-// Each returns false if what it was given has lost its reason to be there.
+// Both functions return false if the item or object existed only to hold a dropped reference.
+// `outer` is the name of the enclosing field.
 bool RewriteItem(const model::Field& field, Json& item, std::string_view outer,
                  const Rewrite& rewrite) {
-  const std::string_view name = field.name == "ref" ? outer : field.name;
+  const std::string_view name = field.name == field::kRef ? outer : field.name;
   if (field.kind == model::Field::Kind::kObject)
     return RewriteObject(*field.shape, item, name, rewrite);
-  Json& text = item.contains("ref") ? item["ref"] : item;
+  Json& text = item.contains(field::kRef) ? item[field::kRef] : item;
   if (field.kind != model::Field::Kind::kReference || json::Text(text).empty()) return true;
   text = rewrite({field.target, json::Text(text), name});
   return !json::Text(text).empty();
@@ -36,7 +38,7 @@ bool RewriteObject(const model::Shape& shape, Json& object, std::string_view out
       }
       value = std::move(kept);
     } else if (!RewriteItem(field, value, outer, rewrite)) {
-      if (field.name == "ref") return false;
+      if (field.name == field::kRef) return false;
       object.erase(field.name);
     }
   }
@@ -45,17 +47,18 @@ bool RewriteObject(const model::Shape& shape, Json& object, std::string_view out
 
 }  // namespace
 
-void RewriteMentions(Operation& operation, const Rewrite& rewrite) {
+void RewriteRawReferences(Operation& operation, const Rewrite& rewrite) {
   for (Json* fields : {&operation.fields, &operation.add, &operation.remove}) {
     RewriteObject(model::ShapeOf(operation.type), *fields, "", rewrite);
   }
 }
 
-std::vector<Mention> MentionsIn(Operation operation) {
-  std::vector<Mention> mentions;
-  RewriteMentions(operation,
-                  [&](const Mention& mention) { return mentions.emplace_back(mention).text; });
-  return mentions;
+std::vector<RawReference> RawReferencesIn(Operation operation) {
+  std::vector<RawReference> references;
+  RewriteRawReferences(operation, [&](const RawReference& reference) {
+    return references.emplace_back(reference).text;
+  });
+  return references;
 }
 
 }  // namespace gramps_mcp::write_service

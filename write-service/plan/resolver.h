@@ -10,9 +10,9 @@
 namespace gramps_mcp::write_service {
 
 // Finds the create that a reference means, without looking at the tree.
-class Creators {
+class CreateIndex {
  public:
-  explicit Creators(const ChangeSet& set);
+  explicit CreateIndex(const ChangeSet& set);
 
   // The index of the operation that creates the record that `text` names, if any.
   std::optional<int> Find(model::RecordType type, std::string_view text) const;
@@ -21,12 +21,12 @@ class Creators {
   std::map<model::RecordKey, int> by_text_;
 };
 
-// What the text in a reference stands for: "@name" or the handle of a record that the set creates,
-// or the handle, Gramps id or tag name of one in the tree.
-class Names {
+// Finds the record that a reference means. A reference is "@name" or the handle of a record that
+// the set creates, or the handle, Gramps id or tag name of one in the tree.
+class Resolver {
  public:
   // Gives each create its handle, the same for the same `seed`. `draft` must outlive this object.
-  Names(Draft& draft, const ChangeSet& set, std::string seed);
+  Resolver(Draft& draft, const ChangeSet& set, std::string seed);
 
   // A further handle that depends only on the seed and on `purpose`.
   std::string NewHandle(std::string_view purpose) const;
@@ -43,12 +43,12 @@ class Names {
   bool IsDeleted(model::RecordType type, const std::string& text) const;
 
  private:
-  absl::Status Unknown(model::RecordType type, const std::string& text);
+  absl::Status ExplainUnknown(model::RecordType type, const std::string& text);
 
   Draft& draft_;
   const std::string seed_;
   std::map<int, model::RecordKey> created_;
-  const Creators creators_;
+  const CreateIndex creates_;
 };
 
 }  // namespace gramps_mcp::write_service

@@ -11,19 +11,20 @@ namespace gramps_mcp::write_service {
 // Turns writes into the requests that make them, and does to the draft what Gramps will do to the
 // tree. Where Gramps would leave a dangling link or trip over a one-sided one, a request that mends
 // it goes first. A commit checks each reply against these predictions.
-class Requests {
+class StepBuilder {
  public:
-  explicit Requests(Draft& draft) : draft_(draft) {}
+  explicit StepBuilder(Draft& draft) : draft_(draft) {}
 
-  // What follows is done for this operation of the set.
-  void For(int operation) { operation_ = operation; }
+  // The calls that follow belong to this operation of the set.
+  void StartOperation(int operation) { operation_ = operation; }
 
   // Consecutive creates become one request.
   absl::Status Create(const model::RecordKey& key, Json record);
   // Sends nothing if nothing changes, unless `even_if_same`.
   absl::Status Update(const model::RecordKey& key, Json record, bool even_if_same = false);
   absl::Status Delete(const model::RecordKey& key);
-  // Only merges may follow a merge, since its prediction is too rough to build a record on.
+  // Only merges may follow a merge, since we cannot predict its result well enough to write over
+  // it.
   absl::Status Merge(const model::RecordKey& kept, const model::RecordKey& duplicate);
 
   std::vector<v1::Step> Finish();
@@ -46,9 +47,10 @@ class Requests {
 
   absl::Status Emit(v1::Step::Kind kind, std::string path, Json body);
   absl::Status CheckIdIsFree(const model::RecordKey& key, const Json& record);
-  absl::Status MendLink(const std::string& person, const std::string& family, Role role);
-  absl::Status MendLinksOf(const model::RecordKey& key);
-  void ListFamily(const std::string& person, const std::string& family, Role role, bool listed);
+  absl::Status RepairLink(const std::string& person, const std::string& family, Role role);
+  absl::Status RepairLinksOf(const model::RecordKey& key);
+  void SetFamilyListed(const std::string& person, const std::string& family, Role role,
+                       bool listed);
   void RelinkMembers(const std::string& handle, const Json& before, const Json& after);
   absl::Status ReindexParticipants(const model::RecordKey& event);
   void Remove(const model::RecordKey& key, const std::set<model::RecordKey>& referrers,

@@ -1,9 +1,10 @@
-#include "write-service/plan/hidden.h"
+#include "write-service/plan/privacy.h"
 
 #include "absl/algorithm/container.h"
 #include "common/model/references.h"
 #include "common/model/shape.h"
-#include "write-service/plan/mentions.h"
+#include "write-service/plan/links.h"
+#include "write-service/plan/raw_references.h"
 
 namespace gramps_mcp::write_service {
 namespace {
@@ -14,13 +15,13 @@ absl::Status HiddenFromCaller(std::string_view what) {
       " is hidden from you, since it concerns a living person. Make this change in Gramps Web.");
 }
 
-// What tells an item of a list from the others, if anything does.
-Json LinkIn(const Json& item) { return item.is_object() ? json::At(item, "ref") : item; }
+// The handle that identifies an item of a list, or null if the item is no link.
+Json LinkIn(const Json& item) { return item.is_object() ? json::At(item, field::kRef) : item; }
 
 // The links of `record` that the caller cannot see.
 std::set<model::RecordKey> HiddenLinks(Draft& draft, model::RecordType type, const Json& record) {
   std::set<model::RecordKey> links = model::ReferencesOf(type, record);
-  for (const model::RecordKey& shown : model::ReferencesOf(type, draft.Seen(type, record)))
+  for (const model::RecordKey& shown : model::ReferencesOf(type, draft.Redacted(type, record)))
     links.erase(shown);
   return links;
 }
@@ -28,7 +29,7 @@ std::set<model::RecordKey> HiddenLinks(Draft& draft, model::RecordType type, con
 // Whether only dead people join or leave a family that has a living parent.
 bool MovesOnlyTheDead(Draft& draft, Change family) {
   if (family.after.is_null()) return false;
-  for (const char* parent : {"father_handle", "mother_handle"}) {
+  for (const char* parent : kParentFields) {
     const std::string &was = json::Text(json::At(family.before, parent)),
                       &is = json::Text(json::At(family.after, parent));
     const auto is_dead = [&](const std::string& handle) {
@@ -36,15 +37,15 @@ bool MovesOnlyTheDead(Draft& draft, Change family) {
     };
     if (was != is && !(is_dead(was) && is_dead(is))) return false;
   }
-  for (const char* members : {"father_handle", "mother_handle", "child_ref_list"})
-    family.after[members] = family.before[members];
+  for (const char* members : kMemberFields) family.after[members] = family.before[members];
   return SameContent(family.before, family.after);
 }
 
 void RestoreObject(Draft& draft, const model::Shape& shape, const Json& whole, const Json& seen,
                    Json& edited);
 
-// `seen` is `whole` with some items left out, and others veiled.
+// Puts back into `edited` what `seen` lacks. `seen` is `whole` with some items left out and others
+// redacted.
 void RestoreList(Draft& draft, const model::Field& field, const Json::array_t& whole,
                  const Json::array_t& seen, Json::array_t& edited) {
   auto shown = seen.begin();
@@ -56,17 +57,17 @@ void RestoreList(Draft& draft, const model::Field& field, const Json::array_t& w
       put_back();
       continue;
     }
-    const Json& veiled = *shown++;
-    if (veiled == whole[at]) continue;
-    auto twin = absl::c_find_if(edited, std::bind_front(SameContent, veiled));
-    if (twin == edited.end() && !LinkIn(veiled).is_null())
-      twin = std::ranges::find(edited, LinkIn(veiled), LinkIn);
+    const Json& redacted = *shown++;
+    if (redacted == whole[at]) continue;
+    auto counterpart = absl::c_find_if(edited, std::bind_front(SameContent, redacted));
+    if (counterpart == edited.end() && !LinkIn(redacted).is_null())
+      counterpart = std::ranges::find(edited, LinkIn(redacted), LinkIn);
     const bool living_child =
-        field.name == "child_ref_list" &&
-        draft.VisibilityOf({model::RecordType::kPerson, json::Text(LinkIn(veiled))}) ==
+        field.name == field::kChildRefList &&
+        draft.VisibilityOf({model::RecordType::kPerson, json::Text(LinkIn(redacted))}) ==
             model::Visibility::kStub;
-    if (twin != edited.end()) {
-      RestoreObject(draft, *field.shape, whole[at], veiled, *twin);
+    if (counterpart != edited.end()) {
+      RestoreObject(draft, *field.shape, whole[at], redacted, *counterpart);
     } else if (living_child) {
       put_back();
     }
@@ -91,11 +92,13 @@ void RestoreObject(Draft& draft, const model::Shape& shape, const Json& whole, c
 
 }  // namespace
 
-absl::Status CheckOperationIsSeen(Draft& draft, Names& names, const Operation& operation,
-                                  const model::RecordKey& target) {
-  if (!draft.is_veiled()) return absl::OkStatus();
-  for (const Mention& mention : MentionsIn({.type = operation.type, .remove = operation.remove})) {
-    const absl::StatusOr<model::RecordKey> removed = names.Resolve(mention.target, mention.text);
+absl::Status CheckOperationIsVisible(Draft& draft, Resolver& resolver, const Operation& operation,
+                                     const model::RecordKey& target) {
+  if (!draft.hides_living()) return absl::OkStatus();
+  for (const RawReference& reference :
+       RawReferencesIn({.type = operation.type, .remove = operation.remove})) {
+    const absl::StatusOr<model::RecordKey> removed =
+        resolver.Resolve(reference.target, reference.text);
     if (removed.ok() && removed->type == model::RecordType::kPerson &&
         draft.VisibilityOf(*removed) != model::Visibility::kShown)
       return HiddenFromCaller("a link that this removes");
@@ -103,18 +106,17 @@ absl::Status CheckOperationIsSeen(Draft& draft, Names& names, const Operation& o
   if (draft.VisibilityOf(target) == model::Visibility::kShown) return absl::OkStatus();
   // The dead can still be linked into and out of a family that has a living parent.
   bool only_members =
-      target.type == model::RecordType::kFamily && operation.kind == Operation::Kind::kUpdate;
+      target.type == model::RecordType::kFamily && operation.kind == v1::OPERATION_KIND_UPDATE;
   for (const Json* part : {&operation.fields, &operation.add, &operation.remove}) {
     for (const std::string& name : json::MemberNames(*part))
-      only_members &=
-          name == "child_ref_list" || name == "father_handle" || name == "mother_handle";
+      only_members &= absl::c_contains(kMemberFields, name);
   }
   return only_members ? absl::OkStatus()
                       : HiddenFromCaller(absl::StrCat("this ", model::NamesOf(target.type).noun));
 }
 
 absl::Status CheckNothingHiddenChanges(Draft& draft, const Changes& changes) {
-  if (!draft.is_veiled()) return absl::OkStatus();
+  if (!draft.hides_living()) return absl::OkStatus();
   std::set<model::RecordKey> hidden_links, kept_links;
   for (const auto& [key, change] : Effective(changes)) {
     const model::Visibility visibility = draft.VisibilityOf(key);
@@ -131,8 +133,8 @@ absl::Status CheckNothingHiddenChanges(Draft& draft, const Changes& changes) {
 }
 
 Json WithHiddenParts(Draft& draft, model::RecordType type, const Json& whole, Json edited) {
-  if (draft.is_veiled())
-    RestoreObject(draft, model::ShapeOf(type), whole, draft.Seen(type, whole), edited);
+  if (draft.hides_living())
+    RestoreObject(draft, model::ShapeOf(type), whole, draft.Redacted(type, whole), edited);
   return edited;
 }
 
