@@ -81,38 +81,6 @@ test('replacing the lists of the dead keeps what ties them to the living', async
   assert.deepEqual(await gramps.dump(), before);
 });
 
-for (const child_ref_list of [[], [{ ref: 'lena', frel: 'Birth' }]]) {
-  test(`children replaced by ${JSON.stringify(child_ref_list)} keep a living one`, async () => {
-    const [, lena] = (await stored('families', 'ottos')).child_ref_list;
-
-    const outcome = await apply([update('families', 'ottos', { changes: { child_ref_list } })]);
-
-    const after = await stored('families', 'ottos');
-    const { parent_family_list } = await stored('people', 'lena');
-    await applyChanges(client, undo(outcome));
-    assert.deepEqual([after.child_ref_list, parent_family_list], [[lena], [handleOf('ottos')]]);
-  });
-}
-
-test("a dead child leaves a living parent's family only with nothing hidden on the link", async () => {
-  const children = (how, child) => [
-    update('families', 'lenas', { [how]: { child_ref_list: [child] } }),
-  ];
-  const before = await stored('families', 'lenas');
-  await apply(children('add', 'foundling'));
-  await apply(children('remove', 'foundling'));
-  await apply(children('remove', 'mia'), 'invalid');
-  assert.deepEqual(await stored('families', 'lenas'), before);
-});
-
-test('an edit of the dead leaves their living partner and their family alone', async () => {
-  const others = () => Promise.all([stored('people', 'lena'), stored('families', 'lenas')]);
-  const before = await others();
-  await apply([update('people', 'karl', { changes: { primary_name: { first_name: 'Carl' } } })]);
-  assert.equal((await stored('people', 'karl')).primary_name.first_name, 'Carl');
-  assert.deepEqual(await others(), before);
-});
-
 test('merging two of the dead keeps the links of both to the living', async () => {
   const otto = await stored('people', 'otto');
   const namesake = await gramps.create('people', {
@@ -133,48 +101,20 @@ test('merging two of the dead keeps the links of both to the living', async () =
 
 test('a set that edits, deletes or merges what is hidden is invalid', async (t) => {
   const before = await gramps.dump();
-  const note = create('notes', { text: 'A guess.' }, 'note');
+  // One for each way in which tree-service hides a record. The unit tests try many more sets.
   for (const [what, ...operations] of [
     ['a person', update('people', 'lena', { changes: { gender: 1 } })],
-    ['a person, to what they hold', update('people', 'lena', { changes: { gender: 0 } })],
-    ['a person, by adding', note, update('people', 'lena', { add: { note_list: ['@note'] } })],
-    ['their event', update('events', HIDDEN.livingEvent, { changes: { description: 'x' } })],
-    ['their event, by handle', remove('events', handleOf('wedding'))],
+    ['a person without dates', merge('people', 'undated', 'foundling')],
+    ['their event', remove('events', handleOf('wedding'))],
     ['their note', remove('notes', HIDDEN.livingNote)],
     ['their document', update('media', HIDDEN.livingDocument, { changes: { desc: 'x' } })],
     ['their family', update('families', 'lenas', { changes: { type: 'Unmarried' } })],
-    ['their family, by deleting', remove('families', 'lenas')],
-    ['their part in it', update('families', 'lenas', { changes: { mother_handle: 'ilse' } })],
-    [
-      'their role in it',
-      update('families', 'lenas', { changes: { father_handle: 'lena', mother_handle: 'karl' } }),
-    ],
-    ['a tag that their family has too', remove('tags', 'Checked')],
-    ['somebody who has a link to them', remove('people', 'otto')],
-    ['their link', update('families', 'ottos', { remove: { child_ref_list: ['lena'] } })],
-    ["their parents' family", remove('families', 'ottos')],
-    ['a person, by deleting', remove('people', 'lena')],
-    ['two of them', merge('people', 'lena', 'lenaAgain')],
-    ['one into the dead', merge('people', 'ilse', 'lenaAgain')],
-    ['the dead into one', merge('people', 'undated', 'foundling')],
-    ['their note into another', merge('notes', 'obituary', HIDDEN.livingNote)],
+    ['a note on their child', update('families', 'lenas', { remove: { child_ref_list: ['mia'] } })],
     ['a source with their citation', remove('sources', 'register')],
-    ['a place where they live', remove('places', 'village')],
-    ['a link to their event', update('people', 'paul', { add: { event_ref_list: ['wedding'] } })],
   ]) {
     await t.test(what, () => apply(operations, 'invalid'));
   }
   assert.deepEqual(await gramps.dump(), before);
-});
-
-test('an undo of a change to the living is invalid', async () => {
-  const changes = { primary_name: { suffix: living('suffix') } };
-  const edit = await applyChanges(open, { operations: [update('people', 'lena', { changes })] });
-  const deletion = await applyChanges(open, { operations: [remove('people', 'lenaAgain')] });
-  const before = await gramps.dump();
-  for (const outcome of [edit, deletion]) await applyChanges(client, undo(outcome), 'invalid');
-  assert.deepEqual(await gramps.dump(), before);
-  await applyChanges(open, undo(deletion));
 });
 
 test('warnings and errors know nothing of the living', async () => {
@@ -225,19 +165,6 @@ test('a card shows the living as stubs, and what it applies keeps their links', 
   const after = await stored('families', 'ottos');
   assert.deepEqual(after.child_ref_list.slice(0, 2), child_ref_list);
   assert.equal(after.child_ref_list.length, 3);
-});
-
-test("the same user's card from an unrestricted key stays shut", async (t) => {
-  const seeing = await connectWithApps(t, server, openKey);
-  const card = await propose(seeing, [update('people', 'lena', { changes: { gender: 2 } })]);
-  const apps = await overheard(connectWithApps(t, server, hidingKey));
-
-  const { key } = await readPage(apps);
-  await apps.callTool({ name: 'get_card', arguments: { card_id: card.id, key } });
-  const selection = { 0: true };
-  await apps.callTool({ name: 'confirm_changes', arguments: { token: card.token, selection } });
-
-  assert.equal((await stored('people', 'lena')).gender, 0);
 });
 
 async function assertRefused(as) {

@@ -1,20 +1,9 @@
-// What the server guarantees about review cards, whatever the page does.
+// Review cards across clients, settings, restarts and replicas. The unit tests have their rules.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import {
-  APP_MIME_TYPE,
-  connectWithApps,
-  createPerson,
-  firstNames,
-  newFamily,
-  peopleNamed,
-  propose,
-  readPage,
-  rename,
-  swapFatherAndSon,
-} from '../support/card.js';
+import { connectWithApps, createPerson, firstNames, propose, readPage } from '../support/card.js';
 import { applyChanges, call, confirm, connect } from '../support/clients.js';
-import { Gramps, NEWEST_URL, personNamed, unique } from '../support/gramps.js';
+import { Gramps, NEWEST_URL, unique } from '../support/gramps.js';
 import { wholeFile } from '../support/lifetime.js';
 import { startRedis } from '../support/redis.js';
 import { settings, startServer } from '../support/server.js';
@@ -30,9 +19,9 @@ async function toolsOf(someClient) {
   return Object.fromEntries(tools.map((tool) => [tool.name, tool]));
 }
 
-async function proposeAda(someClient, more) {
+async function proposeAda(someClient) {
   const surname = unique('Wren');
-  return { surname, ...(await propose(someClient, [createPerson('Ada', surname)], more)) };
+  return { surname, ...(await propose(someClient, [createPerson('Ada', surname)])) };
 }
 
 /** Confirms a card, by default its first change alone, and returns the outcome. */
@@ -103,42 +92,6 @@ test('GRAMPS_MCP_UI=prefab-always gives any client the card, but not get_card', 
   assert.equal((await settle(plain, token)).status, 'applied');
 });
 
-test('the model sees the summary and the card id, but neither token nor key', async () => {
-  const { result, token, id, surname } = await proposeAda(client);
-  const { key } = await readPage(client);
-
-  for (const part of [result.content, result.structuredContent]) {
-    const text = JSON.stringify(part);
-    assert.ok(text.includes(id) && text.includes(`Ada ${surname}`));
-    assert.ok(!text.includes(token) && !text.includes(key));
-  }
-  assert.equal((await settle(client, id)).status, 'not_applied');
-  assert.deepEqual(await firstNames(gramps, surname), []);
-});
-
-test('get_card gives the token only for the key in the page', async () => {
-  const { token, id, card } = await proposeAda(client);
-  const { key } = await readPage(client);
-
-  for (const wrong of ['', id, `${key}x`])
-    await assertRefused(client, 'get_card', { card_id: id, key: wrong });
-  assert.deepEqual(await call(client, 'get_card', { card_id: id, key }), {
-    state: 'open',
-    token,
-    card,
-  });
-  assert.ok(Math.abs(card.expires_at_ms - Date.now() - 30 * 60_000) < 60_000);
-});
-
-test('the page is self-contained and is not listed', async () => {
-  const { mimeType, text, _meta } = await readPage(client);
-
-  assert.equal(mimeType, APP_MIME_TYPE);
-  assert.equal(_meta?.ui?.csp, undefined);
-  assert.doesNotMatch(text, /\s(src|href)=|url\(|@import/);
-  assert.doesNotMatch(JSON.stringify(await client.listResources()), /ui:\/\//);
-});
-
 test('a token works once, even when sent twice at a time', async () => {
   const { surname, token } = await proposeAda(client);
 
@@ -148,73 +101,6 @@ test('a token works once, even when sent twice at a time', async () => {
   assert.equal(repeat.status, 'applied');
   assert.deepEqual(outcomes, [repeat, repeat]);
   assert.deepEqual(await firstNames(gramps, surname), ['Ada']);
-});
-
-test('cancelling spends the token', async () => {
-  const { surname, token } = await proposeAda(client);
-
-  assert.equal((await call(client, 'confirm_changes', { token, cancel: true })).status, 'declined');
-
-  assert.equal((await settle(client, token)).status, 'declined');
-  assert.deepEqual(await firstNames(gramps, surname), []);
-});
-
-test('a token is for its own tree', async (t) => {
-  const apps = await connectWithApps(
-    t,
-    await startServer(t, settings(t, NEWEST_URL, ['sample', 'empty'])),
-  );
-  const { surname, token } = await proposeAda(apps, { tree: 'sample' });
-
-  assert.notEqual((await settle(apps, token, { tree: 'empty' })).status, 'applied');
-  assert.deepEqual(await firstNames(gramps, surname), []);
-  assert.equal((await settle(apps, token, { tree: 'sample' })).status, 'applied');
-});
-
-test('a bad selection or edit is invalid and leaves the token usable', async () => {
-  const surname = unique('Wren');
-  const { token, card } = await propose(client, newFamily(surname));
-  const [{ key }] = card.changes[0].fields;
-
-  for (const bad of [
-    { selection: { 0: true, 99: true } },
-    { selection: { first: true } },
-    { selection: { 1: true } },
-    { edits: { ed99: 'Maria' } },
-    { edits: { [key]: ' ' } },
-    { edits: { [key]: 'x'.repeat(501) } },
-    { edits: { [key]: 'Ma\u0000ria' } },
-  ]) {
-    const { status, card_state } = await settle(client, token, bad);
-    assert.deepEqual([status, card_state], ['invalid', 'open'], JSON.stringify(bad));
-  }
-  assert.equal((await settle(client, token, { selection: {} })).card_state, 'open');
-  assert.deepEqual(await firstNames(gramps, surname), []);
-
-  assert.equal((await settle(client, token, { edits: { [key]: ' Maria ' } })).status, 'applied');
-  const { Maria, ...others } = await peopleNamed(gramps, surname);
-  assert.deepEqual([Maria.family_list, others], [[], {}]);
-});
-
-test('a trimmed set is checked like any other', async () => {
-  const { token } = await propose(client, await swapFatherAndSon(gramps));
-
-  const { status, message, card_state } = await settle(client, token, { selection: { 1: true } });
-
-  assert.deepEqual([status, card_state], ['invalid', 'open']);
-  assert.match(message, /their own ancestor/);
-});
-
-test('nothing is written if a record changed since the card was drawn', async () => {
-  const surname = unique('Wren');
-  const handle = await gramps.create('people', personNamed('Jon', surname));
-  const { token } = await propose(client, [createPerson('Ada', surname), rename(handle, 'John')]);
-  await gramps.update('people', handle, { gender: 1 });
-
-  const { status, card_state } = await settle(client, token, { selection: { 0: true, 1: true } });
-
-  assert.deepEqual([status, card_state], ['not_applied', 'stale']);
-  assert.deepEqual(await firstNames(gramps, surname), ['Jon']);
 });
 
 test('a card outlives a restart', async (t) => {

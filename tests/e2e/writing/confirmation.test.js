@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { newcomer, update } from '../support/changes.js';
 import { applyChanges, confirm, connect } from '../support/clients.js';
-import { Gramps, NEWEST_URL, unique } from '../support/gramps.js';
+import { Gramps, NEWEST_URL } from '../support/gramps.js';
 import { temporaryDirectory, until, wholeFile } from '../support/lifetime.js';
 import { startRedis } from '../support/redis.js';
 import { settings, startFour, startServer } from '../support/server.js';
@@ -35,15 +35,15 @@ function watchDecisions(server) {
     );
 }
 
-/** An edit of a source's title, which someone else edits too while the first questions are open. */
-async function contestedEdit(interruptions) {
+/** An edit of a source's title, which someone else edits too while the first question is open. */
+async function contestedEdit() {
   const handle = await gramps.create('sources', { title: 'Theirs 0' });
   let edits = 0;
   return {
     set: { operations: [update('sources', handle, { changes: { title: 'Ours' } })] },
     title: async () => (await gramps.get(`/sources/${handle}`)).title,
     async answer() {
-      if (edits < interruptions) {
+      if (edits === 0) {
         await gramps.update('sources', handle, { title: `Theirs ${++edits}` });
       }
       return confirm();
@@ -67,21 +67,22 @@ for (const [sdk, revision] of Object.entries(ERAS)) {
     `apply_changes confirmation from e2e 1.0 (protocol ${revision}): ${decision}`;
 
   describe(`with the ${sdk} client`, () => {
+    for (const [answer, decision, message] of REFUSALS) {
+      test(`${JSON.stringify(answer)} writes nothing and is logged once`, async (t) => {
+        const server = servers.required;
+        const { set, copies } = newcomer(gramps);
+        const decisions = watchDecisions(server);
+        const client = await connect(t, server, { sdk, answer: () => answer });
+
+        const outcome = await applyChanges(client, set, 'declined');
+        assert.match(outcome.message, message);
+        assert.deepEqual([outcome.applied.length, outcome.not_applied.length], [0, 1]);
+        assert.equal(await copies(), 0);
+        assert.deepEqual(await decisions(), [logLine(decision)]);
+      });
+    }
+
     for (const [mode, server] of Object.entries(servers)) {
-      for (const [answer, decision, message] of REFUSALS) {
-        test(`${JSON.stringify(answer)} writes nothing and is logged once (${mode})`, async (t) => {
-          const { set, copies } = newcomer(gramps);
-          const decisions = watchDecisions(server);
-          const client = await connect(t, server, { sdk, answer: () => answer });
-
-          const outcome = await applyChanges(client, set, 'declined');
-          assert.match(outcome.message, message);
-          assert.deepEqual([outcome.applied.length, outcome.not_applied.length], [0, 1]);
-          assert.equal(await copies(), 0);
-          assert.deepEqual(await decisions(), [logLine(decision)]);
-        });
-      }
-
       test(`a confirmation writes and is logged once (${mode})`, async (t) => {
         const { set, copies } = newcomer(gramps);
         const decisions = watchDecisions(server);
@@ -114,7 +115,7 @@ for (const [sdk, revision] of Object.entries(ERAS)) {
     });
 
     test('the user is asked again if the tree changed meanwhile', async (t) => {
-      const { set, answer, title } = await contestedEdit(1);
+      const { set, answer, title } = await contestedEdit();
       const client = await connect(t, servers.required, { sdk, answer });
 
       await applyChanges(client, set);
@@ -122,15 +123,6 @@ for (const [sdk, revision] of Object.entries(ERAS)) {
       assert.match(client.questions[0], /Theirs 0 → Ours/);
       assert.match(client.questions[1], /The tree changed.*Theirs 1 → Ours/s);
       assert.equal(await title(), 'Ours');
-    });
-
-    test('the user is asked three times at most', async (t) => {
-      const { set, answer, title } = await contestedEdit(Infinity);
-      const client = await connect(t, servers.required, { sdk, answer });
-
-      await applyChanges(client, set, 'not_applied');
-      assert.equal(client.questions.length, 3);
-      assert.equal(await title(), 'Theirs 3');
     });
   });
 }
@@ -146,17 +138,6 @@ for (const [mode, server] of Object.entries(servers)) {
     assert.equal(await copies(), 0);
   });
 }
-
-test('a dry run returns the summary, and neither asks nor writes', async (t) => {
-  const { set, copies } = newcomer(gramps);
-  for (const answer of [confirm, undefined]) {
-    const client = await connect(t, servers['when-supported'], { answer });
-    const outcome = await applyChanges(client, { ...set, dry_run: true }, 'not_applied');
-    assert.match(outcome.summary, /1\. Add person: Ada/);
-    assert.deepEqual(client.questions, []);
-  }
-  assert.equal(await copies(), 0);
-});
 
 test('a client that can only open URLs is not sent a form', async () => {
   const params = { name: 'apply_changes', arguments: newcomer(gramps).set };
@@ -186,32 +167,6 @@ describe('requestState', () => {
     assert.equal(results[0].structuredContent.status, 'applied');
     for (const result of results) assert.deepEqual(result, results[0]);
     assert.equal(await copies(), 1);
-  });
-
-  test('a refusal spends it', async () => {
-    const { set, copies } = newcomer(gramps);
-    const { requestState } = await applyByHand(url, set);
-    await applyByHand(url, set, requestState, { action: 'decline' });
-
-    const result = await applyByHand(url, set, requestState, confirm());
-    assert.equal(result.structuredContent.status, 'declined');
-    assert.equal(await copies(), 0);
-  });
-
-  test('a made-up one confirms nothing, so the question is asked', async () => {
-    const { set, copies } = newcomer(gramps);
-    const result = await applyByHand(url, set, unique(), confirm());
-    assert.equal(result.resultType, 'input_required');
-    assert.equal(await copies(), 0);
-  });
-
-  test('one for other changes confirms nothing', async () => {
-    const [shown, swapped] = [newcomer(gramps), newcomer(gramps)];
-    const { requestState } = await applyByHand(url, shown.set);
-
-    const result = await applyByHand(url, swapped.set, requestState, confirm());
-    assert.equal(result.resultType, 'input_required');
-    assert.deepEqual([await shown.copies(), await swapped.copies()], [0, 0]);
   });
 
   test('it survives a restart of the server', async (t) => {

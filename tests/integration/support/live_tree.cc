@@ -104,9 +104,9 @@ Contents LiveTree::Read() {
   return snapshot;
 }
 
-void LiveTree::Restore(const Contents& wanted) {
+void LiveTree::Restore(const Contents& wanted, const Contents& current) {
   write_service::Changes changes;
-  for (const auto& [key, record] : Read()) changes[key].before = record;
+  for (const auto& [key, record] : current) changes[key].before = record;
   for (const auto& [key, record] : wanted) changes[key].after = record;
   std::erase_if(changes,
                 [](const auto& entry) { return entry.second.before == entry.second.after; });

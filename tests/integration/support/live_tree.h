@@ -11,7 +11,7 @@ namespace gramps_mcp {
 // The real Gramps Web API that `./run test` started, which GRAMPS_TEST_URL names.
 gramps::TreeConfig TestAccount(const std::string& tree, const std::string& role);
 
-// Stands before the real Gramps. It sends each request on to `real`, or does not.
+// Intercepts each request to the real Gramps, and may send it on to `real`.
 using Watch = std::function<absl::StatusOr<gramps::GrampsReply>(
     gramps::GrampsApi& real, const gramps::GrampsRequest&, const Deadline&)>;
 gramps::Trees::Connect ConnectThrough(Watch watch);
@@ -34,7 +34,9 @@ class LiveTree {
   Contents Read();
 
   // Makes the tree hold exactly these records, however unsound they are.
-  void Restore(const Contents& wanted);
+  void Restore(const Contents& wanted) { Restore(wanted, Read()); }
+  // The same for a caller who has just read the tree.
+  void Restore(const Contents& wanted, const Contents& current);
 
  private:
   std::unique_ptr<store::Store> store_;

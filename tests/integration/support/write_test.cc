@@ -47,8 +47,8 @@ class HookedStore final : public store::Store {
   absl::StatusOr<std::vector<std::string>> Risks() override { return real_.Risks(); }
 
  private:
-  // A lease's heartbeat runs on real time and its own thread, so it would make faults land
-  // anywhere.
+  // A lease's heartbeat runs on real time and its own thread, so its calls bypass the hook, or
+  // the calls could not be counted.
   absl::Status Through(const std::function<absl::Status()>& pass) {
     return hook_ && std::this_thread::get_id() == test_thread_ ? hook_(pass) : pass();
   }
@@ -69,36 +69,7 @@ WriteServer::WriteServer(store::Store& store, absl::Clock& clock, const std::str
           *store_, absl::Clock::GetRealClock()),
       writer_(trees_, *store_, inspector_, clock, options),
       catalog_([this] { return trees_.Ids(); }, {"write"}, absl::Clock::GetRealClock()) {
-  write_service::AddWriteOffer(writer_, "a secret for tests", catalog_);
-  call.caller.set_user("ada");
-  call.caller.mutable_everywhere()->set_read(true);
-  call.caller.mutable_everywhere()->set_write(true);
-  call.client.set_can_ask(true);
-}
-
-absl::StatusOr<catalog::ToolResult> WriteServer::Call(const std::string& tool, Json arguments,
-                                                      const v1::Answer& answer) {
-  if (tool == "apply_changes") arguments.emplace("tree", "empty");
-  v1::CallToolRequest request;
-  request.set_name(tool);
-  request.set_arguments(Dump(arguments));
-  *request.mutable_answer() = answer;
-  return catalog_.CallTool(call, request);
-}
-
-catalog::ToolResult WriteServer::Confirm(const Json& set, const catalog::ToolResult& asked) {
-  v1::Answer yes;
-  yes.set_state(asked.question().state());
-  yes.set_action(v1::Answer::ACTION_ACCEPT);
-  yes.set_content(R"({"confirm":true})");
-  return Must(Call("apply_changes", Arguments(set), yes));
-}
-
-Json WriteServer::Apply(const Json& set) {
-  catalog::ToolResult result = Propose(set);
-  if (result.has_question()) result = Confirm(set, result);
-  return result.is_error() ? Json{{"status", "tool error"}, {"message", result.text()}}
-                           : OutcomeIn(result);
+  write_service::RegisterTools(writer_, "a secret for tests", catalog_);
 }
 
 WriteTest::WriteTest() : store_(Must(store::OpenSqliteStore(":memory:", clock_))) {
@@ -126,9 +97,10 @@ std::string WriteTest::SummaryOf(const Json& set) {
 }
 
 void WriteTest::Damage(model::RecordType type, const std::string& handle, const Json& patch) {
-  Contents tree = gramps().Read();
+  const Contents current = gramps().Read();
+  Contents tree = current;
   tree.at({type, handle}).update(patch, /*merge_objects=*/true);
-  gramps().Restore(tree);
+  gramps().Restore(tree, current);
 }
 
 }  // namespace gramps_mcp

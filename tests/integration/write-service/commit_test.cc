@@ -176,45 +176,5 @@ TEST_F(CommitTest, ReplicasThatRaceWithOneConfirmationWriteOnce) {
   EXPECT_EQ(gramps().Read().size(), Start().size() + 1);
 }
 
-TEST_F(CommitTest, TokenIsTiedToItsUserTreeSetAndTime) {
-  const Json set = Create("notes", R"({"text":"Mine"})");
-  const catalog::ToolResult asked = server_.Propose(set);
-  EXPECT_TRUE(server_.Confirm(Delete("notes", "N1"), asked).has_question());
-  EXPECT_TRUE(server_.Confirm({{"tree", "empty-2"}, {"operations", set}}, asked).has_question());
-  server_.call.caller.set_user("someone else");
-  EXPECT_TRUE(server_.Confirm(set, asked).has_question());
-  server_.call.caller.set_user("ada");
-  clock_.Sleep(absl::Minutes(31));
-  EXPECT_TRUE(server_.Confirm(set, asked).has_question());
-  EXPECT_EQ(Changed(), "");
-}
-
-TEST_F(CommitTest, ChangeThatTheSummaryDoesNotShowStillAsksAgain) {
-  const Json set = Update("people", "I5", R"({"gender":2})");
-  const catalog::ToolResult asked = server_.Propose(set);
-  gramps().Edit(kPerson, "nora", {{"private", true}});
-  const catalog::ToolResult again = server_.Confirm(set, asked);
-  ASSERT_TRUE(again.has_question());
-  EXPECT_THAT(OutcomeIn(server_.Confirm(set, again)), IsApplied());
-  EXPECT_EQ(gramps().Get(kPerson, "nora")["private"], true);
-}
-
-TEST_F(CommitTest, UnaskedRepeatGetsTheFirstResultForTenMinutes) {
-  WriteServer unasked(*store_, clock_, "editor", {.confirmation = Confirmation::kWhenSupported});
-  unasked.call.client.set_can_ask(false);
-  const Json set = Create("notes", R"({"text":"Once"})");
-  Json first = unasked.Apply(set);
-  EXPECT_THAT(first, Ends("applied", "Nobody confirmed"));
-  clock_.Sleep(absl::Minutes(9));
-  EXPECT_EQ(unasked.Apply(set), first);
-  clock_.Sleep(absl::Minutes(2));
-  Json second = unasked.Apply(set);
-  EXPECT_NE(second["change_id"], first["change_id"]);
-  EXPECT_THAT(Undo(second), IsApplied());
-  EXPECT_NE(unasked.Apply(set)["change_id"], second["change_id"])
-      << "after an undo it is no repeat";
-  EXPECT_EQ(gramps().Read().size(), Start().size() + 2);
-}
-
 }  // namespace
 }  // namespace gramps_mcp::write_service

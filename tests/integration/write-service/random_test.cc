@@ -75,8 +75,9 @@ TEST_F(RandomSetTest, NoSelectionThatTheCardAllowsLeavesABrokenLink) {
     static const LazyRE2 kFairRefusal = {"No change is ticked|own ancestor|card does not show"};
     if (RE2::PartialMatch(json::Text(outcome["message"]), *kFairRefusal)) continue;
     ASSERT_THAT(outcome, IsApplied());
-    ASSERT_THAT(FaultsIn(gramps().Read()), IsEmpty());
-    gramps().Restore(Start());
+    const Contents tree = gramps().Read();
+    ASSERT_THAT(FaultsIn(tree), IsEmpty());
+    gramps().Restore(Start(), tree);
     ++trimmed;
   }
   EXPECT_GE(trimmed, 12);

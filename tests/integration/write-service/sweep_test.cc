@@ -20,7 +20,8 @@ class SweepTest : public WriteTest, public testing::WithParamInterface<Fault> {
   void SetUp() override {
     ASSERT_THAT(server_.Apply(set_), IsApplied());
     after_ = gramps().Read();
-    gramps().Restore(Start());
+    gramps().Restore(Start(), after_);
+    replica_.on_gramps = std::bind_front(&SweepTest::SendOrReplay, this);
     ASSERT_TRUE(replica_.Propose(set_).has_question());
     server_.on_store = [this](const std::function<absl::Status()>& pass) {
       return Intercept("Store", pass, absl::UnavailableError("Down."));
@@ -32,10 +33,26 @@ class SweepTest : public WriteTest, public testing::WithParamInterface<Fault> {
       const auto reply = std::make_shared<absl::StatusOr<gramps::GrampsReply>>();
       RETURN_IF_ERROR(Intercept(
           request.method + " " + request.path,
-          [=, this] { return wrote_ |= !request.IsRead(), (*reply = pass()).status(); },
+          [=, this] { return (*reply = SendOrReplay(request, pass)).status(); },
           absl::DeadlineExceededError("No reply.")));
       return *reply;
     };
+  }
+
+  // Every run starts from the same tree, so until its first write Gramps would answer each read of
+  // records as it did before. Those answers are replayed to save time.
+  absl::StatusOr<gramps::GrampsReply> SendOrReplay(const gramps::GrampsRequest& request,
+                                                   const GrampsCall& pass) {
+    wrote_ |= !request.IsRead() && !request.path.starts_with("/token/");
+    if (wrote_ || !request.IsRead() || request.path.starts_with("/transactions/")) return pass();
+    auto query = request.query;
+    std::erase_if(query,
+                  [](const auto& part) { return part.first == "pagesize"; });  // It is random.
+    const std::string key = Dump({request.path, query, request.body});
+    if (!replies_at_start_.contains(key)) {
+      ASSIGN_OR_RETURN(replies_at_start_[key], pass());
+    }
+    return replies_at_start_.at(key);
   }
 
   absl::Status Intercept(const std::string& call, const std::function<absl::Status()>& pass,
@@ -62,10 +79,10 @@ class SweepTest : public WriteTest, public testing::WithParamInterface<Fault> {
 
   // False once `call` is past the last.
   bool RunWithFaultAt(int call) {
+    killed_ = wrote_ = false;
     const catalog::ToolResult asked = replica_.Propose(set_);
     calls_until_fault_ = call;
     counting_ = !refuse_merge_;
-    killed_ = wrote_ = false;
     const Json first = OutcomeIn(server_.Confirm(set_, asked));
     if (calls_until_fault_ > 0) return false;
     SCOPED_TRACE(absl::StrCat("call ", call, ", ", failed_call_, ": ", Dump(first)));
@@ -88,7 +105,7 @@ class SweepTest : public WriteTest, public testing::WithParamInterface<Fault> {
                             applied, IsApplied(),
                             testing::AnyOf(Ends("rolled_back", ""), Ends("not_applied", ""))));
     }
-    if (tree != Start()) gramps().Restore(Start());
+    gramps().Restore(Start(), tree);
     return !HasFailure();
   }
 
@@ -103,6 +120,7 @@ class SweepTest : public WriteTest, public testing::WithParamInterface<Fault> {
   bool killed_ = false;
   bool wrote_ = false;
   std::string failed_call_;
+  std::map<std::string, gramps::GrampsReply> replies_at_start_;
   std::function<absl::Status()> late_;
 };
 
