@@ -13,6 +13,17 @@ std::string_view AbilitiesOf(const v1::Rights& rights) {
   return rights.hide_private() ? "Read, without private records" : "Read";
 }
 
+std::optional<v1::EditOwnResearchRequest::Action> NotebookActionNamed(std::string_view name) {
+  using Request = v1::EditOwnResearchRequest;
+  if (name == "share-page") return Request::ACTION_SHARE_PAGE;
+  if (name == "unshare-page") return Request::ACTION_UNSHARE_PAGE;
+  if (name == "delete-page") return Request::ACTION_DELETE_PAGE;
+  if (name == "archive-project") return Request::ACTION_ARCHIVE_PROJECT;
+  if (name == "reopen-project") return Request::ACTION_REOPEN_PROJECT;
+  if (name == "remove-bookmark") return Request::ACTION_REMOVE_BOOKMARK;
+  return std::nullopt;
+}
+
 }  // namespace
 
 absl::StatusOr<WebResponse> AccountPages::Show(const WebRequest& request) const {
@@ -20,12 +31,13 @@ absl::StatusOr<WebResponse> AccountPages::Show(const WebRequest& request) const 
       parts_.sessions.Find(kAccountTicket, request.Cookie(kAccountCookie));
   if (absl::IsUnauthenticated(session.status())) return parts_.sign_in.ForAccount(request);
   RETURN_IF_ERROR(session.status());
-  const Standing standing = parts_.membership.StandingOf(session->email(), {}, request.deadline());
-  ASSIGN_OR_RETURN(WebResponse response, Draw(*session, standing));
+  const UserRoles user = parts_.membership.RolesOf(session->email(), {}, request.deadline());
+  ASSIGN_OR_RETURN(WebResponse response, Draw(*session, user));
   if (request.Field("page").empty()) return response;
-  const absl::Status opened = ResearchOf(standing).OpenPage(request, *response.mutable_account());
-  if (absl::IsNotFound(opened)) return NothingThere(opened);
-  RETURN_IF_ERROR(opened);
+  v1::GetOwnPageRequest& get = *AddNotebookCall(response).mutable_get_page();
+  *get.mutable_info() = NotebookCaller(user);
+  get.set_tree(request.Field("tree"));
+  get.set_id(request.Field("page"));
   return response;
 }
 
@@ -49,12 +61,14 @@ absl::StatusOr<WebResponse> AccountPages::Submit(const WebRequest& request) cons
     request.SetCookie(response, kAccountCookie, "", absl::ZeroDuration());
     return response;
   }
-  if (AccountResearch::Handles(action)) {
-    const absl::Status done =
-        ResearchOf(parts_.membership.StandingOf(email, {}, request.deadline())).Act(request);
-    if (absl::IsNotFound(done)) return NothingThere(done);
-    RETURN_IF_ERROR(done);
-    return Redirect(Url() + "#research");
+  if (const auto notebook_action = NotebookActionNamed(action)) {
+    WebResponse response = Redirect(Url() + "#research");
+    v1::EditOwnResearchRequest& edit = *AddNotebookCall(response).mutable_edit();
+    *edit.mutable_info() = NotebookCaller(parts_.membership.RolesOf(email, {}, request.deadline()));
+    edit.set_tree(request.Field("tree"));
+    edit.set_action(*notebook_action);
+    edit.set_id(request.Field("id"));
+    return response;
   }
   if (action == "disconnect") {
     RETURN_IF_ERROR(parts_.sessions.End(email, request.Field("id")));
@@ -70,10 +84,10 @@ absl::StatusOr<WebResponse> AccountPages::Submit(const WebRequest& request) cons
 
 absl::StatusOr<WebResponse> AccountPages::CreateKey(const WebRequest& request,
                                                     const v1::Session& session) const {
-  const Standing standing = parts_.membership.StandingOf(session.email(), {}, request.deadline());
-  RETURN_IF_ERROR(CheckMayCreateKeys(standing));
+  const UserRoles user = parts_.membership.RolesOf(session.email(), {}, request.deadline());
+  RETURN_IF_ERROR(CheckMayCreateKeys(user));
   std::vector<std::string> usable;
-  for (const v1::AccountPage::Tree& tree : TreesOf(standing)) usable.push_back(tree.id());
+  for (const v1::AccountPage::Tree& tree : TreesOf(user)) usable.push_back(tree.id());
   const absl::StatusOr<std::string> key = parts_.keys.Create(
       {.owner = session.email(),
        .trees = request.Values("tree"),
@@ -82,11 +96,11 @@ absl::StatusOr<WebResponse> AccountPages::CreateKey(const WebRequest& request,
        .name = request.Field("name"),
        .hide_private = !request.Field("hide_private").empty(),
        .hide_living = !request.Field("hide_living").empty(),
-       // Reloading the page sends the form again.
+       // Reloading the page sends the form again, which must not make a second key.
        .seed = parts_.tickets.Derive("key", session.id() + request.Field("nonce"))},
       usable);
   if (!key.ok() && !absl::IsInvalidArgument(key.status())) return key.status();
-  ASSIGN_OR_RETURN(WebResponse response, Draw(session, standing));
+  ASSIGN_OR_RETURN(WebResponse response, Draw(session, user));
   v1::AccountPage& page = *response.mutable_account();
   if (key.ok()) {
     Log(Level::kInfo, session.email(), " made an API key");
@@ -99,40 +113,51 @@ absl::StatusOr<WebResponse> AccountPages::CreateKey(const WebRequest& request,
   return response;
 }
 
-AccountResearch AccountPages::ResearchOf(const Standing& standing) const {
+std::vector<std::string> AccountPages::NotebookTreesOf(const UserRoles& user) const {
   std::vector<std::string> trees;
-  for (const v1::AccountPage::Tree& tree : TreesOf(standing)) {
-    if (standing.admin || RightsOf(standing.roles.at(tree.id())).notebook())
-      trees.push_back(tree.id());
+  for (const v1::AccountPage::Tree& tree : TreesOf(user)) {
+    if (user.admin || RightsOf(user.roles.at(tree.id())).notebook()) trees.push_back(tree.id());
   }
-  return {parts_.store, standing.email, std::move(trees)};
+  return trees;
 }
 
-WebResponse AccountPages::NothingThere(const absl::Status& missing) const {
-  return Notice(404, "Nothing is there", missing.message(), Url(), "Open your account page");
+v1::CallInfo AccountPages::NotebookCaller(const UserRoles& user) const {
+  v1::Caller caller;
+  caller.set_user(user.email);
+  for (const std::string& tree : NotebookTreesOf(user))
+    (*caller.mutable_trees())[tree].set_notebook(true);
+  caller.set_expire_time_ms(absl::ToUnixMillis(parts_.clock.TimeNow() + kCallerLifetime));
+  v1::CallInfo info;
+  *info.mutable_caller() = parts_.signer.Sign(caller);
+  return info;
 }
 
-absl::Status AccountPages::CheckMayCreateKeys(const Standing& standing) const {
-  RETURN_IF_ERROR(parts_.keys.CheckMayHold(standing.email));
-  return standing.CheckAdmitted();
+v1::NotebookCall& AccountPages::AddNotebookCall(WebResponse& response) const {
+  response.mutable_notebook_call()->set_account_url(Url());
+  return *response.mutable_notebook_call();
 }
 
-std::vector<v1::AccountPage::Tree> AccountPages::TreesOf(const Standing& standing) const {
+absl::Status AccountPages::CheckMayCreateKeys(const UserRoles& user) const {
+  RETURN_IF_ERROR(parts_.keys.CheckMayHold(user.email));
+  return user.CheckAdmitted();
+}
+
+std::vector<v1::AccountPage::Tree> AccountPages::TreesOf(const UserRoles& user) const {
   std::vector<v1::AccountPage::Tree> rows;
   for (const gramps::Tree* tree : parts_.trees.All()) {
-    if (!standing.admin && !standing.roles.contains(tree->id())) continue;
-    const GrampsRole role = standing.admin ? GrampsRole::kAdmin : standing.roles.at(tree->id());
+    if (!user.admin && !user.roles.contains(tree->id())) continue;
+    const GrampsRole role = user.admin ? GrampsRole::kAdmin : user.roles.at(tree->id());
     v1::AccountPage::Tree& row = rows.emplace_back();
     row.set_id(tree->id());
     row.set_name(tree->name());
-    row.set_role(standing.admin ? "Server admin" : RoleName(role));
+    row.set_role(user.admin ? "Server admin" : RoleName(role));
     row.set_abilities(AbilitiesOf(RightsOf(role)));
   }
   return rows;
 }
 
 absl::StatusOr<WebResponse> AccountPages::Draw(const v1::Session& session,
-                                               const Standing& standing) const {
+                                               const UserRoles& user) const {
   ASSIGN_OR_RETURN(const std::vector<v1::ApiKey> keys, parts_.keys.List(session.email()));
   ASSIGN_OR_RETURN(const std::vector<v1::Session> sessions, parts_.sessions.Of(session.email()));
   WebResponse response;
@@ -144,13 +169,18 @@ absl::StatusOr<WebResponse> AccountPages::Draw(const v1::Session& session,
   page.set_mcp_url(parts_.options.McpUrl());
   page.set_time_ms(absl::ToUnixMillis(parts_.clock.TimeNow()));
   page.set_key_nonce(RandomHex(16));
-  page.set_no_keys_reason(CheckMayCreateKeys(standing).message());
-  if (standing.incomplete) page.set_problem("Gramps Web did not answer, so a tree may be missing.");
-  for (v1::AccountPage::Tree& tree : TreesOf(standing)) *page.add_trees() = std::move(tree);
-  RETURN_IF_ERROR(ResearchOf(standing).AddTo(page));
+  page.set_no_keys_reason(CheckMayCreateKeys(user).message());
+  if (user.incomplete) page.set_problem("Gramps Web did not answer, so a tree may be missing.");
+  for (v1::AccountPage::Tree& tree : TreesOf(user)) *page.add_trees() = std::move(tree);
+  if (const std::vector<std::string> trees = NotebookTreesOf(user); !trees.empty()) {
+    v1::ListOwnResearchRequest& list = *AddNotebookCall(response).mutable_list();
+    *list.mutable_info() = NotebookCaller(user);
+    list.mutable_trees()->Assign(trees.begin(), trees.end());
+  }
   page.mutable_keys()->Assign(keys.begin(), keys.end());
   for (const v1::Session& other : sessions) {
-    if (other.generation() > 0) *page.add_clients() = other;  // Those that hold tokens.
+    // Only a client that has redeemed its code has a generation.
+    if (other.generation() > 0) *page.add_clients() = other;
   }
   return response;
 }

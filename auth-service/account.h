@@ -1,13 +1,14 @@
 #pragma once
 
-#include "auth-service/account_research.h"
 #include "auth-service/keys/keys.h"
 #include "auth-service/oauth/sign_in.h"
+#include "common/catalog/caller.h"
 
 namespace gramps_mcp::auth_service {
 
-// The page on which a person sees their trees and manages their keys, clients and research. Safe
-// for concurrent use.
+// The page on which a person sees their trees and manages their keys, clients and research.
+// tree-service owns the research, so a response carries the call that the gateway is to make for
+// it. Safe for concurrent use.
 class AccountPages {
  public:
   // All must outlive this object.
@@ -19,7 +20,7 @@ class AccountPages {
     Sessions& sessions;
     Membership& membership;
     Keys& keys;
-    store::Store& store;
+    const catalog::CallerSigner& signer;
     absl::Clock& clock;
   };
 
@@ -30,13 +31,14 @@ class AccountPages {
 
  private:
   std::string Url() const { return parts_.options.base_url + "/account"; }
-  absl::StatusOr<WebResponse> Draw(const v1::Session& session, const Standing& standing) const;
+  absl::StatusOr<WebResponse> Draw(const v1::Session& session, const UserRoles& user) const;
   absl::StatusOr<WebResponse> CreateKey(const WebRequest& request,
                                         const v1::Session& session) const;
-  std::vector<v1::AccountPage::Tree> TreesOf(const Standing& standing) const;
-  AccountResearch ResearchOf(const Standing& standing) const;
-  WebResponse NothingThere(const absl::Status& missing) const;
-  absl::Status CheckMayCreateKeys(const Standing& standing) const;
+  std::vector<v1::AccountPage::Tree> TreesOf(const UserRoles& user) const;
+  std::vector<std::string> NotebookTreesOf(const UserRoles& user) const;
+  v1::CallInfo NotebookCaller(const UserRoles& user) const;
+  v1::NotebookCall& AddNotebookCall(WebResponse& response) const;
+  absl::Status CheckMayCreateKeys(const UserRoles& user) const;
 
   const Parts parts_;
 };

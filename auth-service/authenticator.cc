@@ -9,15 +9,15 @@ namespace {
 // Longer than a call waits for its user. The session must still stand.
 constexpr absl::Duration kLeewayForWaitingCalls = absl::Minutes(35);
 
-// `among` is what the standing was asked for.
-absl::StatusOr<v1::Caller> CallerWith(const Standing& standing,
+// `among` is what the user was asked for.
+absl::StatusOr<v1::Caller> CallerWith(const UserRoles& user,
                                       const std::vector<std::string>& among) {
-  RETURN_IF_ERROR(standing.CheckAdmitted());
+  RETURN_IF_ERROR(user.CheckAdmitted());
   v1::Caller caller;
-  caller.set_user(standing.email);
+  caller.set_user(user.email);
   auto& trees = *caller.mutable_trees();
-  for (const auto& [tree, role] : standing.roles) trees[tree] = RightsOf(role);
-  if (standing.admin) {
+  for (const auto& [tree, role] : user.roles) trees[tree] = RightsOf(role);
+  if (user.admin) {
     if (among.empty()) *caller.mutable_everywhere() = RightsOf(GrampsRole::kAdmin);
     for (const std::string& tree : among) trees[tree] = RightsOf(GrampsRole::kAdmin);
   }
@@ -49,7 +49,7 @@ absl::StatusOr<v1::Caller> Authenticator::ByKey(std::string_view key, const std:
   RETURN_IF_ERROR(keys_.CheckMayHold(record->owner()));
   const std::vector<std::string> trees(record->trees().begin(), record->trees().end());
   absl::StatusOr<v1::Caller> caller =
-      CallerWith(membership_.StandingOf(record->owner(), trees, deadline), trees);
+      CallerWith(membership_.RolesOf(record->owner(), trees, deadline), trees);
   RETURN_IF_ERROR(Prefixed(caller.status(), "The API key's owner can use none of its trees: "));
   *caller->mutable_everywhere() = WithinScopes(caller->everywhere(), *record);
   for (auto& [tree, rights] : *caller->mutable_trees()) rights = WithinScopes(rights, *record);
@@ -61,7 +61,7 @@ absl::StatusOr<v1::Caller> Authenticator::ByToken(std::string_view token, bool r
   const absl::StatusOr<v1::Session> session =
       sessions_.Find(kAccessTicket, token, resumed ? kLeewayForWaitingCalls : absl::ZeroDuration());
   RETURN_IF_ERROR(Prefixed(session.status(), "The access token cannot be used. "));
-  return CallerWith(membership_.StandingOf(session->email(), {}, deadline), {});
+  return CallerWith(membership_.RolesOf(session->email(), {}, deadline), {});
 }
 
 std::string Authenticator::Challenge(const v1::AuthenticateRequest& request) const {

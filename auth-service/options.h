@@ -10,6 +10,9 @@ namespace gramps_mcp::auth_service {
 
 inline constexpr std::string_view kGoogleIssuer = "https://accounts.google.com";
 
+// How long the other services accept a signed caller.
+inline constexpr absl::Duration kCallerLifetime = absl::Minutes(1);
+
 // How callers prove who they are.
 enum class Guard {
   kOpen,    // They do not: everyone is the local user.

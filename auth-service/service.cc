@@ -6,8 +6,6 @@
 namespace gramps_mcp::auth_service {
 namespace {
 
-constexpr absl::Duration kCallerLifetime = absl::Minutes(1);
-
 // So that a revoked key or session is refused everywhere within five seconds.
 constexpr absl::Duration kCallerReuse = absl::Seconds(4);
 
@@ -21,8 +19,8 @@ std::string OnlyTree(const v1::Caller& caller) {
 
 class AuthRpc final : public v1::AuthService::Service {
  public:
-  AuthRpc(Doorkeeper* doorkeeper, const catalog::CallerSigner& signer, const rpc::StopSignal& stop)
-      : doorkeeper_(doorkeeper), signer_(signer), stop_(stop) {}
+  AuthRpc(AuthServer* auth_server, const catalog::CallerSigner& signer, const rpc::StopSignal& stop)
+      : auth_server_(auth_server), signer_(signer), stop_(stop) {}
 
   grpc::Status Authenticate(grpc::ServerContext* context, const v1::AuthenticateRequest* request,
                             v1::AuthenticateResponse* response) override {
@@ -38,51 +36,51 @@ class AuthRpc final : public v1::AuthService::Service {
     }
     v1::Refusal& refusal = *response->mutable_refusal() = RefusalFor(caller.status());
     if (absl::IsUnauthenticated(caller.status())) {
-      AddHeader(refusal, "WWW-Authenticate", doorkeeper_->authenticator().Challenge(*request));
+      AddHeader(refusal, "WWW-Authenticate", auth_server_->authenticator().Challenge(*request));
     }
     return grpc::Status::OK;
   }
 
   grpc::Status Visit(grpc::ServerContext* context, const v1::VisitRequest* request,
                      v1::VisitResponse* response) override {
-    if (doorkeeper_ == nullptr)
+    if (auth_server_ == nullptr)
       return rpc::ToGrpcStatus(absl::NotFoundError("There is no sign-in."));
     const rpc::IncomingCall incoming(*context, stop_);
-    return rpc::Reply(doorkeeper_->Visit(*request, incoming.deadline()), response);
+    return rpc::Reply(auth_server_->Visit(*request, incoming.deadline()), response);
   }
 
  private:
   absl::StatusOr<v1::Caller> Identify(const v1::AuthenticateRequest& request,
                                       const Deadline& deadline) const {
-    if (doorkeeper_ == nullptr && request.guarded()) {
+    if (auth_server_ == nullptr && request.guarded()) {
       return absl::FailedPreconditionError(
           "The gateway is set up for sign-in or keys, but auth-service is not. Give both the same "
           "GRAMPS_MCP_AUTH and GOOGLE_CLIENT_ID.");
     }
     v1::Caller caller;
     if (request.probe()) return caller;
-    if (doorkeeper_ != nullptr) return doorkeeper_->authenticator().Identify(request, deadline);
+    if (auth_server_ != nullptr) return auth_server_->authenticator().Identify(request, deadline);
     caller.set_user(catalog::kLocalUser);
     *caller.mutable_everywhere() = RightsOf(GrampsRole::kAdmin);
     return caller;
   }
 
   absl::Duration Reuse() const {
-    if (doorkeeper_ == nullptr) return kCallerReuse;
-    return std::min(kCallerReuse, doorkeeper_->options().member_list_lifetime);
+    if (auth_server_ == nullptr) return kCallerReuse;
+    return std::min(kCallerReuse, auth_server_->options().member_list_lifetime);
   }
 
-  Doorkeeper* const doorkeeper_;
+  AuthServer* const auth_server_;
   const catalog::CallerSigner& signer_;
   const rpc::StopSignal& stop_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeAuthService(Doorkeeper* doorkeeper,
+std::unique_ptr<grpc::Service> MakeAuthService(AuthServer* auth_server,
                                                const catalog::CallerSigner& signer,
                                                const rpc::StopSignal& stop) {
-  return std::make_unique<AuthRpc>(doorkeeper, signer, stop);
+  return std::make_unique<AuthRpc>(auth_server, signer, stop);
 }
 
 }  // namespace gramps_mcp::auth_service

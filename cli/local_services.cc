@@ -23,17 +23,17 @@ absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settin
   const RpcSettings& rpc = settings.rpc;
   const auto tree_ids = std::bind_front(&gramps::Trees::Ids, local.trees_.get());
   gateway::Channels& channels = local.channels_;
-  if (settings.ChecksCredentials()) local.OpenDoorkeeper(settings, secret);
+  if (settings.ChecksCredentials()) local.OpenAuthServer(settings, secret);
   if (settings.runs_auth_service) {
     ASSIGN_OR_RETURN(channels.auth, local.Serve(auth_service::MakeAuthService(
-                                                    local.doorkeeper_.get(), *local.signer_, stop),
+                                                    local.auth_server_.get(), *local.signer_, stop),
                                                 rpc));
   }
   if (settings.runs_tree_service) {
     catalog::Catalog& catalog = local.tree_catalog_.emplace(
         tree_ids, settings.toolsets, absl::Clock::GetRealClock(), settings.limits);
-    tree_service::TreeParts& parts =
-        local.tree_parts_.emplace(*local.trees_, *local.store_, settings.reading);
+    tree_service::TreeParts& parts = local.tree_parts_.emplace(
+        *local.trees_, *local.store_, absl::Clock::GetRealClock(), settings.reading);
     parts.RegisterTools(catalog);
     ASSIGN_OR_RETURN(channels.tree, local.Serve(tree_service::MakeTreeService(
                                                     parts.reader(), catalog, *local.signer_, stop),
@@ -93,14 +93,14 @@ absl::Status LocalServices::OpenTreesAndStore(const Settings& settings, const st
   return absl::OkStatus();
 }
 
-void LocalServices::OpenDoorkeeper(const Settings& settings, const std::string& secret) {
+void LocalServices::OpenAuthServer(const Settings& settings, const std::string& secret) {
   internet_ = http::MakeHttpClient(settings.backends.http.ca_file);
-  doorkeeper_ = std::make_unique<auth_service::Doorkeeper>(
+  auth_server_ = std::make_unique<auth_service::AuthServer>(
       settings.auth, secret,
-      auth_service::Doorkeeper::World{.trees = *listing_trees_,
-                                      .store = *store_,
-                                      .clock = absl::Clock::GetRealClock(),
-                                      .http = *internet_});
+      auth_service::AuthServer::Dependencies{.trees = *listing_trees_,
+                                             .store = *store_,
+                                             .clock = absl::Clock::GetRealClock(),
+                                             .http = *internet_});
 }
 
 absl::StatusOr<std::shared_ptr<grpc::Channel>> LocalServices::Serve(

@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "auth-service/doorkeeper.h"
+#include "auth-service/auth_server.h"
 #include "cli/settings.h"
 #include "cli/trees_watch.h"
 #include "common/catalog/caller.h"
@@ -37,7 +37,7 @@ class LocalServices {
 
  private:
   absl::Status OpenTreesAndStore(const Settings& settings, const std::string& secret);
-  void OpenDoorkeeper(const Settings& settings, const std::string& secret);
+  void OpenAuthServer(const Settings& settings, const std::string& secret);
   absl::StatusOr<std::shared_ptr<grpc::Channel>> Serve(std::unique_ptr<grpc::Service> service,
                                                        const RpcSettings& rpc);
 
@@ -48,7 +48,7 @@ class LocalServices {
   std::unique_ptr<gramps::Trees> listing_trees_;
   std::optional<TreesWatch> watch_;
   std::unique_ptr<http::HttpClient> internet_;
-  std::unique_ptr<auth_service::Doorkeeper> doorkeeper_;
+  std::unique_ptr<auth_service::AuthServer> auth_server_;
   std::optional<tree_service::TreeParts> tree_parts_;
   std::unique_ptr<write_service::Inspector> inspector_;
   std::optional<write_service::Writer> writer_;

@@ -6,8 +6,8 @@
 #include "absl/algorithm/container.h"
 #include "cli/commands.h"
 #include "cli/storage.h"
-#include "common/notebook/pages.h"
-#include "common/notebook/transfer.h"
+#include "tree-service/notebook/pages.h"
+#include "tree-service/notebook/transfer.h"
 
 namespace gramps_mcp::cli {
 namespace {
@@ -47,8 +47,8 @@ int ExportNotebook(const Environment& environment, const std::vector<std::string
         std::ofstream stream;
         if (file != "-") stream.open(draft);
         if (file != "-" && !stream) return Invalid(file, " cannot be written.");
-        const absl::StatusOr<int64_t> count =
-            ExportNotebooks(store, ids, file == "-" ? std::cout : stream);
+        const absl::StatusOr<int64_t> count = tree_service::ExportNotebooks(
+            store, absl::Clock::GetRealClock(), ids, file == "-" ? std::cout : stream);
         if (file != "-" && (!count.ok() || !ReplaceFile(draft, file))) {
           std::remove(draft.c_str());
           return count.ok() ? Invalid(file, " cannot be written.") : count.status();
@@ -65,7 +65,8 @@ int ImportNotebook(const Environment& environment, const std::string& file) {
     if (file != "-") stream.open(file);
     if (file != "-" && !stream) return Invalid(file, " cannot be read.");
     ASSIGN_OR_RETURN(const int64_t count,
-                     ImportNotebooks(store, ids, file == "-" ? std::cin : stream));
+                     tree_service::ImportNotebooks(store, absl::Clock::GetRealClock(), ids,
+                                                   file == "-" ? std::cin : stream));
     std::cout << "Imported " << Counted(count, "item", "items") << ".\n";
     return absl::OkStatus();
   });
@@ -76,7 +77,10 @@ int DeleteNotebookPage(const Environment& environment, const std::string& author
   return WithNotebooks(environment, {}, [&](store::Store& store, const auto& ids) -> absl::Status {
     absl::Status deleted;
     for (const std::string& tree : ids) {
-      deleted = Pages(Notebook(store, tree), LowerCase(author)).Delete(id);
+      deleted =
+          tree_service::Pages(tree_service::Notebook(store, absl::Clock::GetRealClock(), tree),
+                              LowerCase(author))
+              .Delete(id);
       if (!absl::IsNotFound(deleted)) break;
     }
     if (deleted.ok()) std::cout << "Deleted the page " << id << ".\n";

@@ -10,4 +10,3 @@ add_part(store common/store USES base ${SQLITECPP_LIBRARY} ${SQLite3_LIBRARIES} 
 add_part(http common/http USES base CURL::libcurl)
 add_part(model common/model USES base absl::flat_hash_map)
 add_part(gramps common/gramps USES model store http metrics)
-add_part(notebook common/notebook USES store proto)

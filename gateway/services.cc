@@ -110,6 +110,23 @@ absl::StatusOr<v1::ListCatalogResponse> Services::ListAndLearn(
   return catalog;
 }
 
+absl::StatusOr<v1::ListOwnResearchResponse> Services::ListOwnResearch(
+    const v1::ListOwnResearchRequest& request) {
+  return rpc::Invoke(*tree_, &TreeStub::AsyncListOwnResearch, request, rpc::kRepeatable,
+                     ForRead(Deadline::Never()));
+}
+
+absl::StatusOr<v1::GetOwnPageResponse> Services::GetOwnPage(const v1::GetOwnPageRequest& request) {
+  return rpc::Invoke(*tree_, &TreeStub::AsyncGetOwnPage, request, rpc::kRepeatable,
+                     ForRead(Deadline::Never()));
+}
+
+absl::StatusOr<v1::EditOwnResearchResponse> Services::EditOwnResearch(
+    const v1::EditOwnResearchRequest& request) {
+  return rpc::Invoke(*tree_, &TreeStub::AsyncEditOwnResearch, request, rpc::kRepeatable,
+                     ForRead(Deadline::Never()));
+}
+
 absl::StatusOr<v1::ListCatalogResponse> Services::ListCatalog(const v1::ListCatalogRequest& request,
                                                               const Deadline& deadline) {
   ASSIGN_OR_RETURN(v1::ListCatalogResponse catalog,

@@ -43,6 +43,13 @@ class Services {
   // NOT_FOUND if auth-service has no such route.
   absl::StatusOr<v1::VisitResponse> Visit(const v1::VisitRequest& request);
 
+  // tree-service's calls for the account page.
+  absl::StatusOr<v1::ListOwnResearchResponse> ListOwnResearch(
+      const v1::ListOwnResearchRequest& request);
+  absl::StatusOr<v1::GetOwnPageResponse> GetOwnPage(const v1::GetOwnPageRequest& request);
+  absl::StatusOr<v1::EditOwnResearchResponse> EditOwnResearch(
+      const v1::EditOwnResearchRequest& request);
+
   absl::StatusOr<v1::ListCatalogResponse> ListCatalog(const v1::ListCatalogRequest& request,
                                                       const Deadline& deadline);
 

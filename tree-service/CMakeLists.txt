@@ -5,6 +5,7 @@ add_part(wording tree-service/wording USES graph catalog)
 add_part(matching tree-service/matching USES privacy wording)
 add_part(replica tree-service/replica USES privacy gramps catalog port)
 add_part(toolset_support tree-service/toolsets/support USES privacy wording gramps)
+add_part(notebook tree-service/notebook USES toolset_support)
 
 # Toolsets are siblings: none uses another.
 add_part(read_toolset tree-service/toolsets/read USES replica)
@@ -17,15 +18,8 @@ embed_app(research_toolset toolsets/research/chart chart)
 add_part(library_toolset tree-service/toolsets/library USES toolset_support port ${IMAGE_CODECS})
 embed_text(library_toolset poppler-directory "${POPPLER_DIRECTORY}")
 
-add_library(notebook_context INTERFACE)
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/notebook_context/tree-service)
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/notebook
-     ${PROJECT_BINARY_DIR}/include/notebook_context/tree-service/notebook SYMBOLIC)
-target_include_directories(notebook_context INTERFACE ${PROJECT_BINARY_DIR}/include/notebook_context)
-add_part(notebook_toolset tree-service/toolsets/notebook USES toolset_support notebook notebook_context)
-
-add_part(records_toolset tree-service/toolsets/records USES toolset_support matching notebook
-         notebook_context onnxruntime)
+add_part(notebook_toolset tree-service/toolsets/notebook USES notebook)
+add_part(records_toolset tree-service/toolsets/records USES notebook matching onnxruntime)
 
 # Whole archives, because a tool's file lists the tool itself and nothing else refers to it.
 set(toolsets read_toolset research_toolset library_toolset notebook_toolset records_toolset)

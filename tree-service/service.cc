@@ -2,6 +2,7 @@
 
 #include "common/rpc/catalog_rpc.h"
 #include "gramps_mcp/v1/tree_service.grpc.pb.h"
+#include "tree-service/notebook/own_research.h"
 #include "tree-service/toolsets/notebook/tools.h"
 #include "tree-service/toolsets/read/imitation/self_check.h"
 #include "tree-service/toolsets/records/tools.h"
@@ -60,7 +61,31 @@ class TreeRpc final : public rpc::CatalogRpc<v1::TreeService> {
                  });
   }
 
+  grpc::Status ListOwnResearch(grpc::ServerContext* context,
+                               const v1::ListOwnResearchRequest* request,
+                               v1::ListOwnResearchResponse* response) override {
+    return Serve(*context, request->info(), response, [&](const catalog::Call& call) {
+      return tree_service::ListOwnResearch(reader_, call.caller, *request);
+    });
+  }
+
+  grpc::Status GetOwnPage(grpc::ServerContext* context, const v1::GetOwnPageRequest* request,
+                          v1::GetOwnPageResponse* response) override {
+    return Serve(*context, request->info(), response, [&](const catalog::Call& call) {
+      return tree_service::GetOwnPage(reader_, call.caller, *request);
+    });
+  }
+
+  grpc::Status EditOwnResearch(grpc::ServerContext* context,
+                               const v1::EditOwnResearchRequest* request,
+                               v1::EditOwnResearchResponse* response) override {
+    return Serve(*context, request->info(), response, [&](const catalog::Call& call) {
+      return tree_service::EditOwnResearch(reader_, call.caller, *request);
+    });
+  }
+
  private:
+  // write-service may ask for the living to be hidden from a caller who otherwise sees them.
   template <typename Request>
   absl::StatusOr<SharedView> ViewForWriter(catalog::Call call, const Request& request,
                                            absl::Duration patience) {
@@ -77,12 +102,11 @@ class TreeRpc final : public rpc::CatalogRpc<v1::TreeService> {
 
 }  // namespace
 
-TreeParts::TreeParts(const gramps::Trees& trees, store::Store& store,
+TreeParts::TreeParts(const gramps::Trees& trees, store::Store& store, absl::Clock& clock,
                      const TreeServiceOptions& options)
     : options_(options),
-      replicas_(trees, store, absl::Clock::GetRealClock(), options.replica,
-                read::CheckAgainstGramps),
-      reader_(trees, store, absl::Clock::GetRealClock(),
+      replicas_(trees, store, clock, options.replica, read::CheckAgainstGramps),
+      reader_(trees, store, clock,
               [this](const std::string& tree, PrivacyPolicy policy, absl::Duration patience,
                      const Deadline& deadline) -> absl::StatusOr<SharedView> {
                 ASSIGN_OR_RETURN(const std::shared_ptr<Replica> replica, replicas_.Of(tree));
@@ -94,7 +118,7 @@ void TreeParts::RegisterTools(catalog::Catalog& catalog) {
   ResearchLinks links;
   library_.RegisterTools(catalog);
   links.annotators.push_back(library_.MakeAnnotator());
-  RegisterNotebookTools(reader_, links, catalog);
+  notebook::RegisterNotebookTools(reader_, links, catalog);
   research::RegisterResearchTools(reader_, links, options_.web_urls, catalog);
   records::RegisterRecordsTools(reader_, embeddings_, catalog);
 }

@@ -17,14 +17,15 @@ struct TreeServiceOptions {
   ReplicaOptions replica;
   // The address at which people open a backend, by the one at which we reach it, where they differ.
   std::map<std::string, std::string> web_urls;
-  std::filesystem::path data_dir;  // For what can be made again. May be empty.
+  std::filesystem::path data_dir;  // For caches. May be empty.
   records::ModelOptions model;
 };
 
-// All that tree-service's tools work with. `trees` and `store` must outlive it.
+// All that tree-service's tools work with. `trees`, `store` and `clock` must outlive it.
 class TreeParts {
  public:
-  TreeParts(const gramps::Trees& trees, store::Store& store, const TreeServiceOptions& options);
+  TreeParts(const gramps::Trees& trees, store::Store& store, absl::Clock& clock,
+            const TreeServiceOptions& options);
 
   // Adds its tools, resources and prompts. This object must outlive `catalog`.
   void RegisterTools(catalog::Catalog& catalog);
@@ -35,7 +36,7 @@ class TreeParts {
   const TreeServiceOptions options_;
   Replicas replicas_;
   TreeReader reader_;
-  records::Embeddings embeddings_{options_.model, reader_.store()};
+  records::Embeddings embeddings_{options_.model, reader_.store(), reader_.clock()};
   library::Library library_{reader_, options_.data_dir};
 };
 

@@ -1,7 +1,7 @@
 #include "auth-service/membership/member_list.h"
 
 #include "auth-service/membership/email.h"
-#include "auth-service/membership/standing.h"
+#include "auth-service/membership/user_roles.h"
 #include "common/base/log.h"
 #include "common/base/text.h"
 #include "common/store/single_flight.h"

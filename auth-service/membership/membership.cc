@@ -119,10 +119,10 @@ absl::Duration Membership::PatienceWith(const Roster& roster, bool needed, bool 
   return roster.list ? kPatienceOtherwise : kPatienceIfNeeded;
 }
 
-Standing Membership::StandingOf(const std::string& email, const std::vector<std::string>& among,
-                                const Deadline& deadline) {
-  Standing standing{.email = email, .admin = options_.admins.contains(email)};
-  if (standing.admin) return standing;
+UserRoles Membership::RolesOf(const std::string& email, const std::vector<std::string>& among,
+                              const Deadline& deadline) {
+  UserRoles user{.email = email, .admin = options_.admins.contains(email)};
+  if (user.admin) return user;
 
   const MutexLock lock(mutex_);
   const std::vector<SharedRoster> rosters = RostersOf(among);
@@ -147,15 +147,14 @@ Standing Membership::StandingOf(const std::string& email, const std::vector<std:
   }
   for (const SharedRoster& roster : rosters) {
     // Nobody is told "no" by a tree whose turn to be asked has not come.
-    standing.incomplete |=
-        !known && roster->state != Roster::State::kAtRest && !roster->failure_time;
+    user.incomplete |= !known && roster->state != Roster::State::kAtRest && !roster->failure_time;
     if (!IsUsable(*roster)) {
-      standing.incomplete |= roster->list ? lists_them(roster) : !roster->refused;
+      user.incomplete |= roster->list ? lists_them(roster) : !roster->refused;
     } else if (lists_them(roster)) {
-      standing.roles[roster->tree.id()] = static_cast<GrampsRole>(roster->list->roles().at(email));
+      user.roles[roster->tree.id()] = static_cast<GrampsRole>(roster->list->roles().at(email));
     }
   }
-  return standing;
+  return user;
 }
 
 }  // namespace gramps_mcp::auth_service

@@ -5,7 +5,7 @@
 #include <future>
 #include <list>
 
-#include "auth-service/membership/standing.h"
+#include "auth-service/membership/user_roles.h"
 #include "auth-service/options.h"
 #include "common/gramps/trees.h"
 #include "gramps_mcp/v1/credentials.pb.h"
@@ -24,8 +24,8 @@ class Membership {
   ~Membership() { stopping_.request_stop(); }
 
   // `email` is canonical. If `among` names trees, the others are left out.
-  Standing StandingOf(const std::string& email, const std::vector<std::string>& among,
-                      const Deadline& deadline);
+  UserRoles RolesOf(const std::string& email, const std::vector<std::string>& among,
+                    const Deadline& deadline);
 
  private:
   struct Roster {

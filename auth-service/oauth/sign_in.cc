@@ -173,7 +173,7 @@ absl::StatusOr<std::string> SignIn::Admit(const WebRequest& request,
                    parts_.provider.Identify(request.Field("code"), SecretsOf(authorization),
                                             request.deadline()));
   RETURN_IF_ERROR(
-      parts_.membership.StandingOf(session.email(), {}, request.deadline()).CheckAdmitted());
+      parts_.membership.RolesOf(session.email(), {}, request.deadline()).CheckAdmitted());
   absl::StatusOr<std::string> token = parts_.sessions.Open(
       session, store::Batch().RequireAbsent(used).Put(used, "", 2 * kTimeForEachStep));
   if (absl::IsAborted(token.status())) return UsedSignIn();

@@ -1,6 +1,7 @@
 #include "gateway/http/web_endpoint.h"
 
 #include "absl/strings/str_split.h"
+#include "gateway/http/notebook_call.h"
 #include "gateway/pages/pages.h"
 
 namespace gramps_mcp::gateway {
@@ -35,11 +36,12 @@ void ServeWeb(Services& services, const std::string& peer, const httplib::Reques
   visit.set_cookies(request.get_header_value("Cookie"));
   visit.set_authorization(request.get_header_value("Authorization"));
   visit.set_peer(peer);
-  const absl::StatusOr<v1::VisitResponse> answer = services.Visit(visit);
+  absl::StatusOr<v1::VisitResponse> answer = services.Visit(visit);
   if (absl::IsNotFound(answer.status())) {
     return Refuse(response, 404, "Nothing is here. MCP is served at /mcp.");
   }
   if (!answer.ok()) return Refuse(response, 503, answer.status().message());
+  MakeNotebookCall(services, *answer);
 
   response.status = answer->status();
   SetHeaders(answer->headers(), response);

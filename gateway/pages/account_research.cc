@@ -4,33 +4,37 @@
 namespace gramps_mcp::gateway {
 namespace {
 
-// `what` is a page's id or a project's title, and `label` what people call it.
+// `id` is a page's id, a project's title or a bookmark's name. `label` names it for a screen
+// reader.
 Html ResearchButton(const v1::AccountPage& page, std::string_view action, std::string_view verb,
-                    std::string_view tree, std::string_view what, std::string_view label) {
+                    std::string_view tree, std::string_view id, std::string_view label) {
   return AccountForm(
       page, action,
       Html(R"(<input type="hidden" name="tree" value="$0"><input type="hidden" name="id" value="$1">
 <button class="$2" aria-label="$3 $4">$3</button>)",
-           tree, what, action == "delete-page" ? "danger" : "", verb, label));
+           tree, id, action == "delete-page" ? "danger" : "", verb, label));
 }
 
-Html ShareButton(const v1::AccountPage& page, std::string_view tree, const v1::ResearchPage& own) {
-  return ResearchButton(page, own.shared() ? "unshare-page" : "share-page",
-                        own.shared() ? "Make private" : "Share", tree, own.id(), own.title());
+Html ShareButton(const v1::AccountPage& page, std::string_view tree,
+                 const v1::ResearchPage& research_page) {
+  return ResearchButton(page, research_page.shared() ? "unshare-page" : "share-page",
+                        research_page.shared() ? "Make private" : "Share", tree, research_page.id(),
+                        research_page.title());
 }
 
-Html PageFacts(const v1::ResearchPage& own) {
-  return Html(R"(<p class="quiet">$0 · $1</p>)", TimeOrNever(own.create_time_ms()),
-              own.shared() ? "Shared with the tree's members" : "Private");
+Html DateAndSharing(const v1::ResearchPage& research_page) {
+  return Html(R"(<p class="quiet">$0 · $1</p>)", TimeOrNever(research_page.create_time_ms()),
+              research_page.shared() ? "Shared with the tree's members" : "Private");
 }
 
 Html ProjectBlock(const v1::AccountPage& page, const v1::AccountPage::Project& entry) {
   const v1::ResearchProject& project = entry.project();
   Html rows;
-  for (const v1::ResearchPage& own : entry.pages()) {
+  for (const v1::ResearchPage& research_page : entry.pages()) {
     rows += Html(R"(<li><div><a href="$0"><bdi>$1</bdi></a>$2</div>$3</li>)",
-                 WithQuery(page.action(), {{"tree", entry.tree()}, {"page", own.id()}}),
-                 own.title(), PageFacts(own), ShareButton(page, entry.tree(), own));
+                 WithQuery(page.action(), {{"tree", entry.tree()}, {"page", research_page.id()}}),
+                 research_page.title(), DateAndSharing(research_page),
+                 ShareButton(page, entry.tree(), research_page));
   }
   return Html(
       R"(<div class="title"><div><h3><bdi>$0</bdi></h3><p class="quiet"><bdi>$1</bdi>$2</p></div>$3</div><ul class="rows">$4</ul>)",
@@ -64,25 +68,30 @@ Html ResearchSection(const v1::AccountPage& page) {
   Html projects;
   for (const v1::AccountPage::Project& project : page.projects())
     projects += ProjectBlock(page, project);
-  if (page.projects().empty())
-    projects = Html(
-        R"(<p class="quiet">No pages yet. Ask your assistant to keep a lead in your notebook.</p>)");
+  if (page.projects().empty()) {
+    projects = Html(R"(<p class="quiet">$0</p>)",
+                    page.notebook_unavailable()
+                        ? "Your notebook cannot be reached just now. Reload this page in a moment."
+                        : "No pages yet. Ask your assistant to keep a lead in your notebook.");
+  }
   return Html(R"(<section id="research"><h2>Research notebook</h2>$0$1</section>)", projects,
               BookmarksBlock(page));
 }
 
 Html DrawResearchPage(const v1::AccountPage& page) {
-  const v1::ResearchPage& own = page.open_page();
-  return Document(own.title(), "wide",
-                  Html(R"(<p><a href="$0#research">Your account</a> · <bdi>$1</bdi></p>
+  const v1::ResearchPage& research_page = page.open_page();
+  return Document(
+      research_page.title(), "wide",
+      Html(R"(<p><a href="$0#research">Your account</a> · <bdi>$1</bdi></p>
 <div class="title"><div><h1><bdi>$2</bdi></h1>$3</div>$4</div>
 <section><pre id="page-text" class="prose">$5</pre></section>
 <div class="title"><p class="quiet">Deleting a page cannot be undone.</p>$6</div>)",
-                       page.action(), own.project(), own.title(), PageFacts(own),
-                       ShareButton(page, page.open_page_tree(), own),
-                       own.text().empty() ? "This page is empty: a link made it." : own.text(),
-                       ResearchButton(page, "delete-page", "Delete", page.open_page_tree(),
-                                      own.id(), own.title())));
+           page.action(), research_page.project(), research_page.title(),
+           DateAndSharing(research_page), ShareButton(page, page.open_page_tree(), research_page),
+           research_page.text().empty() ? "This page is empty: a link made it."
+                                        : research_page.text(),
+           ResearchButton(page, "delete-page", "Delete", page.open_page_tree(), research_page.id(),
+                          research_page.title())));
 }
 
 }  // namespace gramps_mcp::gateway

@@ -1,22 +1,22 @@
 #pragma once
 
 #include "common/catalog/caller.h"
-#include "common/notebook/notebook.h"
+#include "tree-service/notebook/notebook.h"
 #include "tree-service/toolsets/support/tree_reader.h"
 
 namespace gramps_mcp::tree_service {
 
-// One call's way to one tree's notebook, and to the records that it links to. The tree is opened
-// only when something needs it. All references must outlive it.
+// Gives one call a tree's notebook and the caller's view of that tree. The view is opened on first
+// use, so the notebook can be used while the tree loads. All references must outlive it.
 class NotebookContext {
  public:
   NotebookContext(TreeReader& reader, const catalog::Call& call, std::string tree,
-                  absl::Duration patience = absl::Seconds(1))
+                  absl::Duration patience = kPatienceOfTools)
       : reader_(reader),
         call_(call),
         tree_(std::move(tree)),
         patience_(patience),
-        notebook_(reader.store(), tree_) {}
+        notebook_(reader.store(), reader.clock(), tree_) {}
   NotebookContext(TreeReader& reader, const catalog::ToolCall& call)
       : NotebookContext(reader, call.call, call.tree) {}
 
@@ -32,14 +32,14 @@ class NotebookContext {
     return (**view_).get();
   }
 
-  // Whether an item that links to this record is hidden for that: if the caller cannot see the
-  // record in full, and the item's writer may have.
+  // Whether a link to this record hides `item` from the caller. It does if the caller cannot see
+  // the record in full and the item's writer may have, since the item could repeat what is hidden.
   absl::StatusOr<bool> HidesLink(const NotebookItem& item, std::string_view class_name,
                                  std::string_view handle) {
     if (!WriterSawMore(item, rights())) return false;
-    ASSIGN_OR_RETURN(const View* seen, view());
+    ASSIGN_OR_RETURN(const View* tree_view, view());
     const std::optional<model::RecordType> type = model::RecordTypeNamed(class_name);
-    return !type || seen->VisibilityOf(*type, handle) != model::Visibility::kShown;
+    return !type || tree_view->VisibilityOf(*type, handle) != model::Visibility::kShown;
   }
 
  private:

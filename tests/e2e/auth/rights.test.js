@@ -110,7 +110,7 @@ function callers() {
     for (const [option, limit] of who === 'admin' ? Object.entries(LEFT_BY_OPTION) : []) {
       keys.push(withKey(limit, '--scopes', 'write,notebook', option));
     }
-    if (upTo(ALL).flat().length === 0) return keys; // They cannot sign in: see oauth.test.js.
+    if (upTo(ALL).flat().length === 0) return keys; // They cannot sign in: see oauth_authorize.test.js.
     return [...keys, { name: `${who}, signed in`, rights: upTo(ALL), credential: signIn(email) }];
   });
   const credential = createKey(env, ADMIN, '--scopes', 'write,notebook', '--tree', 'empty');

@@ -1,4 +1,5 @@
-// Typed objects and relations: their types, their constraints and their limits, on both stores.
+// Typed records with racing processes and real clients, on both stores. The unit tests of the
+// toolset cover its rules.
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { describe, test } from 'node:test';
@@ -6,7 +7,6 @@ import { call, connect, SDKS } from '../support/clients.js';
 import { NEWEST_URL } from '../support/gramps.js';
 import { wholeFile } from '../support/lifetime.js';
 import {
-  between,
   idsOf,
   notebookSettings,
   objectOf,
@@ -18,20 +18,6 @@ import {
 import { settings, startServer } from '../support/server.js';
 
 const UUID = 'a1b2c3d4-e5f6-7890-1234-567890abcdef';
-
-const VALUES = {
-  TEXT: { good: ['', 'Zoë 张 🚢\r\n\0"', '12'], bad: [12, true, ['a'], {}] },
-  INTEGER: { good: [0, -7, Number.MAX_SAFE_INTEGER], bad: [1.5, '12', true, 1e19] },
-  FLOAT: { good: [0.1, -3, 1e300], bad: ['1.5', false, []] },
-  BOOLEAN: { good: [true, false], bad: [0, 'true'] },
-  DATETIME: {
-    good: ['2024-01-15T10:00:00Z', '1850-03-04', '1600-02-29T23:59:59.123456+01:00'],
-    bad: ['yesterday', '1850-02-30', '1850-03-04T25:00:00Z', '1850-3-4  ', 'infinite-past', 1850],
-  },
-  BLOB: { good: ['', 'AP8QgA=='], bad: ['not Base64!', 7, [1]] },
-  JSON: { good: [{ a: [1, null, { b: 'c' }] }, [], 'text', 0, false], bad: [] },
-  UUID: { good: [UUID], bad: ['I0044', UUID.slice(1), '', 1] },
-};
 
 const deployments = await onEachStore(async (store) => {
   const env = await notebookSettings(wholeFile, store, {}, ['empty', 'sample']);
@@ -54,11 +40,6 @@ test('the 17 tools are off unless the toolset is named', async (t) => {
 });
 
 for (const [store, { servers, records, rival }] of deployments) {
-  const refusedType = (name, ...properties) =>
-    records.refusal('create_object_type', { object_type_def: { name, properties } });
-  const refusedObject = (...object) => records.refusal('upsert_object', objectOf(...object));
-  const refusedRelation = (...relation) => records.refusal('add_relation', relationOf(...relation));
-
   /** Sends each call at once, through the two processes in turn. Returns the failures' texts. */
   async function race(calls) {
     const results = await Promise.all(
@@ -74,137 +55,6 @@ for (const [store, { servers, records, rival }] of deployments) {
   const times = (length, make) => Array.from({ length }, (_, index) => make(index));
 
   describe(`records on ${store}`, () => {
-    for (const [type, { good, bad }] of Object.entries(VALUES)) {
-      test(`a property of type ${type} keeps and finds its values, and refuses others`, async () => {
-        const name = `Holds${type}`;
-        const indexed = property('indexed', type, { is_indexed: true });
-        await records.defineObject(name, property('plain', type), indexed);
-        for (const value of good) {
-          const properties = { plain: value, indexed: value };
-          const { id } = await records.put(name, properties);
-          assert.deepEqual((await rival.get(name, id)).properties, properties);
-          assert.deepEqual(idsOf(await records.find(name, { plain: value })), [id]);
-          assert.deepEqual(idsOf(await records.find(name, { indexed: value })), [id]);
-        }
-        for (const plain of bad) assert.match(await refusedObject(name, { plain }), /plain/);
-        assert.equal((await records.find(name)).length, good.length);
-      });
-    }
-
-    test('a definition is checked, and one that was read can be sent again', async () => {
-      const key = (name) => property(name, 'TEXT', { is_primary_key: true });
-      assert.match(await refusedType('Odd', property('twin'), property('twin')), /twin/);
-      assert.match(await refusedType('Odd', key('first'), key('second')), /second/);
-      assert.match(await refusedType('Odd', property('size', 'HUGE')), /INTEGER/);
-      assert.match(await refusedType('Odd/../Type'), /letter/);
-      for (const name of ['Person', 'Family', 'Event', 'Place', 'Source', 'person']) {
-        assert.match(await refusedType(name), /reserved/);
-      }
-      assert.equal(await records.run('get_object_type', { type_name: 'Odd' }), null);
-
-      await records.defineObject('Twice', property('name'));
-      const object_type_def = await records.run('get_object_type', { type_name: 'Twice' });
-      await records.run('create_object_type', { object_type_def });
-      assert.match(await refusedType('Twice', property('other')), /taken/);
-    });
-
-    test('required, unique and primary properties are enforced by name', async () => {
-      await records.defineObject(
-        'Kit',
-        property('number', 'INTEGER', { is_primary_key: true }),
-        property('tester', 'TEXT', { is_nullable: false }),
-        property('taken', 'DATETIME', { is_unique: true }),
-      );
-      const first = await records.put('Kit', {
-        number: 1,
-        tester: 'A',
-        taken: '2020-01-01T12:00Z',
-      });
-      const second = await records.put('Kit', { number: 2, tester: 'B' });
-      await records.put('Kit', { number: 3, tester: 'C', taken: null });
-
-      assert.match(await refusedObject('Kit', { tester: 'D' }), /number/);
-      assert.match(await refusedObject('Kit', { number: 1, tester: 'D' }), /number/);
-      assert.match(await refusedObject('Kit', { number: 4 }), /tester/);
-      assert.match(await refusedObject('Kit', { number: 4, tester: 'D', testr: 'E' }), /testr/);
-      assert.match(await refusedObject('Kit', { tester: null }, { id: first.id }), /tester/);
-      const sameMoment = { taken: '2020-01-01T13:00:00+01:00' };
-      assert.match(await refusedObject('Kit', sameMoment, { id: second.id }), /taken/);
-      assert.deepEqual(await records.find('Kit', { number: 1 }), [first]);
-
-      await records.put('Kit', { number: 9 }, { id: first.id });
-      await records.run('delete_object', { type_name: 'Kit', object_id: second.id });
-      for (const number of [1, 2]) await records.put('Kit', { number, tester: 'Freed' });
-    });
-
-    test('an update keeps what it leaves out, and moves the index', async () => {
-      await records.defineObject(
-        'Lead',
-        property('a', 'TEXT', { is_indexed: true }),
-        property('b'),
-      );
-      const id = randomUUID();
-      const upsert_date = '2001-02-03T04:05:06Z';
-      const made = await records.put('Lead', { a: 'x', b: 'y' }, { id, weight: 2.5, upsert_date });
-      assert.deepEqual([made.id, made.weight, made.upsert_date], [id, 2.5, upsert_date]);
-
-      const updated = await records.put('Lead', { a: 'z' }, { id: id.toUpperCase() });
-
-      assert.deepEqual([updated.properties, updated.weight], [{ a: 'z', b: 'y' }, 2.5]);
-      assert.ok(updated.upsert_date > upsert_date);
-      assert.deepEqual(await records.find('Lead', { a: 'x' }), []);
-      assert.deepEqual(await records.find('Lead', { a: 'z' }), [updated]);
-      await records.put('Lead', { a: null }, { id });
-      assert.deepEqual(idsOf(await records.find('Lead', { a: null })), [id]);
-      for (const [name, value] of Object.entries({ id: 'x', weight: 11, upsert_date: 'now' })) {
-        assert.ok((await refusedObject('Lead', {}, { [name]: value })).includes(name));
-      }
-      assert.match(await refusedObject('Leed', {}), /Leed.*Lead/);
-    });
-
-    test('relations are type-checked, and go with their object', async () => {
-      for (const name of ['Ship', 'Port']) await records.defineObject(name, property('name'));
-      const ticket = property('ticket', 'INTEGER', { is_unique: true, is_nullable: false });
-      await records.defineRelation('CALLED_AT', ['Ship'], ['Port'], ticket);
-      await records.defineRelation('TOWED', ['Ship'], ['Ship']);
-      const [ship, tug, port] = await Promise.all(
-        ['Ship', 'Ship', 'Port'].map(async (type) => (await records.put(type, {})).id),
-      );
-      const properties = { ticket: 1 };
-      const called = await records.relate('CALLED_AT', ship, port, { properties });
-      const towed = await records.relate('TOWED', tug, ship);
-      await records.relate('TOWED', ship, ship);
-
-      assert.match(await refusedRelation('TOWED', port, ship), /source.*Ship/);
-      assert.match(await refusedRelation('TOWED', ship, port), /target.*Ship/);
-      assert.match(await refusedRelation('TOWED', ship, randomUUID()), /target/);
-      assert.match(await refusedRelation('CALLED_AT', tug, port), /ticket/);
-      assert.match(await refusedRelation('CALLED_AT', tug, port, { properties }), /ticket/);
-      assert.match(await refusedObject('Port', {}, { id: ship }), /taken/);
-      await assert.rejects(records.defineRelation('SANK', ['Ship'], ['Iceberg']), /Iceberg/);
-      assert.equal((await records.relate('CALLED_AT', ship, port, { weight: 3 })).id, called.id);
-      assert.equal((await records.relations('outgoing', 'Ship', ship)).length, 2);
-      assert.deepEqual(await records.relations('outgoing', 'Ship', tug, 'TOWED'), [towed]);
-      assert.equal(await records.run('get_relation', between('TOWED', ship, tug)), null);
-      assert.equal(await records.run('delete_relation', between('TOWED', ship, tug)), false);
-      assert.match(await records.refusal('delete_object_type', { type_name: 'Ship' }), /2 objects/);
-      const inUse = await records.refusal('delete_relation_type', { type_name: 'TOWED' });
-      assert.match(inUse, /2 relations/);
-
-      const remove = (type_name, object_id) =>
-        records.run('delete_object', { type_name, object_id });
-      assert.equal(await remove('Port', ship), false);
-      assert.equal(await remove('Ship', ship), true);
-
-      assert.equal(await remove('Ship', ship), false);
-      assert.deepEqual(await records.relations('outgoing', 'Ship', tug), []);
-      assert.deepEqual(await records.relations('incoming', 'Port', port), []);
-      await remove('Port', port);
-      assert.match(await records.refusal('delete_object_type', { type_name: 'Port' }), /CALLED_AT/);
-      await records.run('delete_relation_type', { type_name: 'CALLED_AT' });
-      await records.run('delete_object_type', { type_name: 'Port' });
-    });
-
     test('of writers in two processes, one gets a unique value', async () => {
       const code = property('code', 'TEXT', { is_unique: true });
       await records.defineObject(
@@ -285,22 +135,6 @@ for (const [store, { servers, records, rival }] of deployments) {
       assert.equal(await other.get('Local', id), null);
       assert.deepEqual(await other.find('Local', { name: 'here' }), []);
       await other.put('Local', { name: 'here' });
-    });
-
-    test('past a limit, the refusal names it', async () => {
-      await records.defineObject('Big', property('text'));
-      const { id } = await records.put('Big', { text: 'x'.repeat(500_000) });
-      assert.match(await refusedObject('Big', { text: 'x'.repeat(530_000) }, { id }), /512 KB/);
-      assert.equal((await records.get('Big', id)).properties.text.length, 500_000);
-      const properties = times(101, (index) => property(`p${index}`));
-      assert.match(await refusedType('Widest', ...properties), /100/);
-
-      const define = (index) => records.defineObject(`Type${index}`);
-      await assert.rejects(async () => {
-        for (let index = 0; index <= 200; index++) await define(index);
-      }, /200 types/);
-      await records.run('delete_object_type', { type_name: 'Type0' });
-      await define(200);
     });
   });
 }

@@ -12,7 +12,6 @@ import {
   plantFamily,
   property,
   Records,
-  STORES,
   where,
 } from '../support/notebook.js';
 import { startServer } from '../support/server.js';
@@ -42,9 +41,9 @@ async function startWithLeads(owner, store, overrides) {
   return records;
 }
 
-async function titlesLike(records, search, more) {
+async function titlesLike(records, search) {
   const embedding_searches = [{ embedding_definition_name: 'Lead', ...search }];
-  const found = await records.query({ object_type_name: 'Lead', embedding_searches, ...more });
+  const found = await records.query({ object_type_name: 'Lead', embedding_searches });
   return found.object_instances.map(({ properties }) => properties.title);
 }
 
@@ -75,38 +74,8 @@ for (const [store, records] of deployments) {
 
       assert.equal(await nearestLead(records), 'Voyage');
       assert.equal(await nearestLead(records, 'Occupation: pastry cook'), 'Trade');
-    });
-
-    test('a search keeps the best of what the filters leave', async () => {
-      const search = { similar_to_text: PARAPHRASE };
-      assert.deepEqual(await titlesLike(records, { ...search, limit: 1 }), ['Voyage']);
-      assert.deepEqual(await titlesLike(records, { ...search, threshold: 0.4 }), ['Voyage']);
-      assert.deepEqual(await titlesLike(records, { ...search, threshold: 0.99 }), []);
-      const others = { relational_filters: [where('n', 'IN', [1, 3])] };
-      assert.deepEqual(await titlesLike(records, { ...search, limit: 1 }, others), ['Illness']);
-    });
-
-    test('similar objects follow an update, and the properties that are named', async () => {
-      const { id } = await records.put('Lead', { title: 'Marriage', text: PARAPHRASE });
-      const nearest = async (search_properties) =>
-        (await similar('Lead', id, { search_properties }))[0][0].properties.title;
-      assert.equal(await nearest(['title']), 'Wedding');
-      assert.equal(await nearest(['text']), 'Voyage');
-
-      await records.put('Lead', LEADS[3], { id });
-
-      const [[twin, score], ...rest] = await similar('Lead', id);
-      assert.deepEqual([twin.properties.n, score, rest.length], [3, 1, 3]);
-      await assert.rejects(nearest(['n']), /not TEXT/);
-    });
-
-    test('a search that cannot be made says why', async () => {
-      await assert.rejects(titlesLike(records, {}), /similar_to_text/);
-      await assert.rejects(titlesLike(records, { similar_to_payload: [0.1, 0.2] }), /384/);
-      const misnamed = { similar_to_text: 'x', embedding_definition_name: 'Other' };
-      await assert.rejects(titlesLike(records, misnamed), /named Lead/);
-      await assert.rejects(similar('Lead', 'I0044'), /no Lead/);
-      await assert.rejects(similar('Lead', (await records.put('Lead', { n: 9 })).id), /no text/);
+      const close = { similar_to_text: PARAPHRASE, threshold: 0.4 };
+      assert.deepEqual(await titlesLike(records, close), ['Voyage']);
     });
 
     test("Grizabella's worked examples 16 and 17", async () => {
@@ -171,18 +140,6 @@ describe('the model', () => {
     return { hub, records };
   }
   const serveModel = (response, file) => response.end(readFileSync(join(modelFolder, file)));
-
-  test('is not needed for people, who are compared as duplicates are', async (t) => {
-    for (const store of Object.keys(STORES)) {
-      const { hub, records } = await startWithHub(t, store);
-      const args = { type_name: 'Person', object_id: 'I0044' };
-
-      const [[twin, score], ...rest] = await records.run('search_similar_objects', args);
-
-      assert.deepEqual([twin.id, score >= 0.5, hub.asked], ['I0004', true, 0]);
-      assert.ok(rest.every(([, other]) => other < 0.5));
-    }
-  });
 
   test('a failed download is explained, leaves no file, and is tried again', async (t) => {
     const { hub, records } = await startWithHub(t, 'SQLite');

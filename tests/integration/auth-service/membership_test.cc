@@ -23,7 +23,7 @@ class MembershipTest : public testing::Test {
   }
 
   static absl::Status Admits(Membership& membership, const std::string& email) {
-    return membership.StandingOf(email, {}, Deadline::Never()).CheckAdmitted();
+    return membership.RolesOf(email, {}, Deadline::Never()).CheckAdmitted();
   }
 
   static constexpr const char* kMember = "member@empty.example.org";
@@ -80,7 +80,7 @@ TEST_F(MembershipTest, OnlyEnabledUsersOfThisTreeCount) {
                     {"email": "new@example.org", "role": -2, "tree": "empty"},
                     {"email": "other@example.org", "role": 4, "tree": "sample"},
                     {"email": null, "role": 4, "tree": "empty"}])"_json;
-  EXPECT_EQ(membership_.StandingOf("ada@example.org", {}, Deadline::Never()).roles.at("empty"),
+  EXPECT_EQ(membership_.RolesOf("ada@example.org", {}, Deadline::Never()).roles.at("empty"),
             GrampsRole::kEditor);
   EXPECT_THAT(Admits(membership_, "guest@empty.example.org"), IsOk());
   for (const char* email :

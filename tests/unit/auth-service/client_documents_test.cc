@@ -1,7 +1,7 @@
 // No name is resolved here, and nothing is connected to.
 #include "auth-service/oauth/client_documents.h"
 
-#include "auth-service/doorkeeper.h"
+#include "auth-service/auth_server.h"
 #include "common/base/url.h"
 #include "common/store/sqlite_store.h"
 #include "tests/support/test_support.h"
@@ -88,8 +88,8 @@ TEST_F(ClientDocumentsTest, DocumentMustNameItselfAndNeedNoSecret) {
 TEST_F(ClientDocumentsTest, ClientWithADocumentReachesConsentOnAnyLoopbackPort) {
   const std::unique_ptr<store::Store> store = Must(store::OpenSqliteStore(":memory:", clock_));
   const gramps::Trees trees({}, nullptr, *store, clock_);
-  Doorkeeper doorkeeper({.guard = Guard::kSignIn, .base_url = "https://mcp.example"}, "secret",
-                        {trees, *store, clock_, *this, resolve_});
+  AuthServer auth_server({.guard = Guard::kSignIn, .base_url = "https://mcp.example"}, "secret",
+                         {trees, *store, clock_, *this, resolve_});
   const auto authorize = [&](const std::string& redirect_uri) {
     v1::VisitRequest request;
     request.set_method("GET");
@@ -99,7 +99,7 @@ TEST_F(ClientDocumentsTest, ClientWithADocumentReachesConsentOnAnyLoopbackPort) 
                                     {"redirect_uri", redirect_uri},
                                     {"code_challenge", PkceChallenge("v")},
                                     {"code_challenge_method", "S256"}}));
-    return Must(doorkeeper.Visit(request, Deadline::Never()));
+    return Must(auth_server.Visit(request, Deadline::Never()));
   };
   const WebResponse asked = authorize("http://localhost:49152/callback");
   EXPECT_EQ(asked.consent().client_host(), "app.example");

@@ -1,43 +1,58 @@
-// Research pages and bookmarks as one caller sees them, in the form of the tools' results.
 #pragma once
 
 #include "common/catalog/paging.h"
-#include "common/notebook/pages.h"
 #include "tree-service/notebook/context.h"
+#include "tree-service/notebook/pages.h"
 
-namespace gramps_mcp::tree_service {
+namespace gramps_mcp::tree_service::notebook {
 
+// The research pages that one caller may see, in the form of the tools' results. For one call.
 class ResearchPages {
  public:
-  // `context` must outlive this object.
-  explicit ResearchPages(NotebookContext& context)
-      : context_(context), pages_(context.notebook(), context.user()) {}
+  // `reader` and `call` must outlive this object. It waits for the tree to load for `patience`.
+  ResearchPages(TreeReader& reader, const catalog::Call& call, const std::string& tree,
+                absl::Duration patience = kPatienceWithoutProgress)
+      : context_(reader, call, tree, patience), pages_(context_.notebook(), context_.user()) {}
+
+  NotebookContext& context() { return context_; }
+
+  // The caller's pages and the shared ones, including those that a link hides.
+  const Pages& stored() const { return pages_; }
+
+  // Oldest first.
+  absl::StatusOr<std::vector<v1::ResearchPage>> VisiblePages() {
+    return Visible(pages_.ReadablePages());
+  }
 
   // [{"project", "pages", "last_written", "archived"}], the latest first.
   absl::StatusOr<Json> Projects();
-  // The titles that `word` may mean: the one that it is, or else all that hold it.
+
+  // The title that equals `word`, or else all titles that contain it.
   absl::StatusOr<std::vector<std::string>> ProjectsLike(std::string_view word);
-  absl::StatusOr<Json> Outline(const std::string& project, const catalog::Paging& paging);
 
-  // `name` is a page's id or its title.
+  // The headings of a project's pages, oldest first.
+  absl::StatusOr<Json> Outline(
+      const std::string& project,
+      const catalog::Paging& paging = catalog::Paging::First(kMaxPagesPerAuthor));
+
+  // A page with its text and links. `name` is its id or its title.
   absl::StatusOr<Json> Read(const std::string& name);
-  absl::StatusOr<Json> Search(const std::string& query, const catalog::Paging& paging);
-  absl::StatusOr<Json> LinkingTo(const Record& record);
-  absl::StatusOr<Json> Create(const std::string& project, const std::string& title,
-                              const std::string& text);
 
-  absl::StatusOr<Json> Bookmarks();
-  absl::StatusOr<Json> AddBookmark(const std::string& id, int page, const std::string& note);
+  // The headings of the pages that link to a record.
+  absl::StatusOr<Json> LinkingTo(const Record& record);
+
+  // A page's id, title, project and date.
+  Json Heading(const v1::ResearchPage& page) const;
+
+  // The linked record's current id and title. While the tree cannot be opened, only the id it had.
+  Json DescribeLink(const v1::TreeLink& link);
 
  private:
-  absl::StatusOr<std::vector<v1::ResearchPage>> Shown(
+  absl::StatusOr<std::vector<v1::ResearchPage>> Visible(
       absl::StatusOr<std::vector<NotebookItem>> items);
-  absl::StatusOr<const Record*> RecordLinkedAs(const std::string& target);
-  Json Heading(const v1::ResearchPage& page) const;
-  Json Linked(const v1::TreeLink& link);
 
-  NotebookContext& context_;
+  NotebookContext context_;
   const Pages pages_;
 };
 
-}  // namespace gramps_mcp::tree_service
+}  // namespace gramps_mcp::tree_service::notebook

@@ -1,26 +1,28 @@
-// The changes to typed records. Each is checked and written as one.
+// What the tools that change typed records share.
 #pragma once
 
-#include "tree-service/toolsets/records/graph.h"
+#include "tree-service/toolsets/records/object_graph.h"
 
 namespace gramps_mcp::tree_service::records {
 
-inline constexpr int kMaxTypes = 200;
+// Runs `work` as one write of the notebook. Each try gets a new graph, since another writer may
+// have changed what the last one read.
+absl::Status WriteRecords(NotebookContext& context,
+                          const std::function<absl::Status(ObjectGraph&, Notebook::Edit&)>& work);
 
-// Defining the same again changes nothing.
-absl::Status CreateType(NotebookContext& context, InstanceKind kind, const Json& definition);
-absl::Status DeleteType(NotebookContext& context, InstanceKind kind, const std::string& name);
+// INVALID_ARGUMENT for the tree's own types, which are read-only.
+absl::StatusOr<RecordsType> WritableType(const ObjectGraph& graph, InstanceKind kind,
+                                         const std::string& name);
 
-// `new_id` is for an instance that names none. Each returns the instance as it is stored.
-absl::StatusOr<Json> UpsertObject(NotebookContext& context, const Json& given,
-                                  const std::string& new_id);
-absl::StatusOr<Json> AddRelation(NotebookContext& context, const Json& given,
-                                 const std::string& new_id);
+// The schema of the object or relation that the functions below take as `given`.
+Json InstanceSchema(InstanceKind kind);
 
-// False if there was none.
-absl::StatusOr<bool> DeleteObject(NotebookContext& context, const std::string& type,
-                                  const std::string& id);
-absl::StatusOr<bool> DeleteRelation(NotebookContext& context, const std::string& type,
-                                    const std::string& from, const std::string& to);
+absl::StatusOr<std::string> GivenIdOr(const Json& given, const std::string& otherwise);
+
+// The item to store as `name`: what is stored there, updated by `given`, with its indexes.
+// `instance` supplies the id and a relation's ends. Fails if a constraint of `type` would break.
+absl::StatusOr<NotebookItem> UpdatedItem(ObjectGraph& graph, const RecordsType& type,
+                                         const std::string& name, v1::RecordsInstance instance,
+                                         const Json& given);
 
 }  // namespace gramps_mcp::tree_service::records

@@ -22,7 +22,7 @@ constexpr size_t kMaxInMemory = 200'000;  // About 110 MB.
 constexpr size_t kLargestModelFile = 200 << 20;
 
 int DotProduct(const Embedding& a, const Embedding& b) {
-  return std::inner_product(a.steps.begin(), a.steps.end(), b.steps.begin(), 0);
+  return std::inner_product(a.quantized.begin(), a.quantized.end(), b.quantized.begin(), 0);
 }
 
 }  // namespace
@@ -32,7 +32,7 @@ Embedding Embedding::Of(std::span<const float, kEmbeddingSize> values) {
       std::abs(std::ranges::max(values, {}, [](float value) { return std::abs(value); }));
   Embedding embedding{};
   for (size_t at = 0; at < kEmbeddingSize && largest > 0; ++at)
-    embedding.steps[at] = static_cast<int8_t>(std::lround(values[at] / largest * INT8_MAX));
+    embedding.quantized[at] = static_cast<int8_t>(std::lround(values[at] / largest * INT8_MAX));
   return embedding;
 }
 
@@ -51,7 +51,7 @@ absl::Status Embeddings::Download(std::string_view file) {
   const std::string url = absl::StrCat(absl::StripSuffix(options_.hub, "/"), "/",
                                        SentenceModel::kName, "/resolve/main/", file);
   Log(Level::kInfo, "Downloading ", url);
-  const Deadline deadline = Deadline::In(kLongestDownload).Until(stopping_.get_token());
+  const Deadline deadline = Deadline::In(kLongestDownload, clock_).Until(stopping_.get_token());
   ASSIGN_OR_RETURN(
       const http::HttpReply reply,
       http::MakeHttpClient(options_.ca_file)
@@ -59,7 +59,7 @@ absl::Status Embeddings::Download(std::string_view file) {
                  deadline));
   if (reply.status != 200)
     return absl::UnavailableError(absl::StrCat("HTTP status ", reply.status));
-  // It appears whole or not at all, also to other processes.
+  // The rename keeps other processes from seeing half a file.
   const std::filesystem::path draft = target.parent_path() / RandomHex(8);
   const bool written = (std::ofstream(draft, std::ios::binary) << reply.body << std::flush).good();
   if (written) std::filesystem::rename(draft, target, error);
@@ -71,7 +71,7 @@ absl::Status Embeddings::Download(std::string_view file) {
 Embeddings::Loaded Embeddings::FetchAndLoad() {
   std::error_code ignored;
   std::vector<std::filesystem::path> downloaded;
-  // What a proxy sent in place of the model must not stay for good.
+  // Files that do not load are deleted again, since a proxy may have sent a page in their place.
   absl::Cleanup discard = [&] {
     for (const std::filesystem::path& file : downloaded) std::filesystem::remove(file, ignored);
   };
@@ -107,18 +107,20 @@ Embeddings::Loaded Embeddings::Model() {
   return model.get();
 }
 
-absl::StatusOr<Embedding> Embeddings::Recall(const store::StoreKey& key, const std::string& text,
-                                             store::Batch& fresh) {
+absl::StatusOr<Embedding> Embeddings::LoadOrCompute(const store::StoreKey& key,
+                                                    const std::string& text,
+                                                    store::Batch& to_store) {
   Embedding embedding{};
   ASSIGN_OR_RETURN(const std::optional<std::string> stored, store_.Get(key));
   if (stored && stored->size() == kEmbeddingSize) {
-    std::ranges::copy(*stored, embedding.steps.begin());
+    std::ranges::copy(*stored, embedding.quantized.begin());
     return embedding;
   }
   ASSIGN_OR_RETURN(const std::shared_ptr<SentenceModel> model, Model());
   ASSIGN_OR_RETURN(const auto values, model->Embed(text));
   embedding = Embedding::Of(values);
-  fresh.Put(key, std::string(embedding.steps.begin(), embedding.steps.end()), kStoredFor);
+  to_store.Put(key, std::string(embedding.quantized.begin(), embedding.quantized.end()),
+               kStoredFor);
   return embedding;
 }
 
@@ -128,26 +130,28 @@ absl::StatusOr<std::vector<Embedding>> Embeddings::Of(const std::string& tree,
   std::vector<Embedding> embeddings;
   embeddings.reserve(texts.size());
   absl::Duration worked;
-  store::Batch fresh;
+  store::Batch to_store;
   const absl::Cleanup keep = [&] {
-    if (!fresh.writes.empty()) store_.Apply(fresh).IgnoreError();  // They can be worked out again.
+    if (!to_store.writes.empty())
+      store_.Apply(to_store).IgnoreError();  // They can be worked out again.
   };
   for (const std::string& text : texts) {
     const std::string digest = Sha256(absl::StrCat(tree, "\n", text));
-    if (const MutexLock lock(mutex_); known_.contains(digest)) {
-      embeddings.push_back(known_.at(digest));
+    if (const MutexLock lock(mutex_); in_memory_.contains(digest)) {
+      embeddings.push_back(in_memory_.at(digest));
       continue;
     }
     if (worked > kWorkPerCall)
       return catalog::NotYet(
           "The records are being embedded",
           static_cast<double>(embeddings.size()) / static_cast<double>(texts.size()));
-    const absl::Time start = absl::Now();
-    ASSIGN_OR_RETURN(const Embedding embedding, Recall({collection, Sha256Hex(text)}, text, fresh));
-    worked += absl::Now() - start;
+    const absl::Time start = clock_.TimeNow();
+    ASSIGN_OR_RETURN(const Embedding embedding,
+                     LoadOrCompute({collection, Sha256Hex(text)}, text, to_store));
+    worked += clock_.TimeNow() - start;
     const MutexLock lock(mutex_);
-    if (known_.size() >= kMaxInMemory) known_.clear();
-    embeddings.push_back(known_[digest] = embedding);
+    if (in_memory_.size() >= kMaxInMemory) in_memory_.clear();
+    embeddings.push_back(in_memory_[digest] = embedding);
   }
   return embeddings;
 }

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/time/clock_interface.h"
 #include "common/base/deadline.h"
 #include "common/base/mutex.h"
 #include "common/store/store.h"
@@ -11,29 +12,29 @@
 
 namespace gramps_mcp::tree_service::records {
 
-// Where the model is, or comes from.
+// The folder that holds the model, and the hub from which a missing file is downloaded.
 struct ModelOptions {
   std::filesystem::path folder;
   std::string hub;
   std::string ca_file;
 };
 
-// A direction, in a byte for each dimension. That moves a cosine by about 0.001.
+// A text's vector, quantized to one byte for each dimension. That changes a cosine by about 0.001.
 struct Embedding {
   static Embedding Of(std::span<const float, kEmbeddingSize> values);
 
   double CosineTo(const Embedding& other) const;
 
-  std::array<int8_t, kEmbeddingSize> steps;
+  std::array<int8_t, kEmbeddingSize> quantized;
 };
 
 // Embeds each text once: what it has worked out stays in memory and, for a while, in the Store. The
 // model is downloaded and loaded when first needed. Safe for concurrent use.
 class Embeddings {
  public:
-  // `store` must outlive this object.
-  Embeddings(ModelOptions options, store::Store& store)
-      : options_(std::move(options)), store_(store) {}
+  // `store` and `clock` must outlive this object.
+  Embeddings(ModelOptions options, store::Store& store, absl::Clock& clock)
+      : options_(std::move(options)), store_(store), clock_(clock) {}
   ~Embeddings() { stopping_.request_stop(); }
 
   // Works for a few seconds at most, and then fails with `NotYet`. What it has done by then is
@@ -47,14 +48,15 @@ class Embeddings {
   Loaded Model();
   Loaded FetchAndLoad();
   absl::Status Download(std::string_view file);
-  absl::StatusOr<Embedding> Recall(const store::StoreKey& key, const std::string& text,
-                                   store::Batch& fresh);
+  absl::StatusOr<Embedding> LoadOrCompute(const store::StoreKey& key, const std::string& text,
+                                          store::Batch& to_store);
 
   const ModelOptions options_;
   store::Store& store_;
+  absl::Clock& clock_;
   std::stop_source stopping_;
   Mutex mutex_;
-  absl::flat_hash_map<std::string, Embedding> known_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_map<std::string, Embedding> in_memory_ ABSL_GUARDED_BY(mutex_);
   std::shared_future<Loaded> model_ ABSL_GUARDED_BY(mutex_);
 };
 

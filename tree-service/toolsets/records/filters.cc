@@ -31,7 +31,8 @@ absl::StatusOr<Filter> Filter::Read(const RecordsType& type, const Json& given) 
   filter.property_ = *property;
   const std::string& comparison = filter.operator_ = json::Text(json::At(given, "operator"));
   const Json& value = json::At(given, "value");
-  if (comparison.size() > 2) {
+  const bool on_text = comparison.size() > 2;  // LIKE, CONTAINS, STARTSWITH or ENDSWITH.
+  if (on_text) {
     if (property->data_type != "TEXT" || !value.is_string())
       return Invalid(comparison, " needs a TEXT property and a string. ", Quote(property->name),
                      " is ", property->data_type, ".");

@@ -66,7 +66,7 @@ absl::StatusOr<Json> Property::Read(const Json& value) const {
 Json Property::Comparable(const Json& value) const {
   // A value that does not fit, as from an edited export, counts as missing.
   if (data_type == "FLOAT")
-    return value.is_number() ? Json(value.get<double>() + 0.0) : Json();  // Not -0.
+    return value.is_number() ? Json(value.get<double>() + 0.0) : Json();  // Turns -0 into 0.
   if (data_type != "DATETIME") return value;
   const std::optional<absl::Time> time = AsTime(json::Text(value));
   return time ? Json(absl::ToUnixMicros(*time)) : Json();

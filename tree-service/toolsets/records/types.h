@@ -22,14 +22,14 @@ struct Property {
   // `value` as it is stored. INVALID_ARGUMENT, naming the property, if it is of another type.
   absl::StatusOr<Json> Read(const Json& value) const;
 
-  // A stored value in a form that is equal, and ordered, as its meaning is.
+  // A stored value in a form that compares by meaning: one instant in two time zones is equal.
   Json Comparable(const Json& value) const;
 
   std::string name;
   std::string data_type;
   bool required = false;
   bool unique = false;
-  bool indexed = false;  // Every unique one is.
+  bool indexed = false;  // True of every unique property.
 };
 
 struct RecordsType {
@@ -45,7 +45,7 @@ struct RecordsType {
   // `stored` with each of `given` set, or with null cleared.
   absl::StatusOr<Json> Updated(Json stored, const Json& given) const;
 
-  // The types at a relation's source, or at its target.
+  // The names of the types allowed at a relation's source, or at its target.
   const Json& Ends(bool source) const;
 
   InstanceKind kind;

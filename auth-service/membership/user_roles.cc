@@ -1,0 +1,34 @@
+#include "auth-service/membership/user_roles.h"
+
+#include <array>
+
+namespace gramps_mcp::auth_service {
+
+std::string_view RoleName(GrampsRole role) {
+  constexpr std::array kNames = {"Guest", "Member", "Contributor", "Editor", "Owner", "Admin"};
+  return kNames[static_cast<int>(role)];
+}
+
+v1::Rights RightsOf(GrampsRole role) {
+  v1::Rights rights;
+  rights.set_read(true);
+  rights.set_hide_private(role < GrampsRole::kMember);
+  rights.set_notebook(role >= GrampsRole::kMember);
+  rights.set_records(role >= GrampsRole::kContributor);
+  rights.set_create(role >= GrampsRole::kContributor);
+  rights.set_extend(role >= GrampsRole::kEditor);
+  rights.set_write(role >= GrampsRole::kEditor);
+  return rights;
+}
+
+absl::Status UserRoles::CheckAdmitted() const {
+  if (admin || !roles.empty()) return absl::OkStatus();
+  if (incomplete) return absl::UnavailableError("Gramps Web cannot be asked who its users are.");
+  return absl::PermissionDeniedError(
+      absl::StrCat(email,
+                   " is not a member of a tree here. Ask the tree's owner to give your user in "
+                   "Gramps Web this e-mail address. If it has, the server's own account there may "
+                   "be no Owner, and then only GRAMPS_MCP_ADMIN_EMAILS get in."));
+}
+
+}  // namespace gramps_mcp::auth_service

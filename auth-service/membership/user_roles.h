@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "common/base/status.h"
+#include "gramps_mcp/v1/catalog.pb.h"
+
+namespace gramps_mcp::auth_service {
+
+// Gramps' numbers. Below a Guest are disabled and unconfirmed users.
+enum class GrampsRole { kGuest, kMember, kContributor, kEditor, kOwner, kAdmin };
+
+std::string_view RoleName(GrampsRole role);
+v1::Rights RightsOf(GrampsRole role);
+
+// Where one person stands with the trees.
+struct UserRoles {
+  // OK if they can use a tree. Otherwise PERMISSION_DENIED with the reason, or UNAVAILABLE if a
+  // tree that might admit them could not be asked.
+  absl::Status CheckAdmitted() const;
+
+  std::string email;
+  bool admin = false;
+  std::map<std::string, GrampsRole> roles;  // By tree id.
+  bool incomplete = false;
+};
+
+}  // namespace gramps_mcp::auth_service
