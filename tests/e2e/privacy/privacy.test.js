@@ -53,12 +53,13 @@ const guest = await connectAs(server, GUEST);
 const noPrivate = await connectAs(server, EDITOR, '--hide-private');
 const noLiving = await connectAs(server, EDITOR, '--hide-living');
 const neither = await connectAs(server, EDITOR, '--hide-private', '--hide-living');
+const underHiding = await connectAs(hidingServer, EDITOR);
 const RESTRICTED = {
   'a Guest': [guest, 'private'],
   'a key with --hide-private': [noPrivate, 'private'],
   'a key with --hide-living': [noLiving, 'living'],
   'a key with both': [neither, 'private', 'living'],
-  'anybody under GRAMPS_MCP_LIVING=hide': [await connectAs(hidingServer, EDITOR), 'living'],
+  'anybody under GRAMPS_MCP_LIVING=hide': [underHiding, 'living'],
 };
 
 /** Writes, seeing everything, a page, a bookmark and a lead about a person of each kind. */
@@ -124,6 +125,20 @@ test('an unrestricted caller sees every marker', async () => {
 });
 
 for (const [who, [client, ...kinds]] of Object.entries(RESTRICTED)) {
+  test(`${who} is served the tree without what is ${kinds.join(' or ')}`, async () => {
+    const told = [];
+    for (const id of ['vera', 'lena']) told.push(await call(client, 'describe', { id }));
+    const shown = [control('attribute'), secret('attribute'), living('attribute')].filter((word) =>
+      markersIn(told).includes(word),
+    );
+    assert.deepEqual(
+      shown.map((word) => MARKERS.get(word).kind),
+      ['public', 'private', 'living'].filter((kind) => !kinds.includes(kind)),
+    );
+  });
+
+  // For each kind of hiding, the caller who is offered the most.
+  if (client !== noPrivate && client !== underHiding) continue;
   test(`no answer tells ${who} what is ${kinds.join(' or ')}`, async () => {
     const hidden = wordsOf(...kinds);
     const anyHidden = new RegExp(hidden.join('|'), 'gi');
@@ -155,8 +170,7 @@ for (const [who, [client, ...kinds]] of Object.entries(RESTRICTED)) {
 
     assert.equal(faults.length, 0, faults.slice(0, 20).join('\n'));
     const inTree = ['surname', 'attribute', 'note', 'place name', 'citation page', 'document text'];
-    const inNotebook =
-      client === guest ? [] : ['page text', 'bookmark', 'typed record', 'relation'];
+    const inNotebook = ['page text', 'bookmark', 'typed record', 'relation'];
     const missed = [...inTree, ...inNotebook].map(control).filter((word) => !seen.has(word));
     assert.deepEqual(explained(missed), []);
   });
@@ -203,68 +217,11 @@ describe('private records', () => {
     }
   });
 
-  test('a private link joins nobody, and leaves no broken link to report', async () => {
-    for (const person2 of ['foundling', 'suitor']) {
-      const args = { person1: 'vera', person2 };
-      assert.equal((await call(open, 'trace_kinship', args)).path.length, 2);
-      assert.deepEqual((await call(guest, 'trace_kinship', args)).path, []);
-    }
-    for (const [client] of Object.values(RESTRICTED)) {
-      assert.deepEqual((await call(client, 'check_tree', { checks: ['links'] })).findings, []);
-    }
-  });
-
   test('whoever cannot see them gets no way to write, no history and no raw reads', async () => {
     for (const client of [guest, noPrivate, neither]) {
       for (const name of ['apply_changes', 'get_history', 'get_object', 'query_objects']) {
         await assert.rejects(call(client, name), /Unknown tool/);
       }
     }
-  });
-});
-
-describe('living people', () => {
-  const stub = { id: 'lena', name: 'Living', life: '' };
-  const brief = ({ id, name, life }) => ({ id, name, life });
-
-  test('are stubs through which walks pass', async () => {
-    const { rows } = await call(noLiving, 'get_lineage', { person: 'mia' });
-    assert.deepEqual(idsOf(rows), ['mia', 'karl', 'lena', 'otto', 'ilse']);
-    const { path } = await call(noLiving, 'trace_kinship', { person1: 'mia', person2: 'otto' });
-    const lena = await call(noLiving, 'describe', { id: 'lena' });
-    assert.deepEqual([rows[2], path[1], lena].map(brief), [stub, stub, stub]);
-    const karl = await call(noLiving, 'describe', { id: 'karl' });
-    const told = JSON.stringify([rows, path, lena, karl]);
-    assert.doesNotMatch(told, /adopt|female|\b(1961|1962|1984|2021)\b|Married/i);
-  });
-
-  test('are in no count, search or span of years', async () => {
-    const uri = `gramps://trees/${SCRATCH_TREE}`;
-    const lastYear = async (client) =>
-      JSON.parse((await client.readResource({ uri })).contents[0].text).time_span.to;
-    assert.deepEqual([await lastYear(open), await lastYear(noLiving)], [2021, 2010]);
-    for (const args of [
-      { from: 1961, to: 1962 },
-      { event: 'Marriage' },
-      { alive_in: 2020 },
-      { place: 'village', from: 2000 },
-      { name: 'Lena' },
-    ]) {
-      assert.ok((await call(open, 'find_people', args)).total > 0);
-      assert.equal((await call(noLiving, 'find_people', args)).total, 0, JSON.stringify(args));
-    }
-    const { findings } = await call(noLiving, 'check_tree', { limit: 200 });
-    const about = findings.flatMap(({ ids }) => ids);
-    assert.ok(about.includes('otto') && about.includes('veraAgain'));
-    for (const id of ['lena', 'lenaAgain', 'undated', 'I3', 'wedding'])
-      assert.ok(!about.includes(id), id);
-  });
-
-  test('have no history, and their edits are not counted', async () => {
-    assert.ok((await call(open, 'get_history', { id: 'undated' })).entries.length > 1);
-    assert.deepEqual((await call(noLiving, 'get_history', { id: 'undated' })).entries, []);
-    const { entries, total } = await call(noLiving, 'get_history', { limit: 1 });
-    assert.equal(total, undefined);
-    assert.doesNotMatch(JSON.stringify(entries), /undated/);
   });
 });

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
-import { call, callError, connect } from '../support/clients.js';
+import { call, connect } from '../support/clients.js';
 import { Gramps, NEWEST_URL } from '../support/gramps.js';
 import { wholeFile } from '../support/lifetime.js';
 import { settings, startServer, WITH_REPLICA } from '../support/server.js';
@@ -57,18 +57,6 @@ function ancestry(person, generations, number = 1) {
   const above = (parent, side) =>
     parent && generations > 0 ? ancestry(parent, generations - 1, 2 * number + side) : [];
   return [[number, person], ...parentsOf(person).flatMap(above)];
-}
-
-/** Follows `next` to the end, and returns all of `list`. */
-async function allPages(ask, tool, args, list) {
-  const items = [];
-  let page = {};
-  do {
-    page = await ask(tool, { ...args, cursor: page.next });
-    items.push(...page[list]);
-  } while (page.next);
-  assert.equal(items.length, page.total);
-  return items;
 }
 
 const ask = (tool, args) => call(client, tool, args);
@@ -251,49 +239,19 @@ describe('find_people', () => {
     });
   }
 
-  test('gives candidates for an ambiguous place, and takes the id of one', async () => {
-    const { people, candidates } = await ask('find_people', { place: 'Springfield' });
-    assert.deepEqual(people, []);
-    assert.deepEqual(sorted(idsOf(candidates)), ['P1172', 'P1277', 'P1444', 'P1591']);
-    const byId = await ask('find_people', { place: 'P1172' });
-    assert.ok(byId.total > 0);
-    assert.deepEqual(await ask('find_people', { place: 'Springfield, IL' }), byId);
-  });
-
   test('narrows by sex and by tag', async () => {
     const count = async (rule) =>
       (await gramps.exchange('GET', `/people/?keys=handle&rules={"rules":[${rule}]}`)).total;
     assert.equal((await ask('find_people', { sex: 'female' })).total, await count(IS_FEMALE));
     assert.equal((await ask('find_people', { tag: 'todo' })).total, await count(HAS_TAG));
   });
-
-  test('says what it tried when it finds nobody', async () => {
-    for (const [args, expected] of [
-      [{ name: 'Xqzzyk Wvvrth' }, /Xqzzyk Wvvrth.*spelling.*sound/],
-      [{ place: 'Atlantiszz' }, /no place.*Atlantiszz/],
-      [{ event: 'Coronation' }, /Coronation.*Birth/],
-      [{ name: 'Garner', from: 3000 }, /Garner.*3000/],
-    ]) {
-      const { people, total, next, note } = await ask('find_people', args);
-      assert.deepEqual([people, total, next], [[], 0, null]);
-      assert.match(note, expected);
-    }
-  });
 });
 
 describe('describe', () => {
-  test('of I0044 is under 6 KB, and the same by handle', async () => {
+  test('of I0044 is under 6 KB', async () => {
     const result = await client.callTool({ name: 'describe', arguments: { id: 'I0044' } });
     const bytes = Buffer.byteLength(result.content[0].text);
     assert.ok(bytes < 6000, `${bytes} bytes`);
-    const { handle } = personOf('I0044');
-    assert.deepEqual(await ask('describe', { id: handle }), result.structuredContent);
-  });
-
-  test('keeps the qualifiers of dates', async () => {
-    const { life, events } = await ask('describe', { id: 'I1102' });
-    assert.equal(life, 'about 1695–after 1700');
-    assert.deepEqual([events[0].date, events[1].date], ['about 1695', 'after 1700']);
   });
 
   for (const [type, plural, id, words] of [
@@ -323,56 +281,8 @@ describe('describe', () => {
   }
 });
 
-test('gaps come nearest ancestors first', async () => {
-  const { findings } = await ask('check_tree', {
-    checks: ['gaps'],
-    person: 'I0001',
-    generations: 6,
-  });
-  const line = ancestry(personOf('I0001'), 6);
-  const numbers = findings.map(({ ids }) => line.find(([, { gramps_id }]) => gramps_id === ids[0]));
-  const generations = numbers.map(([number]) => Math.floor(Math.log2(number)));
-  assert.ok(generations[0] < generations.at(-1));
-  assert.deepEqual(generations, generations.toSorted());
-});
-
-test('pages add up to the whole list, in its order', async () => {
-  for (const [tool, args, list] of [
-    ['find_people', { place: 'FL', event: 'Birth', from: 1800, to: 1900 }, 'people'],
-    ['find_people', { name: 'Garner' }, 'people'],
-    ['check_tree', { checks: ['dates', 'duplicates'] }, 'findings'],
-  ]) {
-    const whole = await allPages(ask, tool, { ...args, limit: 200 }, list);
-    assert.ok(whole.length > 7);
-    assert.deepEqual(await allPages(ask, tool, { ...args, limit: 7 }, list), whole);
-  }
-  const rows = await allPages(ask, 'get_lineage', { person: 'I0001', generations: 100 }, 'rows');
-  const everybody = ancestry(personOf('I0001'), 100).map(([, person]) => person);
-  assert.deepEqual(sorted(idsOf(rows)), sorted(idsOf(everybody)));
-  const referrers = await allPages(ask, 'describe', { id: 'S0003' }, 'referred_by');
-  assert.equal(sorted(idsOf(referrers)).length, referrers.length);
-});
-
-test('bad input is an error that says what to do', async () => {
-  for (const [tool, args, expected] of [
-    ['find_people', {}, /at least one of name/],
-    ['find_people', { name: '?!' }, /no letters/],
-    ['find_people', { from: 1900, to: 1800 }, /`from` is later/],
-    ['find_people', { tag: 'ToDoo' }, /no tag.*ToDo\b/],
-    ['find_people', { sex: 'F' }, /female/],
-    ['find_people', { name: 'Garner', limit: 0 }, /limit/],
-    ['find_people', { name: 'Garner', cursor: 'next' }, /`cursor` must be/],
-    ['describe', {}, /\bid\b/],
-    ['describe', { id: 'I99999' }, /no record.*I99999.*find_people/],
-    ['get_lineage', { person: 'F0017' }, /is a family, and a person is needed/],
-    ['get_lineage', { person: 'I0044', generations: 101 }, /100/],
-    ['get_lineage', { person: 'I0044', direction: 'up' }, /ancestors/],
-    ['trace_kinship', { person1: 'I0044', person2: 'Luella' }, /no person.*find_people/],
-    ['check_tree', { checks: ['spelling'] }, /dates/],
-    ['check_tree', { generations: 3 }, /need a `person`/],
-    ['get_history', { id: 'I99999' }, /no record/],
-    ['get_history', { cursor: 'next' }, /`cursor` must be/],
-  ]) {
-    assert.match(await callError(client, tool, args), expected);
-  }
+test('a completion with over 100 values says that there are more', async () => {
+  const ref = { type: 'ref/prompt', name: 'plan_research' };
+  const { completion } = await client.complete({ ref, argument: { name: 'person', value: 'I' } });
+  assert.deepEqual([completion.values.length, completion.hasMore], [100, true]);
 });

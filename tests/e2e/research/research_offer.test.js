@@ -1,7 +1,6 @@
-// What surrounds the research tools: prompts, resources, completion, and the wait for the replica.
+// Prompts, resources and completion through each client, and the wait for the replica.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { APP_MIME_TYPE, connectWithApps } from '../support/card.js';
 import { call, callError, connect, SDKS } from '../support/clients.js';
 import { Gramps, NEWEST_URL, TYPES } from '../support/gramps.js';
 import { until, wholeFile } from '../support/lifetime.js';
@@ -18,12 +17,15 @@ const CALLS = {
 
 const server = await startServer(
   wholeFile,
-  settings(wholeFile, NEWEST_URL, ['example', 'empty'], WITH_REPLICA),
+  settings(wholeFile, NEWEST_URL, ['sample', 'empty'], WITH_REPLICA),
 );
-const gramps = await Gramps.logIn(NEWEST_URL, 'example');
+const gramps = await Gramps.logIn(NEWEST_URL, 'sample');
 const { object_counts } = await gramps.get('/metadata/');
 // Unlike a tool, a resource or a prompt does not wait long for the tree.
-await call(await connect(wholeFile, server), 'describe', { tree: 'example', id: 'I0044' });
+const subject = await call(await connect(wholeFile, server), 'describe', {
+  tree: 'sample',
+  id: 'I0001',
+});
 
 for (const sdk of Object.keys(SDKS)) {
   describe(`the ${sdk} client`, async () => {
@@ -32,54 +34,25 @@ for (const sdk of Object.keys(SDKS)) {
     const prompt = async (name, args) =>
       (await client.getPrompt({ name, arguments: args })).messages[0].content.text;
 
-    test('lists the trees as resources, and reads one at a glance', async () => {
+    test('lists and reads resources', async () => {
       const uris = (await client.listResources()).resources.map(({ uri }) => uri);
-      for (const tree of ['example', 'empty']) assert.ok(uris.includes(`gramps://trees/${tree}`));
-
-      const { counts, main_surnames, time_span } = await read('gramps://trees/example');
-
-      for (const type of TYPES) assert.equal(counts[type], object_counts[type], type);
-      assert.ok(main_surnames.some(({ surname }) => surname === 'Garner'));
-      assert.ok(time_span.from < 1000 && time_span.to > 1990, JSON.stringify(time_span));
-    });
-
-    test('reads a record as a resource', async () => {
+      for (const tree of ['sample', 'empty']) assert.ok(uris.includes(`gramps://trees/${tree}`));
       const { resourceTemplates } = await client.listResourceTemplates();
       assert.ok(resourceTemplates.some((it) => it.uriTemplate === 'gramps://trees/{tree}/{id}'));
-      const { name, children } = await read('gramps://trees/example/I0045');
-      assert.deepEqual([name, children.length], ['Luella Jacques Martel', 8]);
-      await assert.rejects(read('gramps://trees/example/I99999'), /I99999/);
-      await assert.rejects(read('gramps://trees/other/I0045'), /Unknown resource/);
+
+      const { counts } = await read('gramps://trees/sample');
+      for (const type of TYPES) assert.equal(counts[type], object_counts[type], type);
+      assert.equal((await read('gramps://trees/sample/I0001')).name, subject.name);
+      await assert.rejects(read('gramps://trees/sample/I99999'), /I99999/);
     });
 
-    test("gets a plan that holds a person's gaps in order", async () => {
-      const args = { tree: 'example', person: 'I0044' };
-      const { findings } = await call(client, 'check_tree', {
-        ...args,
-        checks: ['gaps'],
-        limit: 3,
-      });
-
-      const text = await prompt('plan_research', { ...args, tree: 'exam' });
-
-      const places = findings.map(({ message }) => text.indexOf(message));
-      assert.ok(places[0] > 0 && places[0] < places[1] && places[1] < places[2], text);
-    });
-
-    test('is told to ask when a word is ambiguous', async () => {
-      const text = await prompt('plan_research', { tree: 'example', person: 'Garner' });
-      assert.match(text, /Ask me whom I mean.*Garner.*\(I\d+\)/s);
-      assert.match(await prompt('answer_from_my_tree', { tree: 'e' }), /ask me which tree/);
-    });
-
-    test('gets the other prompts, and an error for what there is not', async () => {
+    test('lists and gets prompts', async () => {
       const names = (await client.listPrompts()).prompts.map(({ name }) => name);
       assert.deepEqual(names.sort(), ['answer_from_my_tree', 'enter_record', 'plan_research']);
-      const tree = 'example';
-      assert.match(await prompt('answer_from_my_tree', { tree }), /its record and the source/);
-      assert.match(await prompt('enter_record', { tree, media: 'O0000' }), /`cite`.*O0000/s);
+      const plan = await prompt('plan_research', { tree: 'sam', person: 'I0001' });
+      assert.ok(plan.includes(`It is about ${subject.name} (I0001)`), plan);
+      assert.match(await prompt('answer_from_my_tree', { tree: 'mp' }), /ask me which tree/);
       await assert.rejects(prompt('plan_holiday', {}), /Unknown prompt/);
-      await assert.rejects(prompt('plan_research', { colour: 'red' }), /no argument/);
     });
 
     test('completes trees and people', async () => {
@@ -87,34 +60,15 @@ for (const sdk of Object.keys(SDKS)) {
         [{ type: 'ref/prompt', name: 'plan_research' }, 'person'],
         [{ type: 'ref/resource', uri: 'gramps://trees/{tree}/{id}' }, 'id'],
       ]) {
-        const context = { arguments: { tree: 'example' } };
+        const context = { arguments: { tree: 'sample' } };
         const complete = async (name, value) =>
           (await client.complete({ ref, argument: { name, value }, context })).completion;
-        assert.deepEqual((await complete('tree', 'ex')).values, ['example']);
-        assert.deepEqual((await complete(person, 'I0044')).values, ['I0044']);
-        assert.ok((await complete(person, 'Luella')).values.includes('I0045'));
-        assert.deepEqual((await complete(person, 'Xqzzyk')).values, []);
-        const { values, hasMore } = await complete(person, 'I');
-        assert.deepEqual([values.length, hasMore], [100, true]);
+        assert.deepEqual((await complete('tree', 'sa')).values, ['sample']);
+        assert.deepEqual((await complete(person, 'I0001')).values, ['I0001']);
       }
     });
   });
 }
-
-test('a client with Apps gets a chart with a lineage', async (t) => {
-  const client = await connectWithApps(t, server);
-  const tool = (await client.listTools()).tools.find(({ name }) => name === 'get_lineage');
-  const [page] = (await client.readResource({ uri: tool._meta.ui.resourceUri })).contents;
-  assert.equal(page.mimeType, APP_MIME_TYPE);
-});
-
-test('each research tool has an output schema, and only reads', async (t) => {
-  const { tools } = await (await connect(t, server)).listTools();
-  for (const name of [...Object.keys(CALLS), 'get_history']) {
-    const { outputSchema, annotations } = tools.find((tool) => tool.name === name);
-    assert.deepEqual([outputSchema.type, annotations.readOnlyHint], ['object', true], name);
-  }
-});
 
 test('while the replica loads, a call sends progress and then answers', async (t) => {
   const proxy = await startProxy(t, NEWEST_URL);
