@@ -20,7 +20,8 @@ function addedRecords(partner) {
   const seed = new Seed();
   seed.person(MOTHER, 'Mira Quillfeather', { gender: FEMALE, born: 1995 });
   for (const id of UNDATED) seed.person(id, 'Nele Quillfeather');
-  seed.family('X-family', undefined, MOTHER, UNDATED, { father_handle: partner });
+  seed.family('X-family', undefined, MOTHER, UNDATED);
+  seed.family('X-couple', undefined, MOTHER, [], { father_handle: partner });
   seed.person(CHILD, 'Otto Quillfeather', { born: 1880, died: 1950 });
   seed.person(RENAMED, 'Paul Quillfeather', { born: 1880, died: 1950 });
   return seed;
@@ -46,7 +47,7 @@ function editsOf(backend, person, family) {
       const year = forth ? 1745 : 1995;
       await api.update('events', handleOf(`${MOTHER}-birth`), { date: on(year) });
       const isFresh = (body, hidesLiving) =>
-        body.includes(hidesLiving && !forth ? '"name":"Living"' : `b. ${year}`);
+        hidesLiving ? body.includes('Nele') === forth : body.includes(`born ${year}`);
       return { call: describe(MOTHER), isFresh };
     },
     async 'a child link'(forth) {
