@@ -28,11 +28,11 @@ std::optional<v1::EditOwnResearchRequest::Action> NotebookActionNamed(std::strin
 
 absl::StatusOr<WebResponse> AccountPages::Show(const WebRequest& request) const {
   const absl::StatusOr<v1::Session> session =
-      parts_.sessions.Find(kAccountTicket, request.Cookie(kAccountCookie));
-  if (absl::IsUnauthenticated(session.status())) return parts_.sign_in.ForAccount(request);
+      deps_.sessions.Find(kAccountTicket, request.Cookie(kAccountCookie));
+  if (absl::IsUnauthenticated(session.status())) return deps_.sign_in.ForAccount(request);
   RETURN_IF_ERROR(session.status());
-  const UserRoles user = parts_.membership.RolesOf(session->email(), {}, request.deadline());
-  ASSIGN_OR_RETURN(WebResponse response, Draw(*session, user));
+  const UserRoles user = deps_.membership.RolesOf(session->email(), {}, request.deadline());
+  ASSIGN_OR_RETURN(WebResponse response, MakePage(*session, user));
   if (request.Field("page").empty()) return response;
   v1::GetOwnPageRequest& get = *AddNotebookCall(response).mutable_get_page();
   *get.mutable_info() = NotebookCaller(user);
@@ -43,10 +43,10 @@ absl::StatusOr<WebResponse> AccountPages::Show(const WebRequest& request) const 
 
 absl::StatusOr<WebResponse> AccountPages::Submit(const WebRequest& request) const {
   const absl::StatusOr<v1::Session> session =
-      parts_.sessions.Find(kAccountTicket, request.Cookie(kAccountCookie));
+      deps_.sessions.Find(kAccountTicket, request.Cookie(kAccountCookie));
   if (!session.ok() && !absl::IsUnauthenticated(session.status())) return session.status();
   if (!session.ok() ||
-      !SecretsEqual(request.Field("csrf"), parts_.tickets.Derive("csrf", session->id()))) {
+      !SecretsEqual(request.Field("csrf"), deps_.tickets.Derive("csrf", session->id()))) {
     return Notice(403, "Nothing was changed",
                   "That form has expired, or did not come from your account page.", Url(),
                   "Open your account page");
@@ -55,7 +55,7 @@ absl::StatusOr<WebResponse> AccountPages::Submit(const WebRequest& request) cons
   const std::string action = request.Field("action");
   if (action == "create-key") return CreateKey(request, *session);
   if (action == "sign-out") {
-    RETURN_IF_ERROR(parts_.sessions.End(email, session->id()));
+    RETURN_IF_ERROR(deps_.sessions.End(email, session->id()));
     WebResponse response = Notice(200, "You are signed out",
                                   "Your assistants and keys keep working.", Url(), "Sign in again");
     request.SetCookie(response, kAccountCookie, "", absl::ZeroDuration());
@@ -64,16 +64,16 @@ absl::StatusOr<WebResponse> AccountPages::Submit(const WebRequest& request) cons
   if (const auto notebook_action = NotebookActionNamed(action)) {
     WebResponse response = Redirect(Url() + "#research");
     v1::EditOwnResearchRequest& edit = *AddNotebookCall(response).mutable_edit();
-    *edit.mutable_info() = NotebookCaller(parts_.membership.RolesOf(email, {}, request.deadline()));
+    *edit.mutable_info() = NotebookCaller(deps_.membership.RolesOf(email, {}, request.deadline()));
     edit.set_tree(request.Field("tree"));
     edit.set_action(*notebook_action);
     edit.set_id(request.Field("id"));
     return response;
   }
   if (action == "disconnect") {
-    RETURN_IF_ERROR(parts_.sessions.End(email, request.Field("id")));
+    RETURN_IF_ERROR(deps_.sessions.End(email, request.Field("id")));
   } else if (action == "revoke-key") {
-    const absl::StatusOr<v1::ApiKey> key = parts_.keys.Revoke(request.Field("id"), email);
+    const absl::StatusOr<v1::ApiKey> key = deps_.keys.Revoke(request.Field("id"), email);
     if (!key.ok() && !absl::IsNotFound(key.status())) return key.status();
     if (key.ok()) Log(Level::kInfo, email, " revoked the API key ", key->id());
   } else {
@@ -84,11 +84,11 @@ absl::StatusOr<WebResponse> AccountPages::Submit(const WebRequest& request) cons
 
 absl::StatusOr<WebResponse> AccountPages::CreateKey(const WebRequest& request,
                                                     const v1::Session& session) const {
-  const UserRoles user = parts_.membership.RolesOf(session.email(), {}, request.deadline());
+  const UserRoles user = deps_.membership.RolesOf(session.email(), {}, request.deadline());
   RETURN_IF_ERROR(CheckMayCreateKeys(user));
   std::vector<std::string> usable;
   for (const v1::AccountPage::Tree& tree : TreesOf(user)) usable.push_back(tree.id());
-  const absl::StatusOr<std::string> key = parts_.keys.Create(
+  const absl::StatusOr<std::string> key = deps_.keys.Create(
       {.owner = session.email(),
        .trees = request.Values("tree"),
        .scopes = absl::StrJoin(request.Values("scopes"), ","),
@@ -97,15 +97,15 @@ absl::StatusOr<WebResponse> AccountPages::CreateKey(const WebRequest& request,
        .hide_private = !request.Field("hide_private").empty(),
        .hide_living = !request.Field("hide_living").empty(),
        // Reloading the page sends the form again, which must not make a second key.
-       .seed = parts_.tickets.Derive("key", session.id() + request.Field("nonce"))},
+       .seed = deps_.tickets.Derive("key", session.id() + request.Field("nonce"))},
       usable);
   if (!key.ok() && !absl::IsInvalidArgument(key.status())) return key.status();
-  ASSIGN_OR_RETURN(WebResponse response, Draw(session, user));
+  ASSIGN_OR_RETURN(WebResponse response, MakePage(session, user));
   v1::AccountPage& page = *response.mutable_account();
   if (key.ok()) {
     Log(Level::kInfo, session.email(), " made an API key");
     page.set_new_key(*key);
-    page.set_new_key_command(ConnectCommand(parts_.options, *key));
+    page.set_new_key_command(ConnectCommand(deps_.options, *key));
   } else {
     response.set_status(400);
     page.set_problem(key.status().message());
@@ -126,9 +126,9 @@ v1::CallInfo AccountPages::NotebookCaller(const UserRoles& user) const {
   caller.set_user(user.email);
   for (const std::string& tree : NotebookTreesOf(user))
     (*caller.mutable_trees())[tree].set_notebook(true);
-  caller.set_expire_time_ms(absl::ToUnixMillis(parts_.clock.TimeNow() + kCallerLifetime));
+  caller.set_expire_time_ms(absl::ToUnixMillis(deps_.clock.TimeNow() + kCallerLifetime));
   v1::CallInfo info;
-  *info.mutable_caller() = parts_.signer.Sign(caller);
+  *info.mutable_caller() = deps_.signer.Sign(caller);
   return info;
 }
 
@@ -138,13 +138,13 @@ v1::NotebookCall& AccountPages::AddNotebookCall(WebResponse& response) const {
 }
 
 absl::Status AccountPages::CheckMayCreateKeys(const UserRoles& user) const {
-  RETURN_IF_ERROR(parts_.keys.CheckMayHold(user.email));
+  RETURN_IF_ERROR(deps_.keys.CheckMayHold(user.email));
   return user.CheckAdmitted();
 }
 
 std::vector<v1::AccountPage::Tree> AccountPages::TreesOf(const UserRoles& user) const {
   std::vector<v1::AccountPage::Tree> rows;
-  for (const gramps::Tree* tree : parts_.trees.All()) {
+  for (const gramps::Tree* tree : deps_.trees.All()) {
     if (!user.admin && !user.roles.contains(tree->id())) continue;
     const GrampsRole role = user.admin ? GrampsRole::kAdmin : user.roles.at(tree->id());
     v1::AccountPage::Tree& row = rows.emplace_back();
@@ -156,18 +156,18 @@ std::vector<v1::AccountPage::Tree> AccountPages::TreesOf(const UserRoles& user) 
   return rows;
 }
 
-absl::StatusOr<WebResponse> AccountPages::Draw(const v1::Session& session,
-                                               const UserRoles& user) const {
-  ASSIGN_OR_RETURN(const std::vector<v1::ApiKey> keys, parts_.keys.List(session.email()));
-  ASSIGN_OR_RETURN(const std::vector<v1::Session> sessions, parts_.sessions.Of(session.email()));
+absl::StatusOr<WebResponse> AccountPages::MakePage(const v1::Session& session,
+                                                   const UserRoles& user) const {
+  ASSIGN_OR_RETURN(const std::vector<v1::ApiKey> keys, deps_.keys.List(session.email()));
+  ASSIGN_OR_RETURN(const std::vector<v1::Session> sessions, deps_.sessions.Of(session.email()));
   WebResponse response;
   response.set_status(200);
   v1::AccountPage& page = *response.mutable_account();
   page.set_action(Url());
-  page.set_csrf(parts_.tickets.Derive("csrf", session.id()));
+  page.set_csrf(deps_.tickets.Derive("csrf", session.id()));
   page.set_email(session.email());
-  page.set_mcp_url(parts_.options.McpUrl());
-  page.set_time_ms(absl::ToUnixMillis(parts_.clock.TimeNow()));
+  page.set_mcp_url(deps_.options.McpUrl());
+  page.set_time_ms(absl::ToUnixMillis(deps_.clock.TimeNow()));
   page.set_key_nonce(RandomHex(16));
   page.set_no_keys_reason(CheckMayCreateKeys(user).message());
   if (user.incomplete) page.set_problem("Gramps Web did not answer, so a tree may be missing.");

@@ -12,7 +12,7 @@ namespace gramps_mcp::auth_service {
 class AccountPages {
  public:
   // All must outlive this object.
-  struct Parts {
+  struct Dependencies {
     const AuthOptions& options;
     const gramps::Trees& trees;
     const Tickets& tickets;
@@ -24,14 +24,14 @@ class AccountPages {
     absl::Clock& clock;
   };
 
-  explicit AccountPages(const Parts& parts) : parts_(parts) {}
+  explicit AccountPages(const Dependencies& dependencies) : deps_(dependencies) {}
 
   absl::StatusOr<WebResponse> Show(const WebRequest& request) const;    // GET /account
   absl::StatusOr<WebResponse> Submit(const WebRequest& request) const;  // POST /account
 
  private:
-  std::string Url() const { return parts_.options.base_url + "/account"; }
-  absl::StatusOr<WebResponse> Draw(const v1::Session& session, const UserRoles& user) const;
+  std::string Url() const { return deps_.options.base_url + "/account"; }
+  absl::StatusOr<WebResponse> MakePage(const v1::Session& session, const UserRoles& user) const;
   absl::StatusOr<WebResponse> CreateKey(const WebRequest& request,
                                         const v1::Session& session) const;
   std::vector<v1::AccountPage::Tree> TreesOf(const UserRoles& user) const;
@@ -40,7 +40,7 @@ class AccountPages {
   v1::NotebookCall& AddNotebookCall(WebResponse& response) const;
   absl::Status CheckMayCreateKeys(const UserRoles& user) const;
 
-  const Parts parts_;
+  const Dependencies deps_;
 };
 
 }  // namespace gramps_mcp::auth_service

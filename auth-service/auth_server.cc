@@ -6,14 +6,14 @@
 namespace gramps_mcp::auth_service {
 namespace {
 
-WebResponse FailureResponse(const absl::Status& failure, bool for_people) {
+WebResponse FailureResponse(const absl::Status& failure, bool is_page) {
   const v1::Refusal refusal = RefusalFor(failure);
-  const bool passing = refusal.status() >= 429;
+  const bool temporary = refusal.status() >= 429;
   WebResponse response =
-      for_people
-          ? Notice(refusal.status(), passing ? "Not just now" : "This cannot go on",
+      is_page
+          ? Notice(refusal.status(), temporary ? "Not just now" : "This cannot go on",
                    refusal.reason())
-          : OAuthError(refusal.status(), passing ? "temporarily_unavailable" : "invalid_request",
+          : OAuthError(refusal.status(), temporary ? "temporarily_unavailable" : "invalid_request",
                        refusal.reason());
   response.mutable_headers()->MergeFrom(refusal.headers());
   return response;
@@ -46,7 +46,7 @@ AuthServer::AuthServer(AuthOptions options, std::string_view secret,
       routes_(MakeRoutes()) {}
 
 std::vector<AuthServer::Route> AuthServer::MakeRoutes() {
-  if (options_.guard != Guard::kSignIn) return {};
+  if (options_.mode != AuthMode::kSignIn) return {};
   const auto document = [](const Json& json) {
     return [response = JsonResponse(200, json)](const WebRequest&) { return response; };
   };
@@ -73,8 +73,7 @@ absl::StatusOr<WebResponse> AuthServer::Visit(const v1::VisitRequest& request,
     methods.push_back(route.method);
     if (route.method != request.method()) continue;
     absl::StatusOr<WebResponse> response = route.answer(WebRequest(request, options_, deadline));
-    return response.ok() ? *std::move(response)
-                         : FailureResponse(response.status(), route.for_people);
+    return response.ok() ? *std::move(response) : FailureResponse(response.status(), route.is_page);
   }
   if (methods.empty()) return absl::NotFoundError("There is no such route.");
   const std::string allowed = absl::StrJoin(methods, ", ");

@@ -31,7 +31,7 @@ class AuthServer {
   struct Route {
     std::string path;
     std::string_view method;
-    bool for_people;  // Whether a failure is a page, not JSON.
+    bool is_page;  // Whether a failure is a page, not JSON.
     std::function<absl::StatusOr<WebResponse>(const WebRequest&)> answer;
   };
 

@@ -6,10 +6,11 @@
 namespace gramps_mcp::auth_service {
 namespace {
 
-// Longer than a call waits for its user. The session must still stand.
+// A call that waits for its user may outlast its access token by this much, which is longer than
+// any call waits. Its session must not have ended.
 constexpr absl::Duration kLeewayForWaitingCalls = absl::Minutes(35);
 
-// `among` is what the user was asked for.
+// `among` names the trees to which the caller is limited. Empty means all of the user's.
 absl::StatusOr<v1::Caller> CallerWith(const UserRoles& user,
                                       const std::vector<std::string>& among) {
   RETURN_IF_ERROR(user.CheckAdmitted());
@@ -30,7 +31,7 @@ absl::StatusOr<v1::Caller> Authenticator::Identify(const v1::AuthenticateRequest
                                                    const Deadline& deadline) {
   if (!request.api_key().empty()) return ByKey(request.api_key(), request.peer(), deadline);
   const std::string_view bearer = CredentialsIn(request.authorization(), "Bearer");
-  const bool signs_in = options_.guard == Guard::kSignIn;
+  const bool signs_in = options_.mode == AuthMode::kSignIn;
   if (bearer.empty()) {
     return absl::UnauthenticatedError(absl::StrCat(
         signs_in ? "Sign in, or send" : "Send", " an API key in X-API-Key or as a bearer token."));
@@ -68,7 +69,7 @@ std::string Authenticator::Challenge(const v1::AuthenticateRequest& request) con
   const bool tried =
       !request.api_key().empty() || !CredentialsIn(request.authorization(), "Bearer").empty();
   return absl::StrCat("Bearer ",
-                      options_.guard == Guard::kSignIn
+                      options_.mode == AuthMode::kSignIn
                           ? absl::StrCat("resource_metadata=\"", options_.base_url,
                                          kResourceMetadataPath, "/mcp\", scope=\"mcp\"")
                           : "realm=\"gramps-mcp\"",

@@ -20,7 +20,8 @@ class Authenticator {
         wrong_keys_("wrong API keys", 20, clock) {}
 
   // A caller with at least one tree. UNAUTHENTICATED for credentials that are missing or wrong,
-  // PERMISSION_DENIED for good ones that allow nothing. Other failures say nothing about them.
+  // PERMISSION_DENIED for good ones that allow nothing. Any other failure means that they could not
+  // be checked.
   absl::StatusOr<v1::Caller> Identify(const v1::AuthenticateRequest& request,
                                       const Deadline& deadline);
 

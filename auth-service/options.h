@@ -14,7 +14,7 @@ inline constexpr std::string_view kGoogleIssuer = "https://accounts.google.com";
 inline constexpr absl::Duration kCallerLifetime = absl::Minutes(1);
 
 // How callers prove who they are.
-enum class Guard {
+enum class AuthMode {
   kOpen,    // They do not: everyone is the local user.
   kKeys,    // With an API key.
   kSignIn,  // By signing in, or with an API key.
@@ -36,7 +36,7 @@ struct SignInOptions {
 struct AuthOptions {
   std::string McpUrl() const { return base_url + "/mcp"; }
 
-  Guard guard = Guard::kOpen;
+  AuthMode mode = AuthMode::kOpen;
   std::string base_url;          // The public address, without a final slash.
   std::set<std::string> admins;  // E-mail addresses in lower case. They get every tree.
   KeyHolders key_holders = KeyHolders::kAll;

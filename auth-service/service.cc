@@ -1,12 +1,12 @@
 #include "auth-service/service.h"
 
-#include "absl/time/clock.h"
 #include "gramps_mcp/v1/auth_service.grpc.pb.h"
 
 namespace gramps_mcp::auth_service {
 namespace {
 
-// So that a revoked key or session is refused everywhere within five seconds.
+// How long the gateway may reuse a caller. It is short, so that a revoked key or session is refused
+// everywhere within five seconds.
 constexpr absl::Duration kCallerReuse = absl::Seconds(4);
 
 std::string OnlyTree(const v1::Caller& caller) {
@@ -27,7 +27,7 @@ class AuthRpc final : public v1::AuthService::Service {
     const rpc::IncomingCall incoming(*context, stop_);
     absl::StatusOr<v1::Caller> caller = Identify(*request, incoming.deadline());
     if (caller.ok()) {
-      caller->set_expire_time_ms(absl::ToUnixMillis(absl::Now() + kCallerLifetime));
+      caller->set_expire_time_ms(absl::ToUnixMillis(incoming.deadline().now() + kCallerLifetime));
       *response->mutable_caller() = signer_.Sign(*caller);
       response->set_user(caller->user());
       response->set_only_tree(OnlyTree(*caller));

@@ -6,7 +6,7 @@
 
 namespace gramps_mcp::auth_service {
 
-// auth-service. Without a `auth_server` it is open: whoever reaches it is the local user, who may
+// auth-service. Without an `auth_server` it is open: whoever reaches it is the local user, who may
 // do all that the trees' accounts may. All three must outlive it.
 std::unique_ptr<grpc::Service> MakeAuthService(AuthServer* auth_server,
                                                const catalog::CallerSigner& signer,

@@ -60,7 +60,7 @@ absl::Status WebRequest::CheckNoRepeats() const {
   return absl::OkStatus();
 }
 
-bool WebRequest::IsForUs() const {
+bool WebRequest::NamesThisServer() const {
   return std::ranges::all_of(Values("resource"), [&](const std::string& resource) {
     return CanonicalUrl(resource) == options_.McpUrl();
   });

@@ -30,7 +30,7 @@ class WebRequest {
   absl::Status CheckNoRepeats() const;
 
   // Whether each `resource` that the request names is this server.
-  bool IsForUs() const;
+  bool NamesThisServer() const;
 
   std::string Cookie(std::string_view name) const;
 
@@ -64,7 +64,7 @@ WebResponse Redirect(std::string_view url);
 WebResponse Notice(int status, std::string_view title, std::string_view text,
                    std::string_view link = "", std::string_view link_text = "");
 
-// A failure as its caller may hear it. The cause of an outage goes to the log instead.
+// The HTTP answer to a failure. The cause of an outage goes to the log instead.
 v1::Refusal RefusalFor(const absl::Status& failure);
 
 }  // namespace gramps_mcp::auth_service

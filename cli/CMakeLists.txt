@@ -1,4 +1,4 @@
-add_part(cli cli GRPC USES gateway auth_service tree_service write_service)
+add_part(cli cli GRPC USES port gateway auth_service tree_service write_service)
 
 add_executable(gramps-mcp main.cc)
 target_link_libraries(gramps-mcp PRIVATE cli CLI11::CLI11)

@@ -64,14 +64,14 @@ std::set<std::string> ReadAdmins(Variables& variables) {
   return admins;
 }
 
-void ChooseGuard(Variables& variables, Settings& settings) {
+void ChooseAuthMode(Variables& variables, Settings& settings) {
   enum { kAuto, kOff, kKeysOnly };
   auth_service::AuthOptions& auth = settings.auth;
   const int choice = variables.Choice("GRAMPS_MCP_AUTH", {"auto", "off", "keys"});
   settings.open_on_purpose = choice == kOff;
   const bool has_client = !auth.sign_in.client_id.empty();
-  if (choice == kKeysOnly) auth.guard = auth_service::Guard::kKeys;
-  if (choice == kAuto && has_client) auth.guard = auth_service::Guard::kSignIn;
+  if (choice == kKeysOnly) auth.mode = auth_service::AuthMode::kKeys;
+  if (choice == kAuto && has_client) auth.mode = auth_service::AuthMode::kSignIn;
   if (choice != kAuto && has_client) {
     settings.warnings.emplace_back("GRAMPS_MCP_AUTH overrides GOOGLE_CLIENT_ID: nobody signs in.");
   }
@@ -79,7 +79,7 @@ void ChooseGuard(Variables& variables, Settings& settings) {
     if (has_client || variables.Text(needs_client).empty()) continue;
     variables.Fault("GOOGLE_CLIENT_ID", "is required, since ", needs_client, " is set.");
   }
-  if (auth.guard == auth_service::Guard::kKeys &&
+  if (auth.mode == auth_service::AuthMode::kKeys &&
       auth.key_holders == auth_service::KeyHolders::kNobody) {
     variables.Fault("GRAMPS_MCP_KEYS", "off lets nobody in, since GRAMPS_MCP_AUTH is keys.");
   }
@@ -92,11 +92,11 @@ void CheckBaseUrl(Variables& variables, Settings& settings) {
     variables.Fault("GRAMPS_MCP_AUTH",
                     "off is refused with a public MCP_BASE_URL. For a private network, unset that "
                     "and name the host in MCP_ALLOWED_HOSTS.");
-  } else if (auth.guard == auth_service::Guard::kOpen) {
+  } else if (auth.mode == auth_service::AuthMode::kOpen) {
     settings.warnings.emplace_back(
         "MCP_BASE_URL is public and there is no sign-in: the proxy in front must keep strangers "
         "out.");
-  } else if (auth.guard == auth_service::Guard::kSignIn && !IsSecureUrl(auth.base_url)) {
+  } else if (auth.mode == auth_service::AuthMode::kSignIn && !IsSecureUrl(auth.base_url)) {
     variables.Fault("MCP_BASE_URL", "must use https for sign-in, unless it is on loopback.");
   } else if (!IsSecureUrl(auth.base_url)) {
     settings.warnings.emplace_back("MCP_BASE_URL does not use https, so keys travel in the clear.");
@@ -115,15 +115,15 @@ void ReadAuthSettings(Variables& variables, Mode mode, Settings& settings) {
       variables.Choice("GRAMPS_MCP_KEYS", {"all", "admins", "off"}));
   auth.member_list_lifetime =
       absl::Seconds(variables.Integer("GRAMPS_MCP_GOOGLE_TOKEN_CACHE_TTL", 300, 0, 86'400));
-  ChooseGuard(variables, settings);
+  ChooseAuthMode(variables, settings);
   settings.gateway.api_key = variables.Text("GRAMPS_MCP_API_KEY");
   if (mode == Mode::kStdio) {
     // Whoever starts this process has the trees' passwords, so a key is only ever their own choice.
-    auth.guard =
-        settings.gateway.api_key.empty() ? auth_service::Guard::kOpen : auth_service::Guard::kKeys;
+    auth.mode = settings.gateway.api_key.empty() ? auth_service::AuthMode::kOpen
+                                                 : auth_service::AuthMode::kKeys;
   } else if (mode != Mode::kTreeService && mode != Mode::kWriteService) {
     CheckBaseUrl(variables, settings);
-    if (auth.guard == auth_service::Guard::kOpen && !auth.admins.empty()) {
+    if (auth.mode == auth_service::AuthMode::kOpen && !auth.admins.empty()) {
       settings.warnings.emplace_back(
           "GRAMPS_MCP_ADMIN_EMAILS has no effect without sign-in or GRAMPS_MCP_AUTH=keys.");
     }
@@ -136,7 +136,7 @@ void CheckSignInSettings(Variables& variables, Settings& settings) {
     variables.Fault("GOOGLE_CLIENT_SECRET", "is required, since GOOGLE_CLIENT_ID is set.");
   }
   const StorageSettings& storage = settings.storage;
-  if (settings.auth.guard == auth_service::Guard::kSignIn && storage.redis &&
+  if (settings.auth.mode == auth_service::AuthMode::kSignIn && storage.redis &&
       storage.secret.empty()) {
     settings.warnings.push_back(absl::StrCat(
         "GRAMPS_MCP_SECRET is unset, so sessions work only where ", storage.data_dir.string(),

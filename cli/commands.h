@@ -12,7 +12,7 @@ namespace gramps_mcp::cli {
 // starts.
 int RunServer(Mode mode, const Environment& environment);
 
-// Checks the settings, the Store, each backend and each login, and says how to mend what is wrong.
+// Checks the settings, the Store, each backend and each login, and says how to fix what is wrong.
 int RunDoctor(const Environment& environment);
 
 int ListJournals(const Environment& environment, bool all);

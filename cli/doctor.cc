@@ -17,7 +17,7 @@ constexpr absl::Duration kCheckTimeout = absl::Seconds(20);
 class Report {
  public:
   template <typename... Parts>
-  void Fine(const Parts&... parts) {
+  void Ok(const Parts&... parts) {
     Print("ok      ", parts...);
   }
 
@@ -58,7 +58,7 @@ void CheckStore(const StorageSettings& settings, store::Store& store, Report& re
                               ? "MCP_CLIENT_STORAGE_URL, and that Redis 7 or later is running."
                               : "GRAMPS_MCP_DATA_DIR.");
   }
-  report.Fine("Store: ", settings.redis ? "Redis" : "SQLite in " + settings.data_dir.string());
+  report.Ok("Store: ", settings.redis ? "Redis" : "SQLite in " + settings.data_dir.string());
   for (const std::string& risk : *risks) report.Warning(risk);
   if (!open->empty()) {
     report.Warning(Counted(open->size(), "change set is", "change sets are"),
@@ -74,8 +74,8 @@ bool CheckBackend(gramps::Backend& backend, Report& report) {
                    " GRAMPS_BACKEND_URL, or a tree's own _URL, sets the address.");
     return false;
   }
-  report.Fine("Gramps Web API ", json::Text(json::At((*document)->json, "info", "version")), " at ",
-              backend.url());
+  report.Ok("Gramps Web API ", json::Text(json::At((*document)->json, "info", "version")), " at ",
+            backend.url());
   if (!(*document)->caveat.empty()) report.Warning("It ", (*document)->caveat);
   return true;
 }
@@ -90,8 +90,8 @@ void CheckAccount(gramps::Tree& tree, Report& report) {
   constexpr std::string_view kToWrite =
       " To let the assistant propose any change, make it an Editor in Gramps Web.";
   if (may("EditObject") && may("DeleteObject")) {
-    report.Fine(start, may("ViewOtherUser") ? "an Owner or Admin" : "an Editor",
-                ", who can read and change it");
+    report.Ok(start, may("ViewOtherUser") ? "an Owner or Admin" : "an Editor",
+              ", who can read and change it");
   } else if (may("AddObject")) {
     report.Warning(start, "a Contributor, who can only add records other than families.", kToWrite);
   } else if (may("ViewPrivate")) {
@@ -105,27 +105,28 @@ void CheckMembership(gramps::Tree& tree, const auth_service::AuthOptions& option
   const absl::StatusOr<gramps::Account> account = tree.LogIn(Deadline::In(kCheckTimeout));
   if (!account.ok()) return report.Problem(account.status().message());
   const std::string start = absl::StrCat("Tree ", Quote(tree.id()), ": ");
-  if (auth_service::MayListUsers(*account)) return report.Fine(start, "its users can be listed");
+  if (auth_service::MayListUsers(*account)) return report.Ok(start, "its users can be listed");
   constexpr std::string_view kWhy =
       "To see the tree's users, its account must be an Owner and log in with a password.";
   if (options.admins.empty()) return report.Problem(start, "nobody can get in. ", kWhy);
   report.Warning(start, "only GRAMPS_MCP_ADMIN_EMAILS can get in. ", kWhy);
 }
 
-void CheckProvider(const Settings& settings, Report& report) {
-  const std::unique_ptr<http::HttpClient> internet =
+void CheckProvider(const Settings& settings, absl::Clock& clock, Report& report) {
+  const std::unique_ptr<http::HttpClient> http_client =
       http::MakeHttpClient(settings.backends.http.ca_file);
-  auth_service::Provider provider(*internet, absl::Clock::GetRealClock(), settings.auth);
+  auth_service::Provider provider(*http_client, clock, settings.auth);
   const absl::Status found = provider.Discover(Deadline::In(kCheckTimeout)).status();
   if (!found.ok()) return report.Problem(found.message());
-  report.Fine("Sign-in with ", provider.Name(), ", which must know the redirect URI ",
-              settings.auth.base_url, settings.auth.sign_in.callback_path);
+  report.Ok("Sign-in with ", provider.Name(), ", which must know the redirect URI ",
+            settings.auth.base_url, settings.auth.sign_in.callback_path);
 }
 
 }  // namespace
 
 int RunDoctor(const Environment& environment) {
   SetLogLevel(Level::kError);
+  absl::Clock& clock = absl::Clock::GetRealClock();
   Report report;
   const absl::StatusOr<Settings> settings = ReadOperatorSettings(environment);
   if (!settings.ok()) {
@@ -133,15 +134,15 @@ int RunDoctor(const Environment& environment) {
       report.Problem(fault);
     return report.Finish();
   }
-  report.Fine("Settings");
-  for (const std::string& fault : settings->backends.first_read.faults)
+  report.Ok("Settings");
+  for (const std::string& fault : settings->backends.initial_load.faults)
     report.Problem("GRAMPS_MCP_TREES_FILE: ", fault);
   for (const std::string& warning : settings->warnings) report.Warning(warning);
   if (const absl::Status poppler = tree_service::library::CheckPoppler(); !poppler.ok())
     report.Warning(poppler.message());
   if (const absl::Status secret = LoadSecret(settings->storage).status(); !secret.ok())
     report.Problem(secret.message());
-  const absl::StatusOr<std::unique_ptr<store::Store>> store = OpenStore(settings->storage);
+  const absl::StatusOr<std::unique_ptr<store::Store>> store = OpenStore(settings->storage, clock);
   if (!store.ok()) {
     report.Problem(store.status().message());
     return report.Finish();
@@ -149,7 +150,7 @@ int RunDoctor(const Environment& environment) {
   CheckStore(settings->storage, **store, report);
 
   const std::unique_ptr<gramps::Trees> trees =
-      OpenTrees(settings->backends.trees, settings->backends.http, **store);
+      OpenTrees(settings->backends.trees, settings->backends.http, **store, clock);
   std::map<std::string, bool> usable;  // By the backend's URL.
   for (gramps::Tree* tree : trees->All()) {
     gramps::Backend& backend = tree->backend();
@@ -157,13 +158,15 @@ int RunDoctor(const Environment& environment) {
     if (usable[backend.url()]) CheckAccount(*tree, report);
   }
   if (settings->ChecksCredentials()) {
-    const std::unique_ptr<gramps::Trees> listing = OpenTrees(
-        auth_service::ForListingUsers(settings->backends.trees), settings->backends.http, **store);
+    const std::unique_ptr<gramps::Trees> listing =
+        OpenTrees(auth_service::ForListingUsers(settings->backends.trees), settings->backends.http,
+                  **store, clock);
     for (gramps::Tree* tree : listing->All()) {
       if (usable[tree->backend().url()]) CheckMembership(*tree, settings->auth, report);
     }
   }
-  if (settings->auth.guard == auth_service::Guard::kSignIn) CheckProvider(*settings, report);
+  if (settings->auth.mode == auth_service::AuthMode::kSignIn)
+    CheckProvider(*settings, clock, report);
   return report.Finish();
 }
 

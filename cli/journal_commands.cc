@@ -86,8 +86,8 @@ int ShowJournal(const Environment& environment, const std::string& change_id) {
 
 int ResolveJournal(const Environment& environment, const std::string& change_id) {
   return WithStore(environment, [&](const Settings& settings, store::Store& store) -> absl::Status {
-    const std::unique_ptr<gramps::Trees> trees =
-        OpenTrees(settings.backends.trees, settings.backends.http, store);
+    const std::unique_ptr<gramps::Trees> trees = OpenTrees(
+        settings.backends.trees, settings.backends.http, store, absl::Clock::GetRealClock());
     write_service::Committer committer(*trees, store, absl::Clock::GetRealClock(),
                                        settings.write.commit);
     ASSIGN_OR_RETURN(const v1::Outcome outcome, committer.Resolve(change_id));

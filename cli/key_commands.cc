@@ -33,12 +33,12 @@ void PrintTable(const std::vector<Row>& rows) {
   }
 }
 
-Row RowOf(const v1::ApiKey& key) {
+Row RowOf(const v1::ApiKey& key, absl::Time now) {
   const auto when = [](int64_t ms) {
     return ms == 0 ? "never" : UtcTime(absl::FromUnixMillis(ms));
   };
   const bool expired =
-      key.expire_time_ms() != 0 && absl::FromUnixMillis(key.expire_time_ms()) <= absl::Now();
+      key.expire_time_ms() != 0 && absl::FromUnixMillis(key.expire_time_ms()) <= now;
   return {key.id(),
           key.owner(),
           JoinPresent({absl::StrJoin(key.scopes(), ","), key.hide_private() ? "hide-private" : "",
@@ -62,7 +62,7 @@ int CreateKey(const Environment& environment, const auth_service::KeyRequest& re
         std::cout << key << '\n' << std::flush;
         std::cerr << "This key is not shown again. To connect Claude Code with it:\n"
                   << auth_service::ConnectCommand(settings.auth, key) << '\n';
-        if (settings.auth.guard == auth_service::Guard::kOpen) {
+        if (settings.auth.mode == auth_service::AuthMode::kOpen) {
           std::cerr
               << "Warning: with these settings the server checks no keys, and lets everybody do "
                  "everything. Set GRAMPS_MCP_AUTH=keys.\n";
@@ -77,7 +77,8 @@ int ListKeys(const Environment& environment) {
                     ASSIGN_OR_RETURN(const std::vector<v1::ApiKey> all, keys.List(""));
                     std::vector<Row> rows = {
                         {"ID", "OWNER", "SCOPES", "TREES", "EXPIRES", "LAST USED", "NAME"}};
-                    std::ranges::transform(all, std::back_inserter(rows), RowOf);
+                    const absl::Time now = absl::Clock::GetRealClock().TimeNow();
+                    for (const v1::ApiKey& key : all) rows.push_back(RowOf(key, now));
                     PrintTable(all.empty() ? std::vector<Row>{{"There are no keys."}} : rows);
                     return absl::OkStatus();
                   });

@@ -9,6 +9,7 @@
 namespace gramps_mcp::cli {
 
 absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settings& settings,
+                                                                    absl::Clock& clock,
                                                                     const rpc::StopSignal& stop) {
   auto owner = std::make_unique<LocalServices>();
   LocalServices& local = *owner;
@@ -18,22 +19,22 @@ absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settin
     ASSIGN_OR_RETURN(secret, LoadSecret(settings.storage));
     local.signer_.emplace(secret, settings.hide_living);
   }
-  if (needs_trees) RETURN_IF_ERROR(local.OpenTreesAndStore(settings, secret));
+  if (needs_trees) RETURN_IF_ERROR(local.OpenTreesAndStore(settings, secret, clock));
 
   const RpcSettings& rpc = settings.rpc;
   const auto tree_ids = std::bind_front(&gramps::Trees::Ids, local.trees_.get());
   gateway::Channels& channels = local.channels_;
-  if (settings.ChecksCredentials()) local.OpenAuthServer(settings, secret);
+  if (settings.ChecksCredentials()) local.OpenAuthServer(settings, secret, clock);
   if (settings.runs_auth_service) {
     ASSIGN_OR_RETURN(channels.auth, local.Serve(auth_service::MakeAuthService(
                                                     local.auth_server_.get(), *local.signer_, stop),
                                                 rpc));
   }
   if (settings.runs_tree_service) {
-    catalog::Catalog& catalog = local.tree_catalog_.emplace(
-        tree_ids, settings.toolsets, absl::Clock::GetRealClock(), settings.limits);
-    tree_service::TreeParts& parts = local.tree_parts_.emplace(
-        *local.trees_, *local.store_, absl::Clock::GetRealClock(), settings.reading);
+    catalog::Catalog& catalog =
+        local.tree_catalog_.emplace(tree_ids, settings.toolsets, clock, settings.limits);
+    tree_service::TreeParts& parts =
+        local.tree_parts_.emplace(*local.trees_, *local.store_, clock, settings.reading);
     parts.RegisterTools(catalog);
     ASSIGN_OR_RETURN(channels.tree, local.Serve(tree_service::MakeTreeService(
                                                     parts.reader(), catalog, *local.signer_, stop),
@@ -44,11 +45,10 @@ absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settin
   }
   if (settings.runs_write_service) {
     local.inspector_ = write_service::MakeInspector(channels.tree);
-    write_service::Writer& writer =
-        local.writer_.emplace(*local.trees_, *local.store_, *local.inspector_,
-                              absl::Clock::GetRealClock(), settings.write);
-    catalog::Catalog& catalog = local.write_catalog_.emplace(
-        tree_ids, settings.toolsets, absl::Clock::GetRealClock(), settings.limits);
+    write_service::Writer& writer = local.writer_.emplace(*local.trees_, *local.store_,
+                                                          *local.inspector_, clock, settings.write);
+    catalog::Catalog& catalog =
+        local.write_catalog_.emplace(tree_ids, settings.toolsets, clock, settings.limits);
     write_service::RegisterTools(writer, secret, catalog);
     ASSIGN_OR_RETURN(
         channels.write,
@@ -69,21 +69,22 @@ void LocalServices::ReportNotServing() {
   for (const std::unique_ptr<rpc::RpcServer>& server : servers_) server->ReportNotServing();
 }
 
-absl::Status LocalServices::OpenTreesAndStore(const Settings& settings, const std::string& secret) {
-  ASSIGN_OR_RETURN(store_, OpenStore(settings.storage));
+absl::Status LocalServices::OpenTreesAndStore(const Settings& settings, const std::string& secret,
+                                              absl::Clock& clock) {
+  ASSIGN_OR_RETURN(store_, OpenStore(settings.storage, clock));
   const absl::StatusOr<std::vector<std::string>> risks = store_->Risks();
   for (const std::string& risk :
        risks.value_or(std::vector{std::string(risks.status().message())})) {
     Log(Level::kWarning, risk);
   }
   const BackendSettings& backends = settings.backends;
-  trees_ = OpenTrees(backends.trees, backends.http, *store_, secret);
+  trees_ = OpenTrees(backends.trees, backends.http, *store_, clock, secret);
   if (settings.ChecksCredentials()) {
-    listing_trees_ =
-        OpenTrees(auth_service::ForListingUsers(backends.trees), backends.http, *store_, secret);
+    listing_trees_ = OpenTrees(auth_service::ForListingUsers(backends.trees), backends.http,
+                               *store_, clock, secret);
   }
   if (backends.file) {
-    watch_.emplace(*backends.file, backends.first_read,
+    watch_.emplace(*backends.file, backends.initial_load,
                    [this](const std::vector<gramps::TreeConfig>& trees) {
                      trees_->Configure(trees);
                      if (listing_trees_)
@@ -93,14 +94,13 @@ absl::Status LocalServices::OpenTreesAndStore(const Settings& settings, const st
   return absl::OkStatus();
 }
 
-void LocalServices::OpenAuthServer(const Settings& settings, const std::string& secret) {
-  internet_ = http::MakeHttpClient(settings.backends.http.ca_file);
+void LocalServices::OpenAuthServer(const Settings& settings, const std::string& secret,
+                                   absl::Clock& clock) {
+  http_client_ = http::MakeHttpClient(settings.backends.http.ca_file);
   auth_server_ = std::make_unique<auth_service::AuthServer>(
       settings.auth, secret,
-      auth_service::AuthServer::Dependencies{.trees = *listing_trees_,
-                                             .store = *store_,
-                                             .clock = absl::Clock::GetRealClock(),
-                                             .http = *internet_});
+      auth_service::AuthServer::Dependencies{
+          .trees = *listing_trees_, .store = *store_, .clock = clock, .http = *http_client_});
 }
 
 absl::StatusOr<std::shared_ptr<grpc::Channel>> LocalServices::Serve(

@@ -12,11 +12,13 @@
 
 namespace gramps_mcp::cli {
 
-// The services that this process runs, and all that they stand on.
+// The services that this process runs, and what they depend on.
 class LocalServices {
  public:
-  // Without an address to listen at they serve this process alone. `stop` must outlive them.
+  // Without an address to listen at they serve this process alone. `clock` and `stop` must outlive
+  // them.
   static absl::StatusOr<std::unique_ptr<LocalServices>> Start(const Settings& settings,
+                                                              absl::Clock& clock,
                                                               const rpc::StopSignal& stop);
 
   // In-process channels to these services, and network channels to the others.
@@ -36,8 +38,9 @@ class LocalServices {
   }
 
  private:
-  absl::Status OpenTreesAndStore(const Settings& settings, const std::string& secret);
-  void OpenAuthServer(const Settings& settings, const std::string& secret);
+  absl::Status OpenTreesAndStore(const Settings& settings, const std::string& secret,
+                                 absl::Clock& clock);
+  void OpenAuthServer(const Settings& settings, const std::string& secret, absl::Clock& clock);
   absl::StatusOr<std::shared_ptr<grpc::Channel>> Serve(std::unique_ptr<grpc::Service> service,
                                                        const RpcSettings& rpc);
 
@@ -45,9 +48,9 @@ class LocalServices {
   std::optional<catalog::CallerSigner> signer_;
   std::unique_ptr<store::Store> store_;
   std::unique_ptr<gramps::Trees> trees_;
-  std::unique_ptr<gramps::Trees> listing_trees_;
+  std::unique_ptr<gramps::Trees> listing_trees_;  // With accounts that can list users.
   std::optional<TreesWatch> watch_;
-  std::unique_ptr<http::HttpClient> internet_;
+  std::unique_ptr<http::HttpClient> http_client_;
   std::unique_ptr<auth_service::AuthServer> auth_server_;
   std::optional<tree_service::TreeParts> tree_parts_;
   std::unique_ptr<write_service::Inspector> inspector_;

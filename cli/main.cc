@@ -1,10 +1,9 @@
-#include <sys/stat.h>
-
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
 #include "common/base/crypto.h"
 #include "common/base/version.h"
+#include "common/port/this_process.h"
 #include "tree-service/toolsets/library/picture.h"
 
 namespace cli = gramps_mcp::cli;
@@ -14,7 +13,7 @@ int main(int argc, char** argv) {
   if (argc == 3 && argv[1] == gramps_mcp::tree_service::library::kPictureCommand)
     return gramps_mcp::tree_service::library::RunPictureChild(argv[2]);
   gramps_mcp::KeepCryptoUntilExit();
-  umask(S_IRWXG | S_IRWXO);  // Whatever we store is private to the user.
+  gramps_mcp::port::MakeNewFilesPrivate();
 
   CLI::App app(
       "An MCP server through which AI assistants read and safely change family trees in Gramps "

@@ -1,11 +1,10 @@
-#include <unistd.h>
-
 #include <fstream>
 #include <iostream>
 
 #include "absl/algorithm/container.h"
 #include "cli/commands.h"
 #include "cli/storage.h"
+#include "common/port/file_status.h"
 #include "tree-service/notebook/pages.h"
 #include "tree-service/notebook/transfer.h"
 
@@ -14,9 +13,7 @@ namespace {
 
 // The new file is on disk before it takes the old one's place.
 bool ReplaceFile(const std::string& draft, const std::string& file) {
-  const std::unique_ptr<FILE, int (*)(FILE*)> stream(std::fopen(draft.c_str(), "r"), std::fclose);
-  return stream && fsync(fileno(stream.get())) == 0 &&
-         std::rename(draft.c_str(), file.c_str()) == 0;
+  return port::SyncToDisk(draft) && std::rename(draft.c_str(), file.c_str()) == 0;
 }
 
 // Runs `command` with the ids of the trees that are named, or else of all.
@@ -42,7 +39,7 @@ int ExportNotebook(const Environment& environment, const std::vector<std::string
                    const std::string& file) {
   return WithNotebooks(
       environment, trees, [&](store::Store& store, const auto& ids) -> absl::Status {
-        // An export that fails must not cost the last good one.
+        // An export that fails must not destroy the last good one.
         const std::string draft = file + ".partial";
         std::ofstream stream;
         if (file != "-") stream.open(draft);

@@ -1,14 +1,14 @@
 #include <unistd.h>
 
-#include <csignal>
 #include <iostream>
 
 #include "cli/commands.h"
-#include "cli/first_logins.h"
 #include "cli/local_services.h"
+#include "cli/startup_logins.h"
 #include "common/base/periodic_task.h"
 #include "common/base/url.h"
 #include "common/metrics/metrics.h"
+#include "common/port/this_process.h"
 #include "gateway/http/routes.h"
 #include "gateway/stdio_transport.h"
 
@@ -17,28 +17,6 @@ namespace {
 
 // How long start-up waits to learn whether the accounts work, before it serves regardless.
 constexpr absl::Duration kStartUpCheck = absl::Seconds(5);
-
-// Signals go to no thread but the one that waits for them.
-class Termination {
- public:
-  Termination() {
-    std::signal(SIGPIPE, SIG_IGN);
-    sigemptyset(&signals_);
-    sigaddset(&signals_, SIGTERM);
-    sigaddset(&signals_, SIGINT);
-    pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
-  }
-
-  static void Request() { kill(getpid(), SIGTERM); }
-
-  void Await() const {
-    int signal = 0;
-    sigwait(&signals_, &signal);
-  }
-
- private:
-  sigset_t signals_{};
-};
 
 absl::StatusOr<std::unique_ptr<gateway::HttpServer>> Listen(
     const HostPort& address, std::string_view settings, gateway::HttpServer::Router router,
@@ -69,7 +47,7 @@ absl::Status ServeClients(Mode mode, const Settings& settings, const gateway::Ch
     const std::jthread reader([&] {
       gateway::ServeStdio(STDIN_FILENO, STDOUT_FILENO, settings.gateway.api_key, services,
                           dispatcher, stop);
-      Termination::Request();
+      port::RequestTermination();
     });
     await_stop();
     return absl::OkStatus();
@@ -80,14 +58,14 @@ absl::Status ServeClients(Mode mode, const Settings& settings, const gateway::Ch
                           gateway::MakeRouter(gateway.routes, services, dispatcher, stop),
                           gateway::MakeObserver(stop)));
   Log(Level::kInfo, "Serving MCP at http://", JoinHostPort(gateway.host, server->port()), "/mcp");
-  if (settings.auth.guard == auth_service::Guard::kSignIn) {
+  if (settings.auth.mode == auth_service::AuthMode::kSignIn) {
     Log(Level::kInfo, "Clients sign in at ", settings.auth.McpUrl());
   }
   await_stop();
   return absl::OkStatus();
 }
 
-// The ports for those who watch the process.
+// The servers of metrics and health checks.
 struct Monitoring {
   std::unique_ptr<gateway::HttpServer> metrics;
   std::unique_ptr<rpc::RpcServer> health;
@@ -118,37 +96,38 @@ void StartLogging(Mode mode, const Settings& settings) {
 }
 
 absl::Status ServeUntilStopped(Mode mode, const Environment& environment) {
-  const Termination termination;
+  port::BlockTerminationSignals();
   rpc::PrepareRpc();
   ASSIGN_OR_RETURN(const Settings settings, ReadSettings(mode, environment));
   StartLogging(mode, settings);
 
-  rpc::StopSignal stop(absl::Clock::GetRealClock());
-  Monitoring monitoring;  // It outlasts the services, whose last commits are worth watching.
+  absl::Clock& clock = absl::Clock::GetRealClock();
+  rpc::StopSignal stop(clock);
+  Monitoring monitoring;  // Declared first, so that metrics are served until the last commit ends.
   ASSIGN_OR_RETURN(const std::unique_ptr<LocalServices> local,
-                   LocalServices::Start(settings, stop));
+                   LocalServices::Start(settings, clock, stop));
 
-  absl::Status hopeless;
-  std::optional<FirstLogins> logins;
+  absl::Status login_failure;
+  std::optional<StartupLogins> logins;
   std::optional<PeriodicTask> logging_in;
   if (local->trees() != nullptr) {
     logins.emplace(*local->trees(), settings.backends.login_attempts);
-    RETURN_IF_ERROR(logins->Try(Deadline::In(kStartUpCheck)));
+    RETURN_IF_ERROR(logins->Try(Deadline::In(kStartUpCheck, clock)));
     logging_in.emplace(logins->NextPause(), [&](const Deadline& until_stopped) {
-      hopeless = logins->Try(until_stopped);
-      if (!hopeless.ok()) Termination::Request();
+      login_failure = logins->Try(until_stopped);
+      if (!login_failure.ok()) port::RequestTermination();
       return logins->NextPause();
     });
   }
   ASSIGN_OR_RETURN(monitoring, StartMonitoring(settings));
   const auto await_stop = [&] {
-    termination.Await();
+    port::AwaitTermination();
     Log(Level::kInfo, "Stopping");
     logging_in.reset();
     stop.Announce();
     local->ReportNotServing();
     if (monitoring.health) monitoring.health->ReportNotServing();
-    absl::SleepFor(settings.stop_delay);
+    clock.Sleep(settings.stop_delay);
     stop.Raise(settings.stop_grace);
   };
   if (const std::optional<HostPort>& at = settings.rpc.listen) {
@@ -157,7 +136,7 @@ absl::Status ServeUntilStopped(Mode mode, const Environment& environment) {
   } else {
     RETURN_IF_ERROR(ServeClients(mode, settings, local->channels(), await_stop, stop));
   }
-  return hopeless;
+  return login_failure;
 }
 
 }  // namespace

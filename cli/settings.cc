@@ -14,8 +14,8 @@ namespace {
 
 constexpr size_t kShortestSecret = 32;
 
-// Settings of the Python server of the same name that have nothing to govern here.
-void AcceptIdleSettings(Variables& variables, Settings& settings) {
+// Settings of the Python server of the same name that have no effect here.
+void AcceptLegacySettings(Variables& variables, Settings& settings) {
   variables.Choice("GRAMPS_MCP_IF_MATCH", {"off", "on"});
   if (variables.Choice("GRAMPS_MCP_MEDIA_UPLOAD", {"off", "on"}) != 0) {
     settings.warnings.emplace_back(
@@ -30,10 +30,10 @@ Level ReadLogLevel(Variables& variables) {
                                   {"info", "debug", "warning", "warn", "error", "critical"})];
 }
 
-// An address that others can reach needs a guard, or the operator's word.
+// An address that others can reach needs sign-in, keys, or an explicit GRAMPS_MCP_AUTH=off.
 void CheckExposure(Variables& variables, const std::string& name, const std::string& host,
                    Settings& settings) {
-  if (IsLoopback(host) || settings.auth.guard != auth_service::Guard::kOpen) return;
+  if (IsLoopback(host) || settings.auth.mode != auth_service::AuthMode::kOpen) return;
   if (!settings.open_on_purpose) {
     variables.Fault(name, "anyone who can reach ", Quote(host),
                     " could use the trees. Use 127.0.0.1, set up sign-in or GRAMPS_MCP_AUTH=keys, "
@@ -49,7 +49,7 @@ void ReadGateway(Variables& variables, Mode mode, Settings& settings) {
     CheckExposure(variables, "MCP_HOST", gateway.host, settings);
   }
   gateway::RouteOptions& routes = gateway.routes;
-  routes.guarded = settings.auth.guard != auth_service::Guard::kOpen;
+  routes.guarded = settings.auth.mode != auth_service::AuthMode::kOpen;
   routes.trusted_proxies = variables.Integer("GRAMPS_MCP_TRUSTED_PROXIES", 0, 0, 10);
   routes.allowed_hosts.push_back(ParseUrl(settings.auth.base_url).value_or(Url()).authority.host);
   for (const std::string& name : SplitCommas(variables.Text("MCP_ALLOWED_HOSTS"))) {
@@ -161,7 +161,7 @@ absl::StatusOr<Settings> ReadSettings(Mode mode, const Environment& environment)
   Variables variables(environment);
   Settings settings{.log_level = ReadLogLevel(variables)};
   settings.hide_living = variables.Choice("GRAMPS_MCP_LIVING", {"show", "hide"}) != 0;
-  AcceptIdleSettings(variables, settings);
+  AcceptLegacySettings(variables, settings);
   settings.gateway.port = variables.Integer("MCP_PORT", 8000, 0, 65535);
   ReadAuthSettings(variables, mode, settings);
   ReadGateway(variables, mode, settings);
@@ -196,7 +196,7 @@ absl::StatusOr<Settings> ReadSettings(Mode mode, const Environment& environment)
   settings.limits = ReadCallLimits(variables);
   settings.reading = ReadTreeServiceOptions(variables, mode, settings);
   settings.toolsets = ReadToolsetNames(variables);
-  // A gateway cannot hide anybody, and must not seem to.
+  // Only the services hide the living, so an operator must not rely on setting it for a gateway.
   if (settings.hide_living && !settings.runs_tree_service && !settings.runs_write_service &&
       !settings.runs_auth_service) {
     settings.warnings.emplace_back(

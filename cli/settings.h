@@ -21,7 +21,8 @@
 
 namespace gramps_mcp::cli {
 
-// What a process is to be.
+// What a process runs. The order matters: those before `kGateway` may host the services, and those
+// after it are one service.
 enum class Mode { kAllInOne, kStdio, kGateway, kTreeService, kWriteService, kAuthService };
 
 struct GatewaySettings {
@@ -51,14 +52,14 @@ struct BackendSettings {
   std::vector<gramps::TreeConfig> trees;
 
   std::optional<TreesFile> file;
-  TreesRead first_read;  // Of `file`.
+  LoadedTrees initial_load;  // Of `file`.
   gramps::HttpOptions http;
   int login_attempts = 0;
 };
 
 struct Settings {
   bool ChecksCredentials() const {
-    return runs_auth_service && auth.guard != auth_service::Guard::kOpen;
+    return runs_auth_service && auth.mode != auth_service::AuthMode::kOpen;
   }
   bool NeedsTrees() const { return runs_tree_service || runs_write_service || ChecksCredentials(); }
 
@@ -72,7 +73,7 @@ struct Settings {
   absl::Duration stop_grace = absl::Seconds(2);
   catalog::CallLimitOptions limits;
   auth_service::AuthOptions auth;
-  bool open_on_purpose = false;
+  bool open_on_purpose = false;  // GRAMPS_MCP_AUTH=off: the operator accepts an open server.
   std::optional<HostPort> metrics;
   GatewaySettings gateway;
   RpcSettings rpc;

@@ -21,11 +21,11 @@ absl::Status MakeDataDir(const std::filesystem::path& directory) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<store::Store>> OpenStore(const StorageSettings& settings) {
+absl::StatusOr<std::unique_ptr<store::Store>> OpenStore(const StorageSettings& settings,
+                                                        absl::Clock& clock) {
   if (settings.redis) return store::MakeRedisStore(*settings.redis);
   RETURN_IF_ERROR(MakeDataDir(settings.data_dir));
-  auto store =
-      store::OpenSqliteStore(settings.data_dir / "store.sqlite", absl::Clock::GetRealClock());
+  auto store = store::OpenSqliteStore(settings.data_dir / "store.sqlite", clock);
   RETURN_IF_ERROR(Prefixed(store.status(), "GRAMPS_MCP_DATA_DIR: "));
   return store;
 }
@@ -48,17 +48,18 @@ absl::StatusOr<std::string> LoadSecret(const StorageSettings& settings) {
 
 std::unique_ptr<gramps::Trees> OpenTrees(const std::vector<gramps::TreeConfig>& trees,
                                          const gramps::HttpOptions& http, store::Store& store,
-                                         std::string secret) {
+                                         absl::Clock& clock, std::string secret) {
   return std::make_unique<gramps::Trees>(
       trees, [http](const std::string& url) { return gramps::MakeHttpApi(url, http); }, store,
-      absl::Clock::GetRealClock(), std::move(secret));
+      clock, std::move(secret));
 }
 
 int WithStore(const Environment& environment,
               const std::function<absl::Status(const Settings&, store::Store&)>& command) {
   return ExitStatus([&]() -> absl::Status {
     ASSIGN_OR_RETURN(const Settings settings, ReadOperatorSettings(environment));
-    ASSIGN_OR_RETURN(const std::unique_ptr<store::Store> store, OpenStore(settings.storage));
+    ASSIGN_OR_RETURN(const std::unique_ptr<store::Store> store,
+                     OpenStore(settings.storage, absl::Clock::GetRealClock()));
     return command(settings, *store);
   }());
 }

@@ -9,15 +9,17 @@
 namespace gramps_mcp::cli {
 
 // Redis if it is configured, otherwise SQLite in the data directory.
-absl::StatusOr<std::unique_ptr<store::Store>> OpenStore(const StorageSettings& settings);
+absl::StatusOr<std::unique_ptr<store::Store>> OpenStore(const StorageSettings& settings,
+                                                        absl::Clock& clock);
 
 // The configured secret, or the one in the data directory, which is made on first use.
 absl::StatusOr<std::string> LoadSecret(const StorageSettings& settings);
 
-// Trees on real connections. `store` must outlive them. With a `secret` they share their logins.
+// Trees that connect to Gramps over HTTP. `store` and `clock` must outlive them. With a `secret`
+// they share their logins with other processes, through the Store.
 std::unique_ptr<gramps::Trees> OpenTrees(const std::vector<gramps::TreeConfig>& trees,
                                          const gramps::HttpOptions& http, store::Store& store,
-                                         std::string secret = "");
+                                         absl::Clock& clock, std::string secret = "");
 
 // Runs one of the operator's commands on the Store, and returns the process's exit status.
 int WithStore(const Environment& environment,

@@ -82,10 +82,10 @@ void ReadTrees(Variables& variables, BackendSettings& settings) {
                            "is required: a name of your choice for each tree, such as \"Family\".");
   }
   settings.file = TreesFile{path, default_url, settings.trees};
-  settings.first_read = ReadTreesFile(*settings.file);
-  settings.trees = settings.first_read.trees;
+  settings.initial_load = ReadTreesFile(*settings.file);
+  settings.trees = settings.initial_load.trees;
   if (!settings.trees.empty()) return;
-  for (const std::string& fault : settings.first_read.faults)
+  for (const std::string& fault : settings.initial_load.faults)
     variables.Fault("GRAMPS_MCP_TREES_FILE", fault);
 }
 

@@ -1,7 +1,5 @@
 #include "cli/trees_file.h"
 
-#include <sys/stat.h>
-
 #include <set>
 
 #include "absl/algorithm/container.h"
@@ -10,19 +8,12 @@
 #include "absl/strings/strip.h"
 #include "cli/tree_settings.h"
 #include "common/base/text.h"
+#include "common/port/file_status.h"
 
 namespace gramps_mcp::cli {
 namespace {
 
 constexpr size_t kLongestTreeId = 100;
-
-// Kubernetes swaps a link to a mounted Secret, and editors rename over a file, so the inode counts.
-std::string StampOf(const std::filesystem::path& file) {
-  struct stat status{};
-  if (stat(file.c_str(), &status) != 0) return "";
-  return absl::StrCat(status.st_ino, " ", status.st_size, " ", status.st_ctim.tv_sec, ".",
-                      status.st_ctim.tv_nsec);
-}
 
 // The parser's own message would quote the text, which may be a password.
 absl::StatusOr<Json> ParseTreesFile(const std::string& text) try {
@@ -40,7 +31,7 @@ class TreesFileReader {
     for (const gramps::TreeConfig& tree : file.fixed) ids_.insert(tree.id);
   }
 
-  TreesRead Read() && {
+  LoadedTrees Read() && {
     const absl::StatusOr<std::string> text = Contents(file_.path);
     const absl::StatusOr<Json> json = text.ok() ? ParseTreesFile(*text) : text.status();
     if (!json.ok() || !json::At(*json, "trees").is_array()) {
@@ -64,7 +55,7 @@ class TreesFileReader {
 
  private:
   absl::StatusOr<std::string> Contents(const std::filesystem::path& path) {
-    read_.sources.emplace_back(path, StampOf(path));
+    read_.sources.emplace_back(path, port::FileVersion(path));
     return ReadTextFile(path);
   }
 
@@ -116,17 +107,17 @@ class TreesFileReader {
   }
 
   const TreesFile& file_;
-  TreesRead read_;
+  LoadedTrees read_;
   std::set<std::string> ids_;
 };
 
 }  // namespace
 
-bool TreesRead::IsOutdated() const {
-  return absl::c_any_of(sources,
-                        [](const auto& source) { return StampOf(source.first) != source.second; });
+bool LoadedTrees::IsOutdated() const {
+  return absl::c_any_of(
+      sources, [](const auto& source) { return port::FileVersion(source.first) != source.second; });
 }
 
-TreesRead ReadTreesFile(const TreesFile& file) { return TreesFileReader(file).Read(); }
+LoadedTrees ReadTreesFile(const TreesFile& file) { return TreesFileReader(file).Read(); }
 
 }  // namespace gramps_mcp::cli

@@ -16,15 +16,15 @@ struct TreesFile {
   std::vector<gramps::TreeConfig> fixed;  // The trees of GRAMPS_MCP_TREES, whose ids are taken.
 };
 
-struct TreesRead {
-  std::vector<gramps::TreeConfig> trees;  // The fixed ones, then those whose entries are sound.
+struct LoadedTrees {
+  std::vector<gramps::TreeConfig> trees;  // The fixed ones, then those whose entries are valid.
   std::vector<std::string> faults;        // Each names its entry, and none shows a secret.
-  // The files that it came from, each with what would show that it has changed.
+  // The files that it came from, each with its `port::FileVersion` at that time.
   std::vector<std::pair<std::filesystem::path, std::string>> sources;
 
   bool IsOutdated() const;
 };
 
-TreesRead ReadTreesFile(const TreesFile& file);
+LoadedTrees ReadTreesFile(const TreesFile& file);
 
 }  // namespace gramps_mcp::cli

@@ -7,9 +7,9 @@
 namespace gramps_mcp::cli {
 namespace {
 
-constexpr absl::Duration kPauseBetweenLooks = absl::Seconds(1);
+constexpr absl::Duration kTreesFilePollInterval = absl::Seconds(1);
 
-void ShowTreeCount(const TreesRead& read) {
+void ShowTreeCount(const LoadedTrees& read) {
   metrics::Gauges("gramps_mcp_trees", "The trees being served.")
       .Add({})
       .Set(static_cast<double>(read.trees.size()));
@@ -17,18 +17,18 @@ void ShowTreeCount(const TreesRead& read) {
 
 }  // namespace
 
-TreesWatch::TreesWatch(TreesFile file, TreesRead first, Apply apply)
+TreesWatch::TreesWatch(TreesFile file, LoadedTrees first, Apply apply)
     : file_(std::move(file)), last_(std::move(first)), apply_(std::move(apply)) {
-  // There is no last good file yet, and one family's entry must not keep all others out.
+  // At start-up there is no earlier list to fall back on, so the valid entries are served.
   Report("The other trees are served.");
   ShowTreeCount(last_);
-  looking_.emplace(kPauseBetweenLooks, [this](const Deadline& /*until_stopped*/) {
-    Look();
-    return kPauseBetweenLooks;
+  polling_.emplace(kTreesFilePollInterval, [this](const Deadline& /*until_stopped*/) {
+    Poll();
+    return kTreesFilePollInterval;
   });
 }
 
-void TreesWatch::Look() {
+void TreesWatch::Poll() {
   if (!last_.IsOutdated()) return;
   last_ = ReadTreesFile(file_);
   if (last_.faults.empty()) {

@@ -14,16 +14,16 @@ class TreesWatch {
   using Apply = std::function<void(const std::vector<gramps::TreeConfig>&)>;
 
   // `first` is what the process started with.
-  TreesWatch(TreesFile file, TreesRead first, Apply apply);
+  TreesWatch(TreesFile file, LoadedTrees first, Apply apply);
 
  private:
-  void Look();
+  void Poll();
   void Report(std::string_view if_faulty) const;
 
   const TreesFile file_;
-  TreesRead last_;
+  LoadedTrees last_;
   const Apply apply_;
-  std::optional<PeriodicTask> looking_;
+  std::optional<PeriodicTask> polling_;
 };
 
 }  // namespace gramps_mcp::cli

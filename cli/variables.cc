@@ -1,7 +1,5 @@
 #include "cli/variables.h"
 
-#include <unistd.h>
-
 #include <fstream>
 
 #include "absl/strings/ascii.h"
@@ -10,14 +8,15 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "common/base/text.h"
+#include "common/port/this_process.h"
 #include "re2/re2.h"
 
 namespace gramps_mcp::cli {
 
 Environment ProcessEnvironment() {
   Environment environment;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    environment.insert(absl::StrSplit(*entry, absl::MaxSplits('=', 1)));
+  for (const std::string_view entry : port::EnvironmentEntries()) {
+    environment.insert(absl::StrSplit(entry, absl::MaxSplits('=', 1)));
   }
   return environment;
 }

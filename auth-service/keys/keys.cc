@@ -19,7 +19,7 @@ constexpr size_t kMaxKeysPerOwner = 100;
 constexpr size_t kLongestKeyName = 100;
 
 // An expired key is kept this long, so that its user can be told why it fails.
-constexpr absl::Duration kExpiredKeyMemory = absl::Hours(24 * 30);
+constexpr absl::Duration kExpiredKeyRetention = absl::Hours(24 * 30);
 
 // Each includes those before it: a change cannot be previewed without showing the tree.
 constexpr std::array<std::string_view, 3> kScopes = {"read", "add", "write"};
@@ -130,7 +130,7 @@ absl::StatusOr<std::string> Keys::Create(const KeyRequest& request,
   record.set_hash(Sha256Hex(key));
   const store::StoreKey stored{KeyRecords(), record.id()};
   const absl::Status added = store_.Apply(store::Batch().RequireAbsent(stored).Put(
-      stored, record.SerializeAsString(), lifetime + kExpiredKeyMemory));
+      stored, record.SerializeAsString(), lifetime + kExpiredKeyRetention));
   if (absl::IsAborted(added)) {
     return Invalid(
         "That key has been made already, and is shown only once. If you did not copy "
@@ -152,13 +152,13 @@ absl::StatusOr<v1::ApiKey> Keys::Use(std::string_view key) {
     return absl::UnauthenticatedError(
         absl::StrCat("The API key expired at ", UtcTime(EndOf(*record)), ". Make a new one."));
   }
-  if (noting_use_.Take(record->id()).ok()) {
+  if (use_updates_.Take(record->id()).ok()) {
     store_
         .Apply(store::Batch()
                    .Require({KeyRecords(), record->id()}, record->SerializeAsString())
                    .Put({KeyUses(), record->id()}, absl::StrCat(absl::ToUnixMillis(now)),
-                        EndOf(*record) - now + kExpiredKeyMemory))
-        .IgnoreError();  // A lost note is no reason to refuse a good key.
+                        EndOf(*record) - now + kExpiredKeyRetention))
+        .IgnoreError();  // Failing to record a use is no reason to refuse a good key.
   }
   return record;
 }

@@ -12,7 +12,7 @@
 
 namespace gramps_mcp::auth_service {
 
-// A key to be made, in the words of whoever asks for it.
+// A key to be made, as it was typed in. `Keys::Create` checks it.
 struct KeyRequest {
   std::string owner;
   std::vector<std::string> trees;  // None: all of the owner's.
@@ -36,7 +36,8 @@ class Keys {
   // PERMISSION_DENIED if the settings let this person hold no keys.
   absl::Status CheckMayHold(const std::string& email) const;
 
-  // Returns the key, which cannot be had again. `trees` are the ids that the request may name.
+  // Returns the key, which is not stored and so cannot be shown again. `trees` are the ids that the
+  // request may name.
   absl::StatusOr<std::string> Create(const KeyRequest& request,
                                      const std::vector<std::string>& trees);
 
@@ -53,7 +54,7 @@ class Keys {
   store::Store& store_;
   absl::Clock& clock_;
   const AuthOptions& options_;
-  RateLimit noting_use_{"notes of use", 1, clock_};
+  RateLimit use_updates_{"notes of use", 1, clock_};
 };
 
 // The part of its owner's `rights` that a key's scopes leave.

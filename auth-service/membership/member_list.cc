@@ -9,8 +9,8 @@
 namespace gramps_mcp::auth_service {
 namespace {
 
-// Long after a list has ceased to count, it tells which trees to ask first about a person.
-constexpr absl::Duration kMemberListMemory = absl::Hours(24 * 30);
+// An expired list is kept, because it tells which trees to ask first about a person.
+constexpr absl::Duration kMemberListRetention = absl::Hours(24 * 30);
 
 store::StoreKey MembersKey(const gramps::Tree& tree, std::string name) {
   return {store::Collection::OfTree(tree.id(), "members"), std::move(name)};
@@ -25,10 +25,10 @@ absl::StatusOr<v1::MemberList> AskForMembers(gramps::Tree& tree, const Deadline&
     return list;
   }
   // An Admin is shown everybody. A user without a tree belongs to this one if it is the only one.
-  bool treeless_belong = true;
+  bool includes_users_without_tree = true;
   if (account.permissions.contains("ViewOtherTreeUser")) {
     ASSIGN_OR_RETURN(const Json about, gramps::FetchJson(tree, {.path = "/metadata/"}, deadline));
-    treeless_belong = json::At(about, "server", "multi_tree") == false;
+    includes_users_without_tree = json::At(about, "server", "multi_tree") == false;
   }
   ASSIGN_OR_RETURN(const Json users, gramps::FetchJson(tree, {.path = "/users/"}, deadline));
   if (!users.is_array()) return absl::UnavailableError("Gramps did not answer with its users.");
@@ -37,7 +37,7 @@ absl::StatusOr<v1::MemberList> AskForMembers(gramps::Tree& tree, const Deadline&
     const std::string& home = json::Text(json::At(user, "tree"));
     const int64_t role = json::Integer(json::At(user, "role"), -1);
     if (email.empty() || role < 0 || role > static_cast<int>(GrampsRole::kAdmin)) continue;
-    if (home.empty() ? !treeless_belong : home != account.gramps_tree) continue;
+    if (home.empty() ? !includes_users_without_tree : home != account.gramps_tree) continue;
     int32_t& highest = (*list.mutable_roles())[email];
     highest = std::max(highest, static_cast<int32_t>(role));
   }
@@ -77,7 +77,7 @@ MemberListLookup LookUpMembers(gramps::Tree& tree, store::Store& store, absl::Cl
     ASSIGN_OR_RETURN(newest, AskForMembers(tree, deadline));
     newest->set_fetch_time_ms(absl::ToUnixMillis(asked));
     return store.Apply(store::Batch().Put(MembersKey(tree, "list"), newest->SerializeAsString(),
-                                          kMemberListMemory));
+                                          kMemberListRetention));
   };
   absl::Status status =
       store::SingleFlight(store, MembersKey(tree, "asking"), deadline, load_fresh, ask_and_store);

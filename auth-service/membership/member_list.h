@@ -6,7 +6,7 @@
 namespace gramps_mcp::auth_service {
 
 // How long past its lifetime a list still serves while Gramps cannot be asked.
-inline constexpr absl::Duration kMemberListAfterlife = absl::Minutes(15);
+inline constexpr absl::Duration kMemberListGrace = absl::Minutes(15);
 
 // The trees with their passwords in place of their sync tokens, which cannot list users.
 std::vector<gramps::TreeConfig> ForListingUsers(std::vector<gramps::TreeConfig> trees);
@@ -18,7 +18,7 @@ absl::StatusOr<v1::MemberList> StoredMembers(const gramps::Tree& tree, store::St
 
 struct MemberListLookup {
   std::optional<v1::MemberList> list;  // The newest that there is.
-  absl::Status status;                 // Why that is not a fresh one.
+  absl::Status status;                 // Not OK if it could not be renewed.
 };
 
 // The enabled users of a tree: from the Store if its list is younger than `lifetime`, otherwise

@@ -28,29 +28,30 @@ class Membership {
                     const Deadline& deadline);
 
  private:
-  struct Roster {
-    enum class State { kAtRest, kQueued, kRenewing };
+  struct TreeMembers {
+    enum class State { kIdle, kQueued, kRenewing };
 
     bool Lists(const std::string& email) const { return list && list->roles().contains(email); }
 
     gramps::Tree& tree;
-    std::optional<v1::MemberList> list;  // However old: it still tells who is likely to need it.
-    State state = State::kAtRest;
+    std::optional<v1::MemberList>
+        list;  // Kept when it is too old to use, to tell whose calls should renew it.
+    State state = State::kIdle;
     absl::Time state_time;
     int64_t renewals = 0;
     std::optional<absl::Time> failure_time;  // Of the last renewal, if it failed.
-    bool refused = false;  // Whether only the operator can mend that, as a wrong password.
+    bool refused = false;  // Whether that failure needs the operator, as a wrong password does.
   };
-  using SharedRoster = std::shared_ptr<Roster>;
+  using SharedMembers = std::shared_ptr<TreeMembers>;
 
-  std::vector<SharedRoster> RostersOf(const std::vector<std::string>& among)
+  std::vector<SharedMembers> MembersOfTrees(const std::vector<std::string>& among)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  absl::Duration AgeOf(const Roster& roster) const;
-  bool IsUsable(const Roster& roster) const;
-  void MaybeRenew(const SharedRoster& roster, bool at_once) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  absl::Duration AgeOf(const TreeMembers& members) const;
+  bool IsUsable(const TreeMembers& members) const;
+  void MaybeRenew(const SharedMembers& members, bool at_once) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void RenewQueued(const gramps::Backend* backend);
-  void Renew(const SharedRoster& roster);
-  absl::Duration PatienceWith(const Roster& roster, bool needed, bool few_trees) const;
+  void Renew(const SharedMembers& members);
+  absl::Duration PatienceWith(const TreeMembers& members, bool needed, bool few_trees) const;
 
   const gramps::Trees& trees_;
   store::Store& store_;
@@ -59,10 +60,10 @@ class Membership {
   std::stop_source stopping_;
   Mutex mutex_;
   Condition renewed_;
-  std::shared_ptr<const gramps::TreeList> followed_ ABSL_GUARDED_BY(mutex_);
-  std::vector<SharedRoster> rosters_ ABSL_GUARDED_BY(mutex_);  // One for each of `followed_`.
+  std::shared_ptr<const gramps::TreeList> tree_list_ ABSL_GUARDED_BY(mutex_);
+  std::vector<SharedMembers> all_members_ ABSL_GUARDED_BY(mutex_);  // One for each of `tree_list_`.
   // A backend is here while a thread works through its queue.
-  std::map<const gramps::Backend*, std::deque<SharedRoster>> queues_ ABSL_GUARDED_BY(mutex_);
+  std::map<const gramps::Backend*, std::deque<SharedMembers>> queues_ ABSL_GUARDED_BY(mutex_);
   std::list<std::future<void>> threads_ ABSL_GUARDED_BY(mutex_);
 };
 

@@ -8,13 +8,13 @@
 
 namespace gramps_mcp::auth_service {
 
-// Gramps' numbers. Below a Guest are disabled and unconfirmed users.
+// The values are those of Gramps Web, which gives disabled and unconfirmed users negative ones.
 enum class GrampsRole { kGuest, kMember, kContributor, kEditor, kOwner, kAdmin };
 
 std::string_view RoleName(GrampsRole role);
 v1::Rights RightsOf(GrampsRole role);
 
-// Where one person stands with the trees.
+// One person's role in each tree.
 struct UserRoles {
   // OK if they can use a tree. Otherwise PERMISSION_DENIED with the reason, or UNAVAILABLE if a
   // tree that might admit them could not be asked.
@@ -23,7 +23,7 @@ struct UserRoles {
   std::string email;
   bool admin = false;
   std::map<std::string, GrampsRole> roles;  // By tree id.
-  bool incomplete = false;
+  bool incomplete = false;  // Whether a tree that may have them as a user could not be asked.
 };
 
 }  // namespace gramps_mcp::auth_service

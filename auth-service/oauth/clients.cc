@@ -10,7 +10,7 @@
 namespace gramps_mcp::auth_service {
 namespace {
 
-// The id must fit into a URL with room to spare.
+// A client's id holds its whole registration, and must fit into a URL.
 constexpr size_t kLargestRegistration = 1500;
 constexpr size_t kLongestClientName = 100;
 

@@ -14,7 +14,7 @@ namespace {
 constexpr absl::Duration kProviderTimeout = absl::Seconds(10);
 constexpr absl::Duration kProviderDocumentLifetime = absl::Hours(1);
 
-// A key that we do not know may be new, but must not make us ask without pause.
+// An unknown signing key may be new, so the keys are fetched again, but at most this often.
 constexpr absl::Duration kPauseBetweenKeyFetches = absl::Seconds(2);
 
 }  // namespace

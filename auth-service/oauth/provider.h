@@ -27,10 +27,10 @@ class Provider {
         options_(options.sign_in),
         callback_url_(options.base_url + options.sign_in.callback_path) {}
 
-  // What people call it.
+  // Its name for people, such as "Google".
   std::string Name() const;
 
-  // Its discovery document. UNAVAILABLE if that cannot be had, or is unsound.
+  // Its discovery document. UNAVAILABLE if that cannot be fetched, or is invalid.
   absl::StatusOr<Json> Discover(const Deadline& deadline);
 
   // Where to send a browser to sign in.
@@ -38,7 +38,7 @@ class Provider {
                                         const Deadline& deadline);
 
   // The verified, canonical e-mail address of who signed in. PERMISSION_DENIED if the code or the
-  // provider's answer does not do.
+  // provider's answer is not valid.
   absl::StatusOr<std::string> Identify(const std::string& code, const SignInSecrets& secrets,
                                        const Deadline& deadline);
 

@@ -14,7 +14,7 @@ constexpr absl::Duration kIdleSessionLifetime = absl::Hours(24 * 90);
 constexpr absl::Duration kRefreshGrace = absl::Minutes(10);
 constexpr int kMaxTokensInGrace = 100;
 
-// One more sign-in ends the session that was used longest ago.
+// A sign-in beyond this number ends the session that was used longest ago.
 constexpr size_t kMaxSessionsPerUser = 100;
 
 store::StoreKey SessionKey(const std::string& id) {
@@ -42,37 +42,38 @@ absl::StatusOr<std::string> Sessions::Open(v1::Session session, store::Batch als
   return tickets_.Issue(browser ? kAccountTicket : kCodeTicket, token, lifetime);
 }
 
-absl::StatusOr<Sessions::Held> Sessions::Read(TicketKind kind, std::string_view token,
-                                              absl::Duration leeway) {
-  Held held;
-  ASSIGN_OR_RETURN(held.token, tickets_.Read<v1::SessionToken>(kind, token, leeway));
-  ASSIGN_OR_RETURN(std::optional<std::string> bytes, store_.Get(SessionKey(held.token.session())));
+absl::StatusOr<Sessions::StoredSession> Sessions::Read(TicketKind kind, std::string_view token,
+                                                       absl::Duration leeway) {
+  StoredSession stored;
+  ASSIGN_OR_RETURN(stored.token, tickets_.Read<v1::SessionToken>(kind, token, leeway));
+  ASSIGN_OR_RETURN(std::optional<std::string> bytes,
+                   store_.Get(SessionKey(stored.token.session())));
   if (!bytes) return absl::UnauthenticatedError("Its session has ended. Sign in again.");
-  held.bytes = *std::move(bytes);
-  ASSIGN_OR_RETURN(held.session, store::Decode<v1::Session>(held.bytes));
-  return held;
+  stored.bytes = *std::move(bytes);
+  ASSIGN_OR_RETURN(stored.session, store::Decode<v1::Session>(stored.bytes));
+  return stored;
 }
 
-absl::StatusOr<Sessions::Held> Sessions::ReadAs(std::string_view client_id, TicketKind kind,
-                                                std::string_view token) {
-  ASSIGN_OR_RETURN(Held held, Read(kind, token, absl::ZeroDuration()));
-  if (held.session.client_hash() != Sha256Hex(client_id)) {
+absl::StatusOr<Sessions::StoredSession> Sessions::ReadAs(std::string_view client_id,
+                                                         TicketKind kind, std::string_view token) {
+  ASSIGN_OR_RETURN(StoredSession stored, Read(kind, token, absl::ZeroDuration()));
+  if (stored.session.client_hash() != Sha256Hex(client_id)) {
     return absl::UnauthenticatedError("It was issued to another client.");
   }
-  return held;
+  return stored;
 }
 
 absl::StatusOr<v1::Session> Sessions::Find(TicketKind kind, std::string_view token,
                                            absl::Duration leeway) {
-  ASSIGN_OR_RETURN(Held held, Read(kind, token, leeway));
-  return std::move(held.session);
+  ASSIGN_OR_RETURN(StoredSession stored, Read(kind, token, leeway));
+  return std::move(stored.session);
 }
 
 absl::StatusOr<TokenPair> Sessions::Redeem(std::string_view code, std::string_view client_id,
                                            std::string_view verifier,
                                            std::string_view redirect_uri) {
-  ASSIGN_OR_RETURN(Held held, ReadAs(client_id, kCodeTicket, code));
-  const v1::Session session = held.session;
+  ASSIGN_OR_RETURN(StoredSession stored, ReadAs(client_id, kCodeTicket, code));
+  const v1::Session session = stored.session;
   constexpr std::string_view kUsedBefore = "The code has been used before.";
   if (session.code_challenge().empty()) return EndForMisuse(session, kUsedBefore);
   if (!SecretsEqual(PkceChallenge(verifier), session.code_challenge())) {
@@ -82,39 +83,39 @@ absl::StatusOr<TokenPair> Sessions::Redeem(std::string_view code, std::string_vi
   if (!redirect_uri.empty() && redirect_uri != session.redirect_uri()) {
     return EndForMisuse(session, "redirect_uri is not the one that the code was sent to.");
   }
-  held.session.clear_code_challenge();
-  absl::StatusOr<TokenPair> tokens = Advance(std::move(held));
+  stored.session.clear_code_challenge();
+  absl::StatusOr<TokenPair> tokens = Advance(std::move(stored));
   return absl::IsAborted(tokens.status()) ? EndForMisuse(session, kUsedBefore) : tokens;
 }
 
 absl::StatusOr<TokenPair> Sessions::Refresh(std::string_view token, std::string_view client_id) {
-  ASSIGN_OR_RETURN(Held held, ReadAs(client_id, kRefreshTicket, token));
-  RETURN_IF_ERROR(refreshes_.Take(held.session.id()));
+  ASSIGN_OR_RETURN(StoredSession stored, ReadAs(client_id, kRefreshTicket, token));
+  RETURN_IF_ERROR(refreshes_.Take(stored.session.id()));
   const absl::Time now = clock_.TimeNow();
-  auto& replaced = *held.session.mutable_replace_times_ms();
+  auto& replaced = *stored.session.mutable_replace_times_ms();
   while (!replaced.empty() && (replaced.size() >= kMaxTokensInGrace ||
                                absl::FromUnixMillis(*replaced.rbegin()) + kRefreshGrace <= now)) {
     replaced.RemoveLast();
   }
-  const int64_t behind = held.session.generation() - held.token.generation();
+  const int64_t behind = stored.session.generation() - stored.token.generation();
   if (behind > replaced.size()) {
-    return EndForMisuse(held.session, "The refresh token has been used before.");
+    return EndForMisuse(stored.session, "The refresh token has been used before.");
   }
-  if (behind != 0) return TokensOf(held.session);
+  if (behind != 0) return TokensOf(stored.session);
   replaced.Add(absl::ToUnixMillis(now));
   std::rotate(replaced.rbegin(), replaced.rbegin() + 1, replaced.rend());
-  absl::StatusOr<TokenPair> tokens = Advance(std::move(held));
-  // A twin was first, so this token is now in its grace.
+  absl::StatusOr<TokenPair> tokens = Advance(std::move(stored));
+  // A concurrent refresh replaced the token first, so it is now in its grace period.
   return absl::IsAborted(tokens.status()) ? Refresh(token, client_id) : tokens;
 }
 
-absl::StatusOr<TokenPair> Sessions::Advance(Held held) {
-  v1::Session& session = held.session;
+absl::StatusOr<TokenPair> Sessions::Advance(StoredSession stored) {
+  v1::Session& session = stored.session;
   session.set_generation(session.generation() + 1);
   session.set_use_time_ms(absl::ToUnixMillis(clock_.TimeNow()));
   const store::StoreKey key = SessionKey(session.id());
   RETURN_IF_ERROR(store_.Apply(store::Batch()
-                                   .Require(key, held.bytes)
+                                   .Require(key, stored.bytes)
                                    .Put(key, session.SerializeAsString(), kIdleSessionLifetime)));
   return TokensOf(session);
 }
@@ -137,11 +138,11 @@ absl::Status Sessions::EndForMisuse(const v1::Session& session, std::string_view
 }
 
 absl::Status Sessions::Revoke(std::string_view token, std::string_view client_id) {
-  const absl::StatusOr<Held> held = ReadAs(
+  const absl::StatusOr<StoredSession> stored = ReadAs(
       client_id, token.starts_with(kAccessTicket.prefix) ? kAccessTicket : kRefreshTicket, token);
-  if (absl::IsUnauthenticated(held.status())) return absl::OkStatus();
-  RETURN_IF_ERROR(held.status());
-  return End(held->session.email(), held->session.id());
+  if (absl::IsUnauthenticated(stored.status())) return absl::OkStatus();
+  RETURN_IF_ERROR(stored.status());
+  return End(stored->session.email(), stored->session.id());
 }
 
 absl::StatusOr<std::vector<v1::Session>> Sessions::Of(const std::string& email) {

@@ -18,7 +18,7 @@ struct TokenPair {
 };
 
 // Who is signed in where. Safe for concurrent use, also by several processes. All references must
-// outlive it. A code or token that does not do fails with UNAUTHENTICATED.
+// outlive it. A code or token that is not valid fails with UNAUTHENTICATED.
 class Sessions {
  public:
   Sessions(const Tickets& tickets, store::Store& store, absl::Clock& clock)
@@ -50,15 +50,17 @@ class Sessions {
   absl::Status End(const std::string& email, const std::string& id);
 
  private:
-  struct Held {
+  struct StoredSession {
     v1::SessionToken token;
-    std::string bytes;
+    std::string bytes;  // The session as it was read, which an update requires to be unchanged.
     v1::Session session;
   };
 
-  absl::StatusOr<Held> Read(TicketKind kind, std::string_view token, absl::Duration leeway);
-  absl::StatusOr<Held> ReadAs(std::string_view client_id, TicketKind kind, std::string_view token);
-  absl::StatusOr<TokenPair> Advance(Held held);
+  absl::StatusOr<StoredSession> Read(TicketKind kind, std::string_view token,
+                                     absl::Duration leeway);
+  absl::StatusOr<StoredSession> ReadAs(std::string_view client_id, TicketKind kind,
+                                       std::string_view token);
+  absl::StatusOr<TokenPair> Advance(StoredSession stored);
   absl::Status EndForMisuse(const v1::Session& session, std::string_view reason);
   TokenPair TokensOf(const v1::Session& session) const;
 

@@ -36,12 +36,11 @@ absl::StatusOr<std::string> ChooseRedirectUri(const v1::OAuthClient& client, std
 absl::StatusOr<WebResponse> SignIn::Authorize(const WebRequest& request) {
   // Until the redirect URI is known to be the client's, a fault must not send the browser there.
   RETURN_IF_ERROR(request.CheckNoRepeats());
-  ASSIGN_OR_RETURN(const v1::OAuthClient client, parts_.clients.Find(request));
+  ASSIGN_OR_RETURN(const v1::OAuthClient client, deps_.clients.Find(request));
   v1::Authorization authorization;
   v1::Session& session = *authorization.mutable_session();
-  ASSIGN_OR_RETURN(
-      *session.mutable_redirect_uri(),
-      ChooseRedirectUri(client, request.Field("redirect_uri"), parts_.options.sign_in));
+  ASSIGN_OR_RETURN(*session.mutable_redirect_uri(),
+                   ChooseRedirectUri(client, request.Field("redirect_uri"), deps_.options.sign_in));
   authorization.set_state(request.Field("state"));
   if (authorization.state().size() > kLongestState) {
     return Invalid("The client's state is longer than ", kLongestState, " bytes.");
@@ -57,9 +56,9 @@ absl::StatusOr<WebResponse> SignIn::Authorize(const WebRequest& request) {
       !RE2::FullMatch(session.code_challenge(), R"([\w-]{43})")) {
     return Redirect(ErrorUrl(authorization, "invalid_request", "PKCE with S256 is required."));
   }
-  if (!request.IsForUs()) {
+  if (!request.NamesThisServer()) {
     return Redirect(ErrorUrl(authorization, "invalid_target",
-                             absl::StrCat("resource must be ", parts_.options.McpUrl())));
+                             absl::StrCat("resource must be ", deps_.options.McpUrl())));
   }
   return AskConsent(request, std::move(authorization));
 }
@@ -70,9 +69,9 @@ WebResponse SignIn::AskConsent(const WebRequest& request, v1::Authorization auth
   authorization.set_id(RandomHex(16));
   TieToBrowser(request, authorization, response);
   v1::ConsentPage& page = *response.mutable_consent();
-  page.set_action(parts_.options.base_url + "/consent");
-  page.set_request(parts_.tickets.Issue(kConsentTicket, authorization, kTimeForEachStep));
-  page.set_provider(parts_.provider.Name());
+  page.set_action(deps_.options.base_url + "/consent");
+  page.set_request(deps_.tickets.Issue(kConsentTicket, authorization, kTimeForEachStep));
+  page.set_provider(deps_.provider.Name());
   page.set_client_name(authorization.session().client_name());
   page.set_client_host(ParseUrl(request.Field("client_id")).value_or(Url()).authority.host);
   page.set_redirect_uri(authorization.session().redirect_uri());
@@ -95,14 +94,14 @@ void SignIn::TieToBrowser(const WebRequest& request, v1::Authorization& authoriz
 absl::StatusOr<v1::Authorization> SignIn::Resume(const WebRequest& request, TicketKind kind,
                                                  std::string_view field) const {
   absl::StatusOr<v1::Authorization> authorization =
-      parts_.tickets.Read<v1::Authorization>(kind, request.Field(field));
+      deps_.tickets.Read<v1::Authorization>(kind, request.Field(field));
   if (!authorization.ok()) {
     return absl::PermissionDeniedError("This sign-in has expired or is unknown. Start again.");
   }
   if (!SecretsEqual(authorization->browser(),
                     Sha256Hex(request.Cookie(kBrowserCookie)).substr(0, 32))) {
     return absl::PermissionDeniedError(
-        absl::StrCat("This sign-in was not begun in this browser at ", parts_.options.base_url,
+        absl::StrCat("This sign-in was not begun in this browser at ", deps_.options.base_url,
                      ", or the browser blocks cookies. Start again, and stay in one browser."));
   }
   return authorization;
@@ -128,8 +127,8 @@ absl::StatusOr<WebResponse> SignIn::ToProvider(const WebRequest& request,
   TieToBrowser(request, authorization, cookie);
   ASSIGN_OR_RETURN(
       const std::string url,
-      parts_.provider.SignInUrl(parts_.tickets.Issue(kStateTicket, authorization, kTimeForEachStep),
-                                SecretsOf(authorization), request.deadline()));
+      deps_.provider.SignInUrl(deps_.tickets.Issue(kStateTicket, authorization, kTimeForEachStep),
+                               SecretsOf(authorization), request.deadline()));
   WebResponse response = Redirect(url);
   response.MergeFrom(cookie);
   return response;
@@ -138,7 +137,7 @@ absl::StatusOr<WebResponse> SignIn::ToProvider(const WebRequest& request,
 absl::StatusOr<WebResponse> SignIn::Callback(const WebRequest& request) {
   ASSIGN_OR_RETURN(const v1::Authorization authorization, Resume(request, kStateTicket, "state"));
   const bool for_account = !authorization.has_session();
-  const std::string account_url = parts_.options.base_url + "/account";
+  const std::string account_url = deps_.options.base_url + "/account";
   const std::string refused_url =
       for_account ? account_url : ErrorUrl(authorization, "access_denied", "Sign-in was refused.");
   if (request.Field("code").empty() && !for_account) return Redirect(refused_url);
@@ -161,20 +160,20 @@ absl::StatusOr<std::string> SignIn::Admit(const WebRequest& request,
                                           const v1::Authorization& authorization) {
   if (request.Field("code").empty()) {
     return absl::PermissionDeniedError(
-        absl::StrCat(parts_.provider.Name(), " did not sign you in."));
+        absl::StrCat(deps_.provider.Name(), " did not sign you in."));
   }
   RETURN_IF_ERROR(callbacks_.Take(request.raw().peer()));
   const store::StoreKey used{store::Collection::Shared("used-sign-ins"), authorization.id()};
-  ASSIGN_OR_RETURN(const std::optional<std::string> before, parts_.store.Get(used));
+  ASSIGN_OR_RETURN(const std::optional<std::string> before, deps_.store.Get(used));
   if (before) return UsedSignIn();
 
   v1::Session session = authorization.session();
-  ASSIGN_OR_RETURN(*session.mutable_email(),
-                   parts_.provider.Identify(request.Field("code"), SecretsOf(authorization),
-                                            request.deadline()));
+  ASSIGN_OR_RETURN(
+      *session.mutable_email(),
+      deps_.provider.Identify(request.Field("code"), SecretsOf(authorization), request.deadline()));
   RETURN_IF_ERROR(
-      parts_.membership.RolesOf(session.email(), {}, request.deadline()).CheckAdmitted());
-  absl::StatusOr<std::string> token = parts_.sessions.Open(
+      deps_.membership.RolesOf(session.email(), {}, request.deadline()).CheckAdmitted());
+  absl::StatusOr<std::string> token = deps_.sessions.Open(
       session, store::Batch().RequireAbsent(used).Put(used, "", 2 * kTimeForEachStep));
   if (absl::IsAborted(token.status())) return UsedSignIn();
   RETURN_IF_ERROR(token.status());
@@ -184,13 +183,13 @@ absl::StatusOr<std::string> SignIn::Admit(const WebRequest& request,
 }
 
 SignInSecrets SignIn::SecretsOf(const v1::Authorization& authorization) const {
-  return {.nonce = parts_.tickets.Derive("nonce", authorization.id()),
-          .verifier = parts_.tickets.Derive("verifier", authorization.id())};
+  return {.nonce = deps_.tickets.Derive("nonce", authorization.id()),
+          .verifier = deps_.tickets.Derive("verifier", authorization.id())};
 }
 
 std::string SignIn::ClientUrl(const v1::Authorization& authorization, Fields fields) const {
   if (!authorization.state().empty()) fields.emplace_back("state", authorization.state());
-  fields.emplace_back("iss", parts_.options.base_url);
+  fields.emplace_back("iss", deps_.options.base_url);
   return WithQuery(authorization.session().redirect_uri(), fields);
 }
 

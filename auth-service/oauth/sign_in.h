@@ -9,16 +9,16 @@ namespace gramps_mcp::auth_service {
 
 inline constexpr std::string_view kAccountCookie = "account";
 
-// A browser's way from a client, past our consent page and the provider, back to the client. The
+// Leads a browser from a client through our consent page and the provider back to the client. The
 // request travels with the browser as a ticket that only this browser can use, and nothing is
 // stored until a member has signed in. Safe for concurrent use.
 //
-// Consent comes first, and every time: the provider knows only us and waves a returning user
-// through, so without it one link from a stranger's client would yield a code.
+// Consent comes first, and every time: the provider knows only us and lets a returning user
+// in without a question, so without it one link from a stranger's client would yield a code.
 class SignIn {
  public:
   // All must outlive this object.
-  struct Parts {
+  struct Dependencies {
     const AuthOptions& options;
     const Tickets& tickets;
     Clients& clients;
@@ -29,7 +29,7 @@ class SignIn {
     absl::Clock& clock;
   };
 
-  explicit SignIn(const Parts& parts) : parts_(parts) {}
+  explicit SignIn(const Dependencies& dependencies) : deps_(dependencies) {}
 
   absl::StatusOr<WebResponse> Authorize(const WebRequest& request);  // GET /authorize
   absl::StatusOr<WebResponse> Consent(const WebRequest& request);    // POST /consent
@@ -53,8 +53,8 @@ class SignIn {
   std::string ErrorUrl(const v1::Authorization& authorization, std::string error,
                        std::string description) const;
 
-  const Parts parts_;
-  RateLimit callbacks_{"sign-ins", 120, parts_.clock};
+  const Dependencies deps_;
+  RateLimit callbacks_{"sign-ins", 120, deps_.clock};
 };
 
 }  // namespace gramps_mcp::auth_service

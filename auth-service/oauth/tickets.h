@@ -21,9 +21,9 @@ inline constexpr TicketKind kAccessTicket{"gma_"};
 inline constexpr TicketKind kRefreshTicket{"gmr_"};
 inline constexpr TicketKind kAccountTicket{"gmb_"};
 
-// Hands out messages under a signature and takes them back. So strangers can register and begin to
-// sign in without making us store anything, and the Store holds no token that could be stolen.
-// A ticket is readable by its holder. Safe for concurrent use.
+// Issues and verifies tickets, which are signed messages. With them strangers can register and
+// begin to sign in without making us store anything, and the Store holds no token that could be
+// stolen. A ticket is readable by its holder. Safe for concurrent use.
 class Tickets {
  public:
   // Tickets for one `audience` mean nothing to another. `clock` must outlive this object.

@@ -47,7 +47,7 @@ absl::StatusOr<WebResponse> TokenEndpoint::Grant(const WebRequest& request) {
     if (grant != "authorization_code" && grant != "refresh_token") {
       return OAuthError(400, "unsupported_grant_type", "Use authorization_code or refresh_token.");
     }
-    if (!request.IsForUs())
+    if (!request.NamesThisServer())
       return OAuthError(400, "invalid_target", "resource is not this server.");
     const absl::StatusOr<TokenPair> tokens = TokensFor(request, client_id);
     if (absl::IsUnauthenticated(tokens.status())) {

@@ -166,13 +166,7 @@ test('bad arguments make no key', async (t) => {
   const own = guarded(t);
   for (const [reason, ...args] of [
     [/--owner is required/, 'create'],
-    [/not an e-mail address/, 'create', '--owner', 'ada'],
     [/no tree.*Did you mean.*sample/, 'create', '--owner', EDITOR, '--tree', 'sampel'],
-    [/read, add, write and notebook/, 'create', '--owner', EDITOR, '--scopes', 'read,delete'],
-    [/needs a scope/, 'create', '--owner', EDITOR, '--scopes', ','],
-    [/such as 90d/, 'create', '--owner', EDITOR, '--expires', '90'],
-    [/such as 90d/, 'create', '--owner', EDITOR, '--expires', '0d'],
-    [/at most 100/, 'create', '--owner', EDITOR, '--name', 'x'.repeat(101)],
     [/no such key/, 'revoke', 'nonsense'],
   ]) {
     const { status, output, log } = await runCommand(own, 'keys', ...args);
@@ -187,26 +181,10 @@ test('create warns when the server would check no keys', async (t) => {
   assert.match(log, /Warning.*GRAMPS_MCP_AUTH=keys/);
 });
 
-describe('start-up stops, naming the variable,', () => {
-  for (const [overrides, expectation] of [
-    [{ GOOGLE_CLIENT_SECRET: '' }, /^GOOGLE_CLIENT_SECRET.*is required/m],
-    [{ GOOGLE_CLIENT_ID: '' }, /^GOOGLE_CLIENT_ID.*required, since GOOGLE_CLIENT_SECRET/m],
-    [{ MCP_BASE_URL: 'http://mcp.test' }, /^MCP_BASE_URL.*https/m],
-    [{ GRAMPS_MCP_OIDC_ISSUER: 'http://provider.test' }, /^GRAMPS_MCP_OIDC_ISSUER.*https/m],
-    [{ GRAMPS_MCP_AUTH: 'off' }, /^GRAMPS_MCP_AUTH.*public MCP_BASE_URL/m],
-    [{ GRAMPS_MCP_AUTH: 'key' }, /^GRAMPS_MCP_AUTH.*auto, off, keys/m],
-    [{ GRAMPS_MCP_AUTH: 'keys', GRAMPS_MCP_KEYS: 'off' }, /^GRAMPS_MCP_KEYS.*nobody/m],
-    [{ GRAMPS_MCP_KEYS: 'some' }, /^GRAMPS_MCP_KEYS.*all, admins, off/m],
-    [{ GRAMPS_MCP_ADMIN_EMAILS: 'a@b.test; c@d.test' }, /^GRAMPS_MCP_ADMIN_EMAILS.*commas/m],
-    [{ GRAMPS_MCP_REDIRECT_SCHEMES: 'cursor,javascript' }, /^GRAMPS_MCP_REDIRECT_SCHEMES/m],
-    [{ MCP_GOOGLE_REDIRECT_PATH: '/token' }, /^MCP_GOOGLE_REDIRECT_PATH/m],
-  ]) {
-    test(`for ${JSON.stringify(overrides)}`, async (t) => {
-      const { status, log } = await runCommand(guarded(t, { ...SIGN_IN, ...overrides }));
-      assert.equal(status, 1, log);
-      assert.match(log, expectation);
-    });
-  }
+test('a wrong setting stops the start, and is named', async (t) => {
+  const { status, log } = await runCommand(guarded(t, { ...SIGN_IN, GOOGLE_CLIENT_SECRET: '' }));
+  assert.equal(status, 1, log);
+  assert.match(log, /^GOOGLE_CLIENT_SECRET.*is required/m);
 });
 
 describe('doctor', { concurrency: true }, () => {

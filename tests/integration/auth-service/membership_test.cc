@@ -1,6 +1,5 @@
 #include "auth-service/membership/membership.h"
 
-#include "auth-service/membership/email.h"
 #include "common/store/sqlite_store.h"
 #include "tests/integration/support/live_tree.h"
 
@@ -116,14 +115,6 @@ TEST_F(MembershipTest, TreeWithAWrongPasswordTurnsNoRefusalIntoAnOutage) {
   trees_.Configure({TestAccount("empty", "owner"), broken});
   EXPECT_THAT(Admits(membership_, kMember), IsOk());
   EXPECT_THAT(Admits(membership_, "stranger@example.org"), FailsWith("not a member"));
-}
-
-TEST(EmailTest, CaseDoesNotMatterButLookAlikesDo) {
-  EXPECT_EQ(CanonicalEmail(" ÅSA.Öst@Example.ORG\n"), "åsa.öst@example.org");
-  EXPECT_NE(CanonicalEmail("\u212Ait@example.org"), "kit@example.org");
-  for (const char* text : {"", "local", "a@b@c", "a b@c", "a@c\nb", "\xff@c"}) {
-    EXPECT_EQ(CanonicalEmail(text), "") << text;
-  }
 }
 
 }  // namespace

@@ -88,7 +88,7 @@ TEST_F(ClientDocumentsTest, DocumentMustNameItselfAndNeedNoSecret) {
 TEST_F(ClientDocumentsTest, ClientWithADocumentReachesConsentOnAnyLoopbackPort) {
   const std::unique_ptr<store::Store> store = Must(store::OpenSqliteStore(":memory:", clock_));
   const gramps::Trees trees({}, nullptr, *store, clock_);
-  AuthServer auth_server({.guard = Guard::kSignIn, .base_url = "https://mcp.example"}, "secret",
+  AuthServer auth_server({.mode = AuthMode::kSignIn, .base_url = "https://mcp.example"}, "secret",
                          {trees, *store, clock_, *this, resolve_});
   const auto authorize = [&](const std::string& redirect_uri) {
     v1::VisitRequest request;

@@ -54,10 +54,46 @@ TEST(SettingsTest, SignInIsWholeOrStopsTheStart) {
                              {"MCP_HOST", "0.0.0.0"},
                              {"MCP_BASE_URL", "HTTPS://Mcp.Example.org:443/"}};
   EXPECT_EQ(Must(SettingsWith(environment)).auth.McpUrl(), "https://mcp.example.org/mcp");
-  EXPECT_EQ(Must(SettingsWith(environment, Mode::kStdio)).auth.guard, auth_service::Guard::kOpen);
+  EXPECT_EQ(Must(SettingsWith(environment, Mode::kStdio)).auth.mode, auth_service::AuthMode::kOpen);
   environment["MCP_BASE_URL"] = "http://mcp.example.org";
   EXPECT_THAT(SettingsWith(environment), FailsWith("must use https"));
 }
+
+struct WrongAuthSetting {
+  const char* name;
+  const char* overrides;  // Of settings for sign-in that are right.
+  const char* fault;
+};
+
+using WrongAuthSettingTest = testing::TestWithParam<WrongAuthSetting>;
+
+TEST_P(WrongAuthSettingTest, StopsTheStart) {
+  Environment environment = Must(ParseEnvFile(GetParam().overrides));
+  environment.insert({{"GOOGLE_CLIENT_ID", "x"},
+                      {"GOOGLE_CLIENT_SECRET", "y"},
+                      {"MCP_BASE_URL", "https://mcp.test"}});
+  EXPECT_THAT(std::string(SettingsWith(environment).status().message()),
+              testing::ContainsRegex(GetParam().fault));
+}
+
+constexpr WrongAuthSetting kWrongAuthSettings[] = {
+    {"NoSecret", "GOOGLE_CLIENT_SECRET=", "^GOOGLE_CLIENT_SECRET.*is required"},
+    {"NoClient", "GOOGLE_CLIENT_ID=", "^GOOGLE_CLIENT_ID.*required, since GOOGLE_CLIENT_SECRET"},
+    {"PlainBaseUrl", "MCP_BASE_URL=http://mcp.test", "^MCP_BASE_URL.*https"},
+    {"PlainIssuer", "GRAMPS_MCP_OIDC_ISSUER=http://provider.test",
+     "^GRAMPS_MCP_OIDC_ISSUER.*https"},
+    {"OpenInPublic", "GRAMPS_MCP_AUTH=off", "^GRAMPS_MCP_AUTH.*public MCP_BASE_URL"},
+    {"UnknownMode", "GRAMPS_MCP_AUTH=key", "^GRAMPS_MCP_AUTH.*auto, off, keys"},
+    {"KeysForNobody", "GRAMPS_MCP_AUTH=keys\nGRAMPS_MCP_KEYS=off", "^GRAMPS_MCP_KEYS.*nobody"},
+    {"UnknownKeyHolders", "GRAMPS_MCP_KEYS=some", "^GRAMPS_MCP_KEYS.*all, admins, off"},
+    {"AdminsWithoutCommas", "GRAMPS_MCP_ADMIN_EMAILS=a@b.test; c@d.test",
+     "^GRAMPS_MCP_ADMIN_EMAILS.*commas"},
+    {"ScriptScheme", "GRAMPS_MCP_REDIRECT_SCHEMES=cursor,javascript",
+     "^GRAMPS_MCP_REDIRECT_SCHEMES"},
+    {"CallbackPathInUse", "MCP_GOOGLE_REDIRECT_PATH=/token", "^MCP_GOOGLE_REDIRECT_PATH"},
+};
+INSTANTIATE_TEST_SUITE_P(, WrongAuthSettingTest, testing::ValuesIn(kWrongAuthSettings),
+                         [](const auto& row) { return row.param.name; });
 
 TEST(SettingsTest, MisspeltVariableIsAWarning) {
   EXPECT_THAT(Must(SettingsWith({{"GRAMPS_MCP_CONFIRMATON", "required"}})).warnings,

@@ -9,7 +9,7 @@ namespace {
 
 class TreesFileTest : public testing::Test {
  protected:
-  TreesRead Read(std::string_view text) {
+  LoadedTrees Read(std::string_view text) {
     std::ofstream(file_.path) << text;
     return ReadTreesFile(file_);
   }
@@ -20,7 +20,7 @@ class TreesFileTest : public testing::Test {
 
 TEST_F(TreesFileTest, ReadsFilesAsPeopleSaveThem) {
   std::ofstream(directory_.path() / "secret") << "\uFEFFpass word \r\n";
-  const TreesRead read = Read(
+  const LoadedTrees read = Read(
       "\uFEFF{\"trees\": [\r\n"
       R"({"id": " Åsa ", "username": "a", "password_file": "secret", "token": null},)"
       "\r\n"
@@ -38,7 +38,7 @@ TEST_F(TreesFileTest, ReadsFilesAsPeopleSaveThem) {
 }
 
 TEST_F(TreesFileTest, EachMistakeNamesItsEntryAndNoSecret) {
-  const TreesRead read = Read(R"({"trees": [
+  const LoadedTrees read = Read(R"({"trees": [
       {"id": "good", "token": "hunter2"}, {"id": "Fixed", "token": "hunter2"},
       {"id": "a", "pasword": "hunter2"}, {"id": "b", "username": "u", "password": 12345},
       {"id": "c", "url": "https://u:hunter2@h", "token": "t"}, {"token": "hunter2"}, "hunter2",

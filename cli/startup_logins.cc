@@ -1,4 +1,4 @@
-#include "cli/first_logins.h"
+#include "cli/startup_logins.h"
 
 #include <random>
 
@@ -7,17 +7,17 @@
 
 namespace gramps_mcp::cli {
 
-FirstLogins::FirstLogins(const gramps::Trees& trees, int attempts)
-    : trees_(trees), list_(trees.List()), hopeful_(list_->by_backend), attempts_(attempts) {}
+StartupLogins::StartupLogins(const gramps::Trees& trees, int attempts)
+    : trees_(trees), list_(trees.List()), candidates_(list_->by_backend), attempts_(attempts) {}
 
-absl::Status FirstLogins::Try(const Deadline& deadline) {
-  // An operator who has no trees yet, or has just changed them, needs no verdict on the old ones.
+absl::Status StartupLogins::Try(const Deadline& deadline) {
+  // With no trees yet, or after the trees have changed, there is nothing left to check.
   if (list_->all.empty() || trees_.List() != list_) settled_.request_stop();
   ++rounds_;
   const Deadline until_settled = deadline.Until(settled_.get_token());
-  InParallel(hopeful_, [&](std::vector<gramps::Tree*>& neighbours) {
+  InParallel(candidates_, [&](std::vector<gramps::Tree*>& same_backend) {
     bool backend_answers = true;
-    std::erase_if(neighbours, [&](gramps::Tree* tree) {
+    std::erase_if(same_backend, [&](gramps::Tree* tree) {
       if (!backend_answers || !until_settled.Check().ok()) return false;
       const absl::Status login = tree->LogIn(until_settled).status();
       if (absl::IsFailedPrecondition(login)) return true;  // The tree has logged why.
@@ -32,15 +32,15 @@ absl::Status FirstLogins::Try(const Deadline& deadline) {
       return false;
     });
   });
-  std::erase(hopeful_, std::vector<gramps::Tree*>());
-  if (settled_.stop_requested() || !hopeful_.empty() || trees_.List() != list_)
+  std::erase(candidates_, std::vector<gramps::Tree*>());
+  if (settled_.stop_requested() || !candidates_.empty() || trees_.List() != list_)
     return absl::OkStatus();
   return absl::FailedPreconditionError(
       "No tree can be used. `gramps-mcp doctor` says how to mend each.");
 }
 
-absl::Duration FirstLogins::NextPause() const {
-  if (settled_.stop_requested() || hopeful_.empty() || rounds_ >= attempts_)
+absl::Duration StartupLogins::NextPause() const {
+  if (settled_.stop_requested() || candidates_.empty() || rounds_ >= attempts_)
     return absl::InfiniteDuration();
   const absl::Duration backoff =
       std::min(absl::Seconds(1 << std::min(rounds_, 5)), absl::Seconds(30));

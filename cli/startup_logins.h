@@ -6,9 +6,9 @@ namespace gramps_mcp::cli {
 
 // Finds out at start-up whether any tree can work, by logging in until one does. All others log in
 // when they are needed. Not thread-safe.
-class FirstLogins {
+class StartupLogins {
  public:
-  FirstLogins(const gramps::Trees& trees, int attempts);  // `trees` must outlive this object.
+  StartupLogins(const gramps::Trees& trees, int attempts);  // `trees` must outlive this object.
 
   // One try at each tree that might work. Fails only if none can without the operator's help.
   absl::Status Try(const Deadline& deadline);
@@ -19,7 +19,7 @@ class FirstLogins {
  private:
   const gramps::Trees& trees_;
   const std::shared_ptr<const gramps::TreeList> list_;
-  std::vector<std::vector<gramps::Tree*>> hopeful_;  // By backend.
+  std::vector<std::vector<gramps::Tree*>> candidates_;  // By backend.
   const int attempts_;
   int rounds_ = 0;
   std::stop_source settled_;
