@@ -35,11 +35,6 @@ class Paging {
     }
     return Paging(first, request.limit.value_or(usual_limit));
   }
-  static absl::StatusOr<Paging> Of(const Json& arguments, int usual_limit) {
-    PageRequest request{static_cast<int>(json::Integer(json::At(arguments, "limit"), usual_limit))};
-    if (arguments.contains("cursor")) request.cursor = json::Text(arguments["cursor"]);
-    return Of(request, usual_limit);
-  }
   static Paging First(size_t limit) { return {0, limit}; }
 
   // How many items must be in order for this page to be right.

@@ -28,7 +28,7 @@ SharedView TreeVersion::ViewFor(PrivacyPolicy policy) const {
 }
 
 void TreeVersion::Derive(const View& before, const Changes& changes) const {
-  const PrivacyPolicy policy = before.hiding();
+  const PrivacyPolicy policy = before.policy();
   std::vector<const Population*> populations;
   if (policy.living) populations.push_back(&ViewFor({})->population());
   // A private death must not show by making somebody visible, so the public part is judged too.

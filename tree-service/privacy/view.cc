@@ -7,8 +7,6 @@
 namespace gramps_mcp::tree_service {
 namespace {
 
-std::atomic<int64_t> last_view_serial = 0;
-
 std::vector<const Record*> RecordsNamed(const Snapshot& records, std::string_view name,
                                         std::optional<model::RecordType> type) {
   std::vector<const Record*> found;
@@ -27,8 +25,7 @@ std::vector<const Record*> RecordsNamed(const Snapshot& records, std::string_vie
 View::View(const View& before, const std::shared_ptr<const Snapshot>& whole, const Changes& changes,
            std::span<const Population* const> populations)
     : View(before) {
-  serial_ = ++last_view_serial;
-  const bool redacts = hiding().any();
+  const bool redacts = policy().any();
   records_ = redacts ? RedactedRecords(*whole, changes, populations) : whole;
   const Genealogy::Delta delta = population_.tree.Update(
       *records_, redacts ? records_->ChangesSince(before.records_.get()) : changes,
@@ -63,7 +60,7 @@ std::shared_ptr<const Snapshot> View::RedactedRecords(
 
 size_t View::Bytes() const {
   // A redacted snapshot has indexes of its own, but shares most of its records.
-  return genealogy().Bytes() + (hiding().any() ? records_->bytes() / 3 : 0);
+  return genealogy().Bytes() + (policy().any() ? records_->bytes() / 3 : 0);
 }
 
 model::Visibility View::VisibilityOf(model::RecordType type, std::string_view handle) const {

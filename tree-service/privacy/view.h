@@ -25,8 +25,7 @@ class View {
   const Population& population() const { return population_; }
   const Genealogy& genealogy() const { return population_.tree; }
   const Living& living() const { return population_.living; }
-  PrivacyPolicy hiding() const { return visibilities_.policy(); }
-  int64_t serial() const { return serial_; }
+  PrivacyPolicy policy() const { return visibilities_.policy(); }
 
   // An estimate of the memory that it takes beyond the whole tree's snapshot.
   size_t Bytes() const;
@@ -47,7 +46,6 @@ class View {
   Visibilities visibilities_;
   std::shared_ptr<const Snapshot> records_;
   Population population_;
-  int64_t serial_ = 0;
 };
 
 using SharedView = std::shared_ptr<const View>;

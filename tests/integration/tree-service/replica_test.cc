@@ -32,9 +32,9 @@ class ReplicaTest : public WriteTest {
   }
 
   std::shared_ptr<const Snapshot> Now() {
-    const Replica::ReadState footing = Must(replica_->Use(Deadline::Never()));
-    EXPECT_THAT(footing.off, IsEmpty());
-    return footing.state.snapshot;
+    const Replica::ReadState read = Must(replica_->Use(Deadline::Never()));
+    EXPECT_THAT(read.off, IsEmpty());
+    return read.state.snapshot;
   }
 
   // All that the replica can say, through every index and several orders.

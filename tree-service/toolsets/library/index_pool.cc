@@ -13,7 +13,7 @@ constexpr absl::Duration kReleaseInterval = absl::Minutes(1);
 
 absl::StatusOr<IndexPool::Lease> IndexPool::Acquire(const std::string& tree, const SharedView& view,
                                                     const Deadline& deadline) {
-  const std::shared_ptr<Slot> slot = SlotFor(tree, view->hiding());
+  const std::shared_ptr<Slot> slot = SlotFor(tree, view->policy());
   ASSIGN_OR_RETURN(Lease lease, Refresh(slot, view, deadline));
   if (lease.backlog.waiting.empty()) return lease;
   lease.permit.reset();  // Others may search while this call waits.

@@ -21,11 +21,12 @@ absl::StatusOr<Json> SimilarPeople(ObjectGraph& graph, const RecordsType& type,
                                    const ObjectInstance& object, size_t limit) {
   ASSIGN_OR_RETURN(const View* view, graph.context().view());
   const Genealogy& tree = view->genealogy();
-  const int person = tree.NumberOf(model::RecordType::kPerson, object.ref.handle());
+  const PersonId person = *tree.people().Find(object.ref.handle());
+  std::vector<PersonId> others;
+  std::ranges::remove_copy(tree.people().ids(), std::back_inserter(others), person);
   Ranking ranking;
-  for (int other = 0; other < std::ssize(tree.people()); ++other) {
-    const double points =
-        other == person ? 0 : ComparePeople({&tree, person}, {&tree, other}).points;
+  for (size_t other = 0; other < others.size(); ++other) {
+    const double points = ComparePeople({&tree, person}, {&tree, others[other]}).points;
     if (points > 0) ranking.emplace_back(points / (points + kDuplicatePoints), other);
   }
   KeepBest(ranking, limit);
@@ -33,7 +34,7 @@ absl::StatusOr<Json> SimilarPeople(ObjectGraph& graph, const RecordsType& type,
   for (const auto& [score, other] : ranking) {
     ObjectRef end;
     end.set_type(type.name);
-    end.set_handle(tree.people()[other].record->handle());
+    end.set_handle(tree[others[other]].record->handle());
     ASSIGN_OR_RETURN(const std::optional<ObjectInstance> found, graph.Get(end));
     similar.push_back({found->json, Rounded(score)});
   }

@@ -128,7 +128,7 @@ class HistoryWords {
   // "" if nothing that the caller may see has changed.
   std::string Line(const Transaction::Change& change) const {
     const auto& [key, old_json, new_json] = change;
-    const bool redacted = view_.hiding().any();
+    const bool redacted = view_.policy().any();
     if (redacted && view_.VisibilityOf(key.type, key.handle) != model::Visibility::kShown)
       return "";
     const SharedRecord before = Shown(key.type, old_json), after = Shown(key.type, new_json);
@@ -158,7 +158,7 @@ class HistoryWords {
     const model::Redaction redaction{
         [&](const model::RecordKey& key) { return view_.VisibilityOf(key.type, key.handle); }};
     return std::make_shared<const Record>(
-        type, view_.hiding().any() ? model::Redact(type, stored, redaction) : stored, types_);
+        type, view_.policy().any() ? model::Redact(type, stored, redaction) : stored, types_);
   }
 
   static std::string Difference(const Json& was, const Json& is) {
@@ -204,7 +204,7 @@ class HistoryReader {
       ASSIGN_OR_RETURN(const gramps::GrampsReply reply,
                        tree_.Send(Request(page, before), deadline));
       ASSIGN_OR_RETURN(const Json rows, gramps::JsonOf(reply));
-      if (!view_.hiding().any()) result["total"] = reply.total.value_or(0);
+      if (!view_.policy().any()) result["total"] = reply.total.value_or(0);
       for (const Json& row : json::Items(rows)) {
         const Transaction transaction = ReadTransaction(row, record_ != nullptr);
         if (transaction.id == 0) continue;  // Gramps rolled it back.
@@ -253,7 +253,7 @@ class HistoryReader {
       if (std::string line = words_.Line(change); !line.empty())
         lines.push_back(Shorten(line, kLongestLineBytes));
     }
-    if (lines.empty() && view_.hiding().any()) return Json();
+    if (lines.empty() && view_.policy().any()) return Json();
     if (lines.empty())
       lines.push_back(transaction.description + " (Gramps keeps no details of this)");
     Json entry = {{"when", UtcTime(absl::FromUnixSeconds(static_cast<int64_t>(transaction.time)))},
