@@ -21,11 +21,11 @@ class MigrationTest : public testing::Test {
       std::string bytes;
       CHECK(absl::Base64Unescape(json::Text(entry["value"]), &bytes));
       batch.Put(
-          {store::Collection::OfTree("empty", json::Text(entry["collection"])), entry["name"]},
+          {store::Collection::OfTree("empty", json::Text(entry["collection"])), json::Text(entry["name"])},
           bytes);
     }
     CHECK_OK(service_.storage().Apply(batch));
-    service_.clock.SleepUntil(absl::FromUnixMillis(old_["time_ms"]));
+    service_.clock.SleepUntil(absl::FromUnixMillis(json::Integer(old_["time_ms"])));
     service_.call.caller.set_user(json::Text(old_["user"]));
     service_.call.client.set_shows_apps(true);
   }
@@ -36,14 +36,14 @@ class MigrationTest : public testing::Test {
 
 TEST_F(MigrationTest, CardsAreShownAsTheyWere) {
   for (const char* card : {"pending", "applied"})
-    EXPECT_EQ(service_.GetCard(old_[card]["card_id"]), old_[card]["shown"]);
+    EXPECT_EQ(service_.GetCard(json::Text(old_[card]["card_id"])), old_[card]["shown"]);
 }
 
 TEST_F(MigrationTest, PendingCardCanBeApplied) {
-  service_.token = old_["pending"]["shown"]["token"];
+  service_.token = json::Text(old_["pending"]["shown"]["token"]);
   Json outcome = service_.PressApply(R"({"0":true,"1":true,"2":true})");
   EXPECT_THAT(outcome, Ends("applied", "Applied 3 changes."));
-  EXPECT_EQ(service_.GetCard(old_["pending"]["card_id"])["card"], old_["pending"]["shown"]["card"]);
+  EXPECT_EQ(service_.GetCard(json::Text(old_["pending"]["card_id"]))["card"], old_["pending"]["shown"]["card"]);
 }
 
 TEST_F(MigrationTest, PendingCardCanBeCancelled) {
@@ -62,7 +62,7 @@ TEST_F(MigrationTest, PendingQuestionCanBeConfirmed) {
 }
 
 TEST_F(MigrationTest, JournalHasItsKindsAndCanBeUndone) {
-  const std::string change_id = old_["applied"]["shown"]["outcome"]["change_id"];
+  const std::string change_id = json::Text(old_["applied"]["shown"]["outcome"]["change_id"]);
   EXPECT_EQ(Must(LoadJournal(service_.storage(), "empty", change_id)).plan().previews(0).kind(),
             v1::OPERATION_KIND_CREATE);
   service_.call.client.set_shows_apps(false);

@@ -214,8 +214,8 @@ TEST_F(CardsTest, CardMadeWithTheLivingShownIsClosedToItsUserWithThemHidden) {
 TEST_F(CardsTest, ModelSeesTheSummaryAndTheIdButNeitherTokenNorKey) {
   service_.call.client.set_shows_apps(true);
   const catalog::ToolResult result = service_.Propose(SetOf(R"(create notes {"text":"Seen"})"));
-  const std::string id = OutcomeIn(result)["card_id"];
-  const std::string token = ParseOrNull(result.meta())["gramps-mcp/card"]["token"];
+  const std::string id = json::Text(OutcomeIn(result)["card_id"]);
+  const std::string token = json::Text(ParseOrNull(result.meta())["gramps-mcp/card"]["token"]);
   const std::string lines =
       absl::StrCat(id, "\nAdd note: Seen\n!", token, "\n!", service_.PageKey());
   ExpectLines(result.text(), lines);

@@ -44,7 +44,7 @@ TEST_P(RefusalTest, WritesNothingIsLoggedOnceAndSpendsTheToken) {
     const std::string log = testing::internal::GetCapturedStderr();
     EXPECT_TRUE(log.ends_with(absl::StrCat("): ", json::Text(expected[2]), "\n"))) << log;
     EXPECT_EQ(std::ranges::count(log, '\n'), 1);
-    EXPECT_THAT(outcome, Ends(expected[0], expected[1]));
+    EXPECT_THAT(outcome, Ends(json::Text(expected[0]), json::Text(expected[1])));
     EXPECT_EQ(Dump({outcome["applied"].size(), outcome["not_applied"].size()}), "[0,1]");
     EXPECT_EQ(service.writes, 0);
   }

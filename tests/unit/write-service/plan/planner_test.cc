@@ -199,8 +199,8 @@ class PlannerTest : public testing::Test {
 TEST_F(PlannerTest, CiteGivesEachEventAndChildLinkItsOwnCitation) {
   tree_.Apply(
       R"(create events {"handle":"e"} + update families F3 add {"child_ref_list":["I5"]} + cite {"source":"S1","page":"12","confidence":3})");
-  const std::string of_event = tree_.At("events/e/citation_list/0");
-  const std::string of_link = tree_.At("families/hF3/child_ref_list/0/citation_list/0");
+  const std::string of_event = json::Text(tree_.At("events/e/citation_list/0"));
+  const std::string of_link = json::Text(tree_.At("families/hF3/child_ref_list/0/citation_list/0"));
   EXPECT_NE(of_event, of_link);
   for (const std::string& handle : {of_event, of_link}) {
     Json citation = tree_.At("citations/" + handle);

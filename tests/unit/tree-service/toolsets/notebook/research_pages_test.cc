@@ -1,3 +1,4 @@
+#include "common/base/text.h"
 #include "tests/unit/tree-service/support/served_notebook.h"
 #include "tree-service/notebook/own_research.h"
 
