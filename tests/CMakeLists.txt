@@ -1,6 +1,11 @@
 find_package(GTest CONFIG REQUIRED)
 add_shared_header(test_header -O0 <gmock/gmock.h> <gtest/gtest.h>)
 
+# The linker keeps the first copy of a template's code. With the tests' objects last, the parts run
+# their own optimised copies.
+string(REPLACE "<OBJECTS> -o <TARGET> <LINK_LIBRARIES>" "<LINK_LIBRARIES> <OBJECTS> -o <TARGET>"
+       CMAKE_CXX_LINK_EXECUTABLE "${CMAKE_CXX_LINK_EXECUTABLE}")
+
 function(configure_tests name)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(${name} PRIVATE TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
@@ -17,7 +22,7 @@ function(add_tests name folder)
 endfunction()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cc)
-add_library(test_support STATIC ${support})
+add_library(test_support OBJECT ${support})
 configure_tests(test_support)
 target_link_libraries(test_support PUBLIC gramps GTest::gmock)
 

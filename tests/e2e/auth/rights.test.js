@@ -122,7 +122,7 @@ test('every tool, for every role and scope, in two trees', { concurrency: 3 }, a
   const full = await startServer(t, { ...env, ...EVERYTHING });
   const adminApps = await connectWithApps(t, full, bearer(adminToken));
   const everything = namesOf((await adminApps.listTools()).tools);
-  assert.deepEqual(everything.sort(), Object.keys(TOOLS).sort(), 'Each tool needs a row in TOOLS.');
+  assert.deepEqual(everything.sort(), Object.keys(TOOLS).sort());
   const cardOf = async (client, tree) => ({
     ...(await propose(client, note().operations, { tree })),
     key: (await readPage(client)).key,

@@ -143,8 +143,8 @@ for (const [who, [client, ...kinds]] of Object.entries(RESTRICTED)) {
     const hidden = wordsOf(...kinds);
     const anyHidden = new RegExp(hidden.join('|'), 'gi');
     const disguised = (value) => JSON.stringify(value).replace(anyHidden, DECOY);
-    const { offer, requests } = await requestsFor(client, { ...kept, words: hidden });
-    const readOnly = namesOf({ tools: offer.tools.filter((it) => it.annotations.readOnlyHint) });
+    const { catalog, requests } = await requestsFor(client, { ...kept, words: hidden });
+    const readOnly = namesOf({ tools: catalog.tools.filter((it) => it.annotations.readOnlyHint) });
     const seen = new Set();
     const faults = [];
     const decoyAnswers = new Map();
@@ -165,7 +165,7 @@ for (const [who, [client, ...kinds]] of Object.entries(RESTRICTED)) {
       if (disguised(answer) === decoyAnswers.get(decoy)) return;
       faults.push(`${JSON.stringify(request)} is not answered like ${DECOY}: ${disguised(answer)}`);
     }
-    await check(['list', {}], offer);
+    await check(['list', {}], catalog);
     for (const request of requests) await check(request, await answerTo(client, request));
 
     assert.equal(faults.length, 0, faults.slice(0, 20).join('\n'));

@@ -6,12 +6,12 @@ import { describe, test } from 'node:test';
 import { newcomer } from '../support/changes.js';
 import { Child } from '../support/child.js';
 import { applyChanges, call, callError, confirm, connect } from '../support/clients.js';
-import { DEFAULT_TOOLS } from '../support/default_tools.js';
 import { BACKENDS, Gramps, NEWEST_URL, unique } from '../support/gramps.js';
 import { defer, temporaryDirectory, until } from '../support/lifetime.js';
 import { startProxy } from '../support/proxy.js';
 import { startRedis } from '../support/redis.js';
 import { runCommand, settings, startServer } from '../support/server.js';
+import { defaultTools } from '../support/tool_snapshots.js';
 import { applyByHand } from '../support/wire.js';
 
 // No two are alike, so the cache answers none.
@@ -146,7 +146,7 @@ describe('waiting for Gramps', { concurrency: true }, () => {
     await until('several more tries', () => proxy.requests.length > earlier + 2);
 
     booted();
-    assert.equal((await listing).tools.length, DEFAULT_TOOLS.length);
+    assert.equal((await listing).tools.length, defaultTools().length);
   });
 
   test('calls keep working across the expiry of tokens, under rate limits', async (t) => {

@@ -3,11 +3,11 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { newcomer, undo, update } from '../support/changes.js';
 import { applyChanges, call, callError, confirm, connect } from '../support/clients.js';
-import { DEFAULT_TOOLS } from '../support/default_tools.js';
 import { BACKENDS, Gramps, TYPES } from '../support/gramps.js';
 import { checked } from '../support/metrics.js';
 import { startProxy } from '../support/proxy.js';
 import { settings, startServer, WITH_REPLICA } from '../support/server.js';
+import { defaultTools } from '../support/tool_snapshots.js';
 
 const BAD_ARGUMENTS = [
   ['list_objects', {}, /`object_type` is required/],
@@ -66,7 +66,7 @@ for (const [backend, url] of Object.entries(BACKENDS)) {
 
     await t.test('they fit in 48 KB, and only three are marked as writing', async () => {
       const tools = await toolsOf(client);
-      assert.deepEqual(namesOf(tools), DEFAULT_TOOLS);
+      assert.deepEqual(namesOf(tools), defaultTools());
       assert.ok(sizeOf(tools) < 48_000, `${sizeOf(tools)} bytes`);
       const writing = tools.filter(({ annotations }) => !annotations.readOnlyHint);
       assert.deepEqual(namesOf(writing), ['create_research_page', 'add_bookmark', 'apply_changes']);

@@ -22,7 +22,19 @@ const each = (name, values, more) => values.map((value) => ({ [name]: value, ...
 const placed = (words, pattern) => words.filter((word) => pattern.test(MARKERS.get(word).where));
 const NAMES = /name|nick|^title/;
 
-/** By tool, the arguments of its calls. */
+/** Tries every id and marker in each text argument, with a person in the other required ones. */
+function argumentsFromSchema(tool, { properties, required = [] }, { words }) {
+  const isText = (name) => properties[name].type === 'string' && !properties[name].enum;
+  assert.ok(required.every(isText), `Give ${tool} some arguments that could leak.`);
+  const base = Object.fromEntries(required.map((name) => [name, 'otto']));
+  const values = [...RECORDS.map(({ id }) => id), ...words];
+  const tries = Object.keys(properties)
+    .filter(isText)
+    .flatMap((name) => values.map((value) => ({ ...base, [name]: value })));
+  return [base, ...tries];
+}
+
+/** The arguments for the tools that need more than `argumentsFromSchema` finds. */
 function argumentsByTool({ words, projects, pages, leads }) {
   const ids = RECORDS.map(({ id }) => id);
   const people = idsOf('Person');
@@ -42,7 +54,6 @@ function argumentsByTool({ words, projects, pages, leads }) {
   const query = (component) => ({ query: { components: [component] } });
   const ends = { source_object_type_names: ['Lead'], target_object_type_names: ['Person'] };
   return {
-    list_trees: [{}],
     find_people: [
       ...each('name', words),
       ...each('place', placed(words, /place/)),
@@ -70,8 +81,6 @@ function argumentsByTool({ words, projects, pages, leads }) {
       update('people', 'paul', { add: { media_list: [HIDDEN.livingDocument] } }),
     ].map((operation) => ({ operations: [operation], dry_run: true })),
     search_library: each('query', [...words, 'Dear', 'Known', ...filters]),
-    read_document: each('media', idsOf('Media')),
-    view_media: each('media', idsOf('Media')),
     list_research: [{}, ...each('project', projects)],
     read_research_page: each('page', pages),
     search_research: each('query', [...inNotebook, 'See']),
@@ -131,7 +140,7 @@ function choices({ words, projects, pages }) {
 }
 
 /**
- * The `offer` to `client`, and the `requests` that try it, each `[method, params]`. `subjects` has
+ * The `catalog` that `client` gets, and the `requests` that try it, each `[method, params]`. `subjects` has
  * the markers to search for as `words`, and the notebook's `projects`, `pages` and `leads`. Those
  * are objects of the type Lead, with relations ABOUT people.
  */
@@ -152,9 +161,9 @@ export async function requestsFor(client, subjects, toolsLeftOut = []) {
     ]);
 
   const requests = resources.map(({ uri }) => ['readResource', { uri }]);
-  for (const { name } of tools.filter((tool) => !toolsLeftOut.includes(tool.name))) {
-    assert.ok(byTool[name], `The walk has no arguments for ${name}. Add some that could leak.`);
-    requests.push(...byTool[name].map((args) => ['callTool', { name, arguments: args }]));
+  for (const { name, inputSchema } of tools.filter((tool) => !toolsLeftOut.includes(tool.name))) {
+    const calls = byTool[name] ?? argumentsFromSchema(name, inputSchema, subjects);
+    requests.push(...calls.map((args) => ['callTool', { name, arguments: args }]));
   }
   for (const { uriTemplate } of resourceTemplates) {
     let uris = [uriTemplate];
@@ -172,8 +181,8 @@ export async function requestsFor(client, subjects, toolsLeftOut = []) {
       requests.push(...completions({ type: 'ref/prompt', name: prompt.name }, name));
     }
   }
-  const offer = { tools, resources, resourceTemplates, prompts, words: client.getInstructions() };
-  return { offer, requests };
+  const catalog = { tools, resources, resourceTemplates, prompts, words: client.getInstructions() };
+  return { catalog, requests };
 }
 
 /** The result of a request, or else the server's error. */

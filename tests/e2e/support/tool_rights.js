@@ -2,6 +2,7 @@
 import { create } from './changes.js';
 import { unique } from './gramps.js';
 import { between, objectOf, property, relationOf } from './notebook.js';
+import { savedSnapshots } from './tool_snapshots.js';
 
 /** To use what goes through the privacy view. */
 export const VIEW = 'view';
@@ -44,59 +45,55 @@ const newType = (more) => ({ name: unique('T'), properties: [property('text')], 
 const ENDS = { source_object_type_names: ['Person'], target_object_type_names: ['Person'] };
 
 /**
- * What each tool `needs`, and `args` with which it works, or else gives its own `complaint`.
- * `ids` names records of the tree.
+ * By tool, `args` with which it works, or else gives its own `complaint`. `ids` names records of the
+ * tree. A tool that is not here is called without arguments.
  */
-export const TOOLS = {
+const CALLS = {
   list_trees: { needs: VIEW, treeless: true },
-  list_objects: { needs: READ, args: () => ({ object_type: 'notes', pagesize: 1 }) },
-  get_object: { needs: READ, args: (ids) => ({ object_type: 'people', handle: ids.ada }) },
-  query_objects: { needs: READ, args: () => ({ object_type: 'notes', limit: 1 }) },
-  get_search: { needs: READ, args: () => ({ query: 'Nobody' }) },
-  get_relation: { needs: READ, args: (ids) => ({ handle1: ids.ada, handle2: ids.eve }) },
-  get_relations: { needs: READ, args: (ids) => ({ handle1: ids.ada, handle2: ids.eve }) },
-  get_person_timeline: { needs: READ, args: (ids) => ({ handle: ids.ada }) },
-  get_family_timeline: { needs: READ, args: (ids) => ({ handle: ids.family }) },
+  list_objects: { args: () => ({ object_type: 'notes', pagesize: 1 }) },
+  get_object: { args: (ids) => ({ object_type: 'people', handle: ids.ada }) },
+  query_objects: { args: () => ({ object_type: 'notes', limit: 1 }) },
+  get_search: { args: () => ({ query: 'Nobody' }) },
+  get_relation: { args: (ids) => ({ handle1: ids.ada, handle2: ids.eve }) },
+  get_relations: { args: (ids) => ({ handle1: ids.ada, handle2: ids.eve }) },
+  get_person_timeline: { args: (ids) => ({ handle: ids.ada }) },
+  get_family_timeline: { args: (ids) => ({ handle: ids.family }) },
 
-  apply_changes: { needs: CREATE, args: () => ({ ...note(), dry_run: true }) },
-  confirm_changes: { needs: CREATE, onCard: ({ token }) => ({ token, cancel: true }) },
-  get_card: { needs: CREATE, onCard: ({ id, key }) => ({ card_id: id, key }) },
+  apply_changes: { args: () => ({ ...note(), dry_run: true }) },
+  confirm_changes: { onCard: ({ token }) => ({ token, cancel: true }) },
+  get_card: { onCard: ({ id, key }) => ({ card_id: id, key }) },
 
-  find_people: { needs: VIEW, args: () => ({ name: 'Ada', limit: 1 }) },
-  describe: { needs: VIEW, args: (ids) => ({ id: ids.ada }) },
-  get_lineage: { needs: VIEW, args: (ids) => ({ person: ids.ada }) },
-  trace_kinship: { needs: VIEW, args: (ids) => ({ person1: ids.ada, person2: ids.eve }) },
-  check_tree: { needs: VIEW, args: (ids) => ({ person: ids.ada }) },
+  find_people: { args: () => ({ name: 'Ada', limit: 1 }) },
+  describe: { args: (ids) => ({ id: ids.ada }) },
+  get_lineage: { args: (ids) => ({ person: ids.ada }) },
+  trace_kinship: { args: (ids) => ({ person1: ids.ada, person2: ids.eve }) },
+  check_tree: { args: (ids) => ({ person: ids.ada }) },
   get_history: { needs: HISTORY, args: (ids) => ({ id: ids.ada, limit: 1 }) },
 
-  search_library: { needs: VIEW, args: () => ({ query: 'Nobody' }) },
-  read_document: { needs: VIEW, args: (ids) => ({ media: ids.ada }), complaint: NO_FILE },
-  view_media: { needs: VIEW, args: (ids) => ({ media: ids.ada }), complaint: NO_FILE },
+  search_library: { args: () => ({ query: 'Nobody' }) },
+  read_document: { args: (ids) => ({ media: ids.ada }), complaint: NO_FILE },
+  view_media: { args: (ids) => ({ media: ids.ada }), complaint: NO_FILE },
 
-  list_research: { needs: NOTEBOOK, args: () => ({}) },
-  search_research: { needs: NOTEBOOK, args: () => ({ query: 'Nobody' }) },
-  read_research_page: { needs: NOTEBOOK, args: () => ({ page: 'Lost' }), complaint: /"Lost"/ },
-  add_bookmark: { needs: NOTEBOOK, args: (ids) => ({ id: ids.ada }) },
+  search_research: { args: () => ({ query: 'Nobody' }) },
+  read_research_page: { args: () => ({ page: 'Lost' }), complaint: /"Lost"/ },
+  add_bookmark: { args: (ids) => ({ id: ids.ada }) },
   create_research_page: {
-    needs: NOTEBOOK,
     args: () => ({ project: 'Wrens', title: 'Ada', text: 'A lead.' }),
   },
 
-  records_get_object_type: { needs: NOTEBOOK, args: () => ({ type_name: 'Person' }) },
-  records_get_relation_type: { needs: NOTEBOOK, args: () => ({ type_name: 'CHILD_OF' }) },
-  records_get_object_by_id: { needs: NOTEBOOK, args: ada },
-  records_find_objects: { needs: NOTEBOOK, args: () => ({ type_name: 'Source', limit: 1 }) },
-  records_get_relation: { needs: NOTEBOOK, args: adaAndEve },
-  records_get_outgoing_relations: { needs: NOTEBOOK, args: ada },
-  records_get_incoming_relations: { needs: NOTEBOOK, args: ada },
-  records_search_similar_objects: { needs: NOTEBOOK, args: ada },
+  records_get_object_type: { args: () => ({ type_name: 'Person' }) },
+  records_get_relation_type: { args: () => ({ type_name: 'CHILD_OF' }) },
+  records_get_object_by_id: { args: ada },
+  records_find_objects: { args: () => ({ type_name: 'Source', limit: 1 }) },
+  records_get_relation: { args: adaAndEve },
+  records_get_outgoing_relations: { args: ada },
+  records_get_incoming_relations: { args: ada },
+  records_search_similar_objects: { args: ada },
   records_execute_complex_query: {
-    needs: NOTEBOOK,
     args: () => ({ query: { components: [{ object_type_name: 'Source' }] } }),
   },
-  records_create_object_type: { needs: KEEP_RECORDS, args: () => ({ object_type_def: newType() }) },
+  records_create_object_type: { args: () => ({ object_type_def: newType() }) },
   records_create_relation_type: {
-    needs: KEEP_RECORDS,
     args: () => ({ relation_type_def: newType(ENDS) }),
   },
   ...Object.fromEntries(
@@ -107,9 +104,21 @@ export const TOOLS = {
       records_delete_object: ada,
       records_add_relation: (ids) => relationOf('CHILD_OF', ids.ada, ids.eve),
       records_delete_relation: adaAndEve,
-    }).map(([name, args]) => [name, { needs: KEEP_RECORDS, args, complaint: READ_ONLY }]),
+    }).map(([name, args]) => [name, { args, complaint: READ_ONLY }]),
   ),
 };
+
+const OF_TOOLSET = { read: READ, write: CREATE, research: VIEW, library: VIEW, notebook: NOTEBOOK };
+
+function rowFor({ toolset, definition: { name, annotations, inputSchema } }) {
+  const needs = OF_TOOLSET[toolset] ?? (annotations.readOnlyHint ? NOTEBOOK : KEEP_RECORDS);
+  // Rights are checked before arguments, so this complaint shows that the call was let in.
+  const bareCall = { args: () => ({}), complaint: inputSchema.required && /is required/ };
+  return [name, { needs, ...(CALLS[name] ?? bareCall) }];
+}
+
+/** Every tool, with the right that it `needs` and how to call it. */
+export const TOOLS = Object.fromEntries(Object.values(savedSnapshots().snapshots).map(rowFor));
 
 /** What each resource and prompt needs, by its name. */
 export const RESOURCES = {

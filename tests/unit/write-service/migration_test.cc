@@ -1,5 +1,5 @@
-// tests/data/legacy_store.json holds bytes that a version before the typed card stored, with the
-// records that Gramps then had and the answers that this version gave.
+// tests/data/legacy_store.json holds bytes that the released build 8d8dcb2 stored, with the
+// records that Gramps then had and the answers that it gave.
 #include <fstream>
 
 #include "absl/strings/escaping.h"
@@ -20,9 +20,9 @@ class MigrationTest : public testing::Test {
     for (const Json& entry : old_["entries"]) {
       std::string bytes;
       CHECK(absl::Base64Unescape(json::Text(entry["value"]), &bytes));
-      batch.Put(
-          {store::Collection::OfTree("empty", json::Text(entry["collection"])), json::Text(entry["name"])},
-          bytes);
+      batch.Put({store::Collection::OfTree("empty", json::Text(entry["collection"])),
+                 json::Text(entry["name"])},
+                bytes);
     }
     CHECK_OK(service_.storage().Apply(batch));
     service_.clock.SleepUntil(absl::FromUnixMillis(json::Integer(old_["time_ms"])));
@@ -43,7 +43,8 @@ TEST_F(MigrationTest, PendingCardCanBeApplied) {
   service_.token = json::Text(old_["pending"]["shown"]["token"]);
   Json outcome = service_.PressApply(R"({"0":true,"1":true,"2":true})");
   EXPECT_THAT(outcome, Ends("applied", "Applied 3 changes."));
-  EXPECT_EQ(service_.GetCard(json::Text(old_["pending"]["card_id"]))["card"], old_["pending"]["shown"]["card"]);
+  EXPECT_EQ(service_.GetCard(json::Text(old_["pending"]["card_id"]))["card"],
+            old_["pending"]["shown"]["card"]);
 }
 
 TEST_F(MigrationTest, PendingCardCanBeCancelled) {

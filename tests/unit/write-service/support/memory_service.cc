@@ -76,8 +76,10 @@ Json MemoryService::AnswerRead(const gramps::GrampsRequest& request) {
   if (request.method == "POST") {
     const Json alternatives = Json::parse(request.body)["where"][0]["or"];
     std::vector<std::string> fields;
-    for (const Json& alternative : alternatives) fields.push_back(json::Text(alternative["column"]));
-    return {{"items", Must(tree.Find(*type, fields, alternatives[0]["value"].get<std::vector<std::string>>()))}};
+    for (const Json& alternative : alternatives)
+      fields.push_back(json::Text(alternative["column"]));
+    return {{"items", Must(tree.Find(*type, fields,
+                                     alternatives[0]["value"].get<std::vector<std::string>>()))}};
   }
   const std::vector<std::string> handles = absl::StrSplit(request.query[0].second, ',');
   if (request.query[1].first != "backlinks")

@@ -212,7 +212,9 @@ TEST_F(ResearchPagesTest, APlanAsksWhichProjectIsMeant) {
 }
 
 TEST_F(ResearchPagesTest, TheLargestPageFits) {
-  const auto wide = [](int length) { return absl::StrJoin(std::vector<std::string>(length, "𠮷"), ""); };
+  const auto wide = [](int length) {
+    return absl::StrJoin(std::vector<std::string>(length, "𠮷"), "");
+  };
   const std::string text = wide(100'000);
   EXPECT_TRUE(Read(NewPage(wide(100), wide(200), text))["text"] == text);
 }
