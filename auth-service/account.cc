@@ -24,6 +24,12 @@ std::optional<v1::EditOwnResearchRequest::Action> NotebookActionNamed(std::strin
   return std::nullopt;
 }
 
+// While an upgrade rolls out, an older gateway would skip the call and report success.
+absl::Status CheckGatewayReachesNotebook(const WebRequest& request) {
+  if (request.raw().makes_notebook_calls()) return absl::OkStatus();
+  return absl::UnavailableError("The gateway is older than auth-service. Finish the upgrade.");
+}
+
 }  // namespace
 
 absl::StatusOr<WebResponse> AccountPages::Show(const WebRequest& request) const {
@@ -34,6 +40,7 @@ absl::StatusOr<WebResponse> AccountPages::Show(const WebRequest& request) const 
   const UserRoles user = deps_.membership.RolesOf(session->email(), {}, request.deadline());
   ASSIGN_OR_RETURN(WebResponse response, MakePage(*session, user));
   if (request.Field("page").empty()) return response;
+  RETURN_IF_ERROR(CheckGatewayReachesNotebook(request));
   v1::GetOwnPageRequest& get = *AddNotebookCall(response).mutable_get_page();
   *get.mutable_info() = NotebookCaller(user);
   get.set_tree(request.Field("tree"));
@@ -62,6 +69,7 @@ absl::StatusOr<WebResponse> AccountPages::Submit(const WebRequest& request) cons
     return response;
   }
   if (const auto notebook_action = NotebookActionNamed(action)) {
+    RETURN_IF_ERROR(CheckGatewayReachesNotebook(request));
     WebResponse response = Redirect(Url() + "#research");
     v1::EditOwnResearchRequest& edit = *AddNotebookCall(response).mutable_edit();
     *edit.mutable_info() = NotebookCaller(deps_.membership.RolesOf(email, {}, request.deadline()));

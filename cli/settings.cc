@@ -49,7 +49,7 @@ void ReadGateway(Variables& variables, Mode mode, Settings& settings) {
     CheckExposure(variables, "MCP_HOST", gateway.host, settings);
   }
   gateway::RouteOptions& routes = gateway.routes;
-  routes.guarded = settings.auth.mode != auth_service::AuthMode::kOpen;
+  routes.checks_credentials = settings.auth.mode != auth_service::AuthMode::kOpen;
   routes.trusted_proxies = variables.Integer("GRAMPS_MCP_TRUSTED_PROXIES", 0, 0, 10);
   routes.allowed_hosts.push_back(ParseUrl(settings.auth.base_url).value_or(Url()).authority.host);
   for (const std::string& name : SplitCommas(variables.Text("MCP_ALLOWED_HOSTS"))) {

@@ -11,7 +11,7 @@ void ReadTrees(Variables& variables, BackendSettings& settings);
 // password.
 absl::StatusOr<std::string> BackendUrl(std::string text);
 
-// The address at which people open a backend, by the one at which we reach it.
+// Maps a backend's URL to the one that people open in a browser, where they differ.
 std::map<std::string, std::string> ReadWebUrls(Variables& variables);
 
 }  // namespace gramps_mcp::cli

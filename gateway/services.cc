@@ -15,7 +15,10 @@ constexpr absl::Duration kQuickCallTimeout = absl::Seconds(5);
 constexpr absl::Duration kWriteTimeout = absl::Minutes(15);
 constexpr absl::Duration kRouteLookupTimeout = absl::Seconds(1);
 
-// Lets a service's own, more telling time-out arrive before ours.
+// The account page is where a leaked key is revoked, so it does not wait long for tree-service.
+constexpr absl::Duration kAccountListingTimeout = absl::Seconds(2);
+
+// Lets a service's own, more specific time-out arrive before ours.
 constexpr absl::Duration kReplyAllowance = absl::Seconds(2);
 
 std::string TreeOfResource(std::string_view uri) {
@@ -113,18 +116,18 @@ absl::StatusOr<v1::ListCatalogResponse> Services::ListAndLearn(
 absl::StatusOr<v1::ListOwnResearchResponse> Services::ListOwnResearch(
     const v1::ListOwnResearchRequest& request) {
   return rpc::Invoke(*tree_, &TreeStub::AsyncListOwnResearch, request, rpc::kRepeatable,
-                     ForRead(Deadline::Never()));
+                     Deadline::In(kAccountListingTimeout, clock_));
 }
 
 absl::StatusOr<v1::GetOwnPageResponse> Services::GetOwnPage(const v1::GetOwnPageRequest& request) {
   return rpc::Invoke(*tree_, &TreeStub::AsyncGetOwnPage, request, rpc::kRepeatable,
-                     ForRead(Deadline::Never()));
+                     ForRead(Deadline::Never(clock_)));
 }
 
 absl::StatusOr<v1::EditOwnResearchResponse> Services::EditOwnResearch(
     const v1::EditOwnResearchRequest& request) {
-  return rpc::Invoke(*tree_, &TreeStub::AsyncEditOwnResearch, request, rpc::kRepeatable,
-                     ForRead(Deadline::Never()));
+  return rpc::Invoke(*tree_, &TreeStub::AsyncEditOwnResearch, request, rpc::kOnce,
+                     ForRead(Deadline::Never(clock_)));
 }
 
 absl::StatusOr<v1::ListCatalogResponse> Services::ListCatalog(const v1::ListCatalogRequest& request,
@@ -231,11 +234,11 @@ absl::StatusOr<v1::AwaitAnswerResponse> Services::AwaitAnswer(const v1::AwaitAns
                      deadline.Within(absl::Minutes(1)));
 }
 
-absl::Status Services::CheckReady(bool guarded) {
+absl::Status Services::CheckReady(bool checks_credentials) {
   const Deadline deadline = Deadline::In(absl::Seconds(2), clock_);
   Identity probe;
   probe.credentials.set_probe(true);
-  probe.credentials.set_guarded(guarded);
+  probe.credentials.set_guarded(checks_credentials);
   v1::ListCatalogRequest request;
   ASSIGN_OR_RETURN(*request.mutable_info()->mutable_caller(), Renew(probe, deadline));
   request.set_tools(true);

@@ -69,7 +69,7 @@ class Services {
                                                       const Deadline& deadline);
 
   // OK if every service answers and tools can be listed.
-  absl::Status CheckReady(bool guarded);
+  absl::Status CheckReady(bool checks_credentials);
 
  private:
   enum class Service { kTree, kWrite };

@@ -44,7 +44,7 @@ class TreeRpc final : public rpc::CatalogRpc<v1::TreeService> {
                  [&](const catalog::Call& call) -> absl::StatusOr<v1::ScreenResponse> {
                    ASSIGN_OR_RETURN(const SharedView view,
                                     ViewForWriter(call, *request, kPatienceWithoutProgress));
-                   return research::ScreenRecords(*view, *request);
+                   return research::LookUpVisibility(*view, *request);
                  });
   }
 

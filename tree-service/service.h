@@ -15,7 +15,7 @@ namespace gramps_mcp::tree_service {
 struct TreeServiceOptions {
   read::ReadTools read_tools = read::ReadTools::kCore;
   ReplicaOptions replica;
-  // The address at which people open a backend, by the one at which we reach it, where they differ.
+  // Maps a backend's URL to the one that people open in a browser, where they differ.
   std::map<std::string, std::string> web_urls;
   std::filesystem::path data_dir;  // For caches. May be empty.
   records::ModelOptions model;

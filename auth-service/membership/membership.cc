@@ -15,8 +15,8 @@ constexpr absl::Duration kPauseAfterFailedRenewal = absl::Seconds(1);
 // needs that list, and briefly if its user may just have been added to it. With more than a few
 // trees some list is always being renewed, so the brief wait is skipped and a later call finds the
 // new tree.
-constexpr absl::Duration kPatienceIfNeeded = absl::Seconds(6);
-constexpr absl::Duration kPatienceOtherwise = absl::Seconds(1);
+constexpr absl::Duration kWaitIfNeeded = absl::Seconds(6);
+constexpr absl::Duration kShortWait = absl::Seconds(1);
 constexpr size_t kFewTrees = 8;
 
 }  // namespace
@@ -99,7 +99,7 @@ void Membership::RenewQueued(const gramps::Backend* backend) {
 void Membership::Renew(const SharedMembers& members) {
   MemberListLookup lookup =
       LookUpMembers(members->tree, store_, clock_, options_.member_list_lifetime,
-                    Deadline::In(kRenewalTimeout).Until(stopping_.get_token()));
+                    Deadline::In(kRenewalTimeout, clock_).Until(stopping_.get_token()));
   const MutexLock lock(mutex_);
   if (!lookup.status.ok() && !members->failure_time && !stopping_.stop_requested()) {
     Log(Level::kWarning, "Cannot list the users of tree ", Quote(members->tree.id()), ": ",
@@ -113,13 +113,12 @@ void Membership::Renew(const SharedMembers& members) {
   renewed_.NotifyAll();
 }
 
-absl::Duration Membership::PatienceWith(const TreeMembers& members, bool needed,
-                                        bool few_trees) const {
-  if (needed)
-    return members.failure_time && IsUsable(members) ? kPatienceOtherwise : kPatienceIfNeeded;
+absl::Duration Membership::LongestWaitFor(const TreeMembers& members, bool needed,
+                                          bool few_trees) const {
+  if (needed) return members.failure_time && IsUsable(members) ? kShortWait : kWaitIfNeeded;
   if (members.failure_time || !few_trees) return absl::ZeroDuration();
   // Clients keep the first tools that they are offered, so a first list is worth waiting for.
-  return members.list ? kPatienceOtherwise : kPatienceIfNeeded;
+  return members.list ? kShortWait : kWaitIfNeeded;
 }
 
 UserRoles Membership::RolesOf(const std::string& email, const std::vector<std::string>& among,
@@ -143,7 +142,7 @@ UserRoles Membership::RolesOf(const std::string& email, const std::vector<std::s
       // A tree that is failing must not hold up the user's work in another.
       const bool needed =
           !known || (lists_them(members) && !(members->failure_time && has_working_tree));
-      const absl::Duration patience = PatienceWith(*members, needed, few_trees);
+      const absl::Duration patience = LongestWaitFor(*members, needed, few_trees);
       if (clock_.TimeNow() >= members->state_time + patience || !deadline.Check().ok()) break;
       renewed_.Wait(mutex_, deadline.Within(members->state_time + patience - clock_.TimeNow()));
       known = absl::c_any_of(all_members, lists_them);

@@ -51,7 +51,7 @@ class Membership {
   void MaybeRenew(const SharedMembers& members, bool at_once) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void RenewQueued(const gramps::Backend* backend);
   void Renew(const SharedMembers& members);
-  absl::Duration PatienceWith(const TreeMembers& members, bool needed, bool few_trees) const;
+  absl::Duration LongestWaitFor(const TreeMembers& members, bool needed, bool few_trees) const;
 
   const gramps::Trees& trees_;
   store::Store& store_;

@@ -8,7 +8,7 @@ namespace gramps_mcp::gateway {
 struct RouteOptions {
   std::vector<std::string> allowed_hosts;  // Besides loopback.
   int trusted_proxies = 0;
-  bool guarded = false;  // Whether auth-service is expected to check credentials.
+  bool checks_credentials = false;  // Whether auth-service is expected to.
 };
 
 }  // namespace gramps_mcp::gateway

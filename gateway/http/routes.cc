@@ -83,8 +83,9 @@ class Router {
 
  private:
   void AnswerProbe(const httplib::Request& request, httplib::Response& response) const {
-    const bool healthy = request.path == "/healthz" ||
-                         (!stop_.announced() && services_.CheckReady(options_.guarded).ok());
+    const bool healthy =
+        request.path == "/healthz" ||
+        (!stop_.announced() && services_.CheckReady(options_.checks_credentials).ok());
     response.status = healthy ? 200 : 503;
     response.set_content(healthy ? "ok\n" : "not ready\n", "text/plain");
   }
@@ -95,7 +96,7 @@ class Router {
     credentials.set_authorization(request.get_header_value("Authorization"));
     credentials.set_api_key(request.get_header_value("X-API-Key"));
     credentials.set_peer(Peer(request));
-    credentials.set_guarded(options_.guarded);
+    credentials.set_guarded(options_.checks_credentials);
     Identity identity =
         services_.Authenticate(std::move(credentials), Deadline::Never(services_.clock()));
     if (identity.answer.has_refusal()) {

@@ -36,6 +36,7 @@ void ServeWeb(Services& services, const std::string& peer, const httplib::Reques
   visit.set_cookies(request.get_header_value("Cookie"));
   visit.set_authorization(request.get_header_value("Authorization"));
   visit.set_peer(peer);
+  visit.set_makes_notebook_calls(true);
   absl::StatusOr<v1::VisitResponse> answer = services.Visit(visit);
   if (absl::IsNotFound(answer.status())) {
     return Refuse(response, 404, "Nothing is here. MCP is served at /mcp.");

@@ -29,7 +29,7 @@ class Genealogy {
   using IsStub = absl::FunctionRef<bool(const Record& person)>;
 
   // Turns this copy of the last version, which must still live, into the graph of `records`. The
-  // work follows the changes, except that a changed family link also walks the ancestors.
+  // time depends on the changes alone, except that a changed family link also walks the ancestors.
   Delta Update(const Snapshot& records, const Changes& changes, IsStub is_stub);
 
   const Snapshot& records() const { return *records_; }

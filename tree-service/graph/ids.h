@@ -9,9 +9,9 @@
 
 namespace gramps_mcp::tree_service {
 
-// An id names the same thing in every later version of a view, and is never used again. It means
-// nothing in another view. Ids have no order, because which slot a thing got depends on the edits
-// that the process has seen, and no answer may depend on that.
+// An id names the same thing in every version that is derived from a view. It means nothing in
+// another view, or in one that is made afresh. Ids have no order, because which slot a thing got
+// depends on the edits that the process has seen, and no answer may depend on that.
 template <typename Kind>
 struct Id {
   friend bool operator==(Id, Id) = default;

@@ -31,7 +31,7 @@ class LatestBirths {
   struct Estimate {
     int day = kEndOfTime;
     int revisions = 0;
-    bool affected = false;  // Otherwise a relative with a dated birth, who only passes it on.
+    bool affected = false;  // If not, their own birth is dated, and their estimate cannot change.
   };
 
   // Covers the `changed` people and everybody to whom their dates can pass.

@@ -27,9 +27,9 @@ class PersonalRecords::Updater {
       : state_(state), whole_(whole), stubs_(stubs), today_(today) {}
 
   std::vector<const Record*> Run(const Changes& changes,
-                                 const std::vector<const Record*>& restubbed) && {
-    absl::flat_hash_set<const Record*> changed(restubbed.begin(), restubbed.end());
-    for (const Record* record : restubbed) {
+                                 const std::vector<const Record*>& changed_stubs) && {
+    absl::flat_hash_set<const Record*> changed(changed_stubs.begin(), changed_stubs.end());
+    for (const Record* record : changed_stubs) {
       for (const Record* referrer : whole_.Referrers(record->handle())) changed.insert(referrer);
     }
     for (const auto& [before, after] : changes) {
@@ -178,9 +178,9 @@ class PersonalRecords::Updater {
 
 std::vector<const Record*> PersonalRecords::Update(const Snapshot& whole, const Changes& changes,
                                                    const RecordSet& stubs,
-                                                   const std::vector<const Record*>& restubbed,
+                                                   const std::vector<const Record*>& changed_stubs,
                                                    int today) {
-  return Updater(*this, whole, stubs, today).Run(changes, restubbed);
+  return Updater(*this, whole, stubs, today).Run(changes, changed_stubs);
 }
 
 }  // namespace gramps_mcp::tree_service

@@ -13,11 +13,11 @@ class PersonalRecords {
  public:
   const RecordSet& hidden() const { return hidden_; }
 
-  // Follows `changes` to the `whole` tree, in which the `restubbed` people and families have become
-  // `stubs` or ceased to be. Returns the records that it has decided anew.
+  // Follows `changes` to the `whole` tree, in which the people and families `changed_stubs` have
+  // become `stubs` or ceased to be. Returns the records that it has assessed again.
   std::vector<const Record*> Update(const Snapshot& whole, const Changes& changes,
                                     const RecordSet& stubs,
-                                    const std::vector<const Record*>& restubbed, int today);
+                                    const std::vector<const Record*>& changed_stubs, int today);
 
  private:
   class Updater;

@@ -3,6 +3,7 @@
 namespace gramps_mcp::tree_service {
 namespace {
 
+// A view has a higher index than those that it is derived with.
 size_t IndexOf(PrivacyPolicy policy) {
   return (policy.private_records ? 1 : 0) + (policy.living ? 2 : 0);
 }

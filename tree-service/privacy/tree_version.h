@@ -14,9 +14,9 @@ class TreeVersion {
   TreeVersion(std::shared_ptr<const Snapshot> snapshot, int today)
       : snapshot_(std::move(snapshot)), today_(today) {}
 
-  // The version after `before`, with the same views. It shares with them all that the differences
-  // between the two snapshots leave alone, so the work follows the edit and not the tree. Only on a
-  // new day, when people may have become too old to be alive, are the views made anew.
+  // The version after `before`, with the same views. Only what the differences between the two
+  // snapshots touch is worked out again, and the rest is shared. On a new day, when people may have
+  // become too old to be alive, the views are left to be made afresh.
   TreeVersion(const TreeVersion& before, std::shared_ptr<const Snapshot> snapshot, int today);
 
   const std::shared_ptr<const Snapshot>& snapshot() const { return snapshot_; }
@@ -27,7 +27,6 @@ class TreeVersion {
   SharedView ViewFor(PrivacyPolicy policy) const;
 
  private:
-  // Each view comes after those that it depends on.
   static constexpr size_t kPolicies = 4;
   using Views = std::array<SharedView, kPolicies>;
 

@@ -53,21 +53,21 @@ Visibility Visibilities::Of(RecordType type, std::string_view handle) const {
 absl::flat_hash_set<const Record*> Visibilities::Update(
     const Snapshot& whole, const Changes& changes, std::span<const Population* const> populations) {
   const Visibilities old = *this;
-  std::vector<const Record*> decided;
+  std::vector<const Record*> reassessed;
   if (policy_.living) {
-    decided = UpdateStubs(whole, changes, populations);
+    reassessed = UpdateStubs(whole, changes, populations);
     absl::c_copy(
-        personal_.Update(whole, changes, stubs_, decided, populations.front()->living.today()),
-        std::back_inserter(decided));
+        personal_.Update(whole, changes, stubs_, reassessed, populations.front()->living.today()),
+        std::back_inserter(reassessed));
   }
   if (policy_.private_records)
-    absl::c_copy(UpdatePrivate(whole, changes), std::back_inserter(decided));
+    absl::c_copy(UpdatePrivate(whole, changes), std::back_inserter(reassessed));
 
   absl::flat_hash_set<const Record*> stale;
   const auto add_referrers = [&](const Record& record) {
     for (const Record* referrer : whole.Referrers(record.handle())) stale.insert(referrer);
   };
-  for (const Record* record : decided) {
+  for (const Record* record : reassessed) {
     if (old.Of(*record) == Of(*record)) continue;
     stale.insert(record);
     add_referrers(*record);
@@ -90,12 +90,12 @@ std::vector<const Record*> Visibilities::UpdateStubs(
       if (referrer->type() == RecordType::kFamily) candidates.insert(referrer);
     }
   };
-  std::vector<const Record*> restubbed;
+  std::vector<const Record*> changed_stubs;
   for (const auto& [before, after] : changes) {
     const Record& record = before != nullptr ? *before : *after;
     if (record.type() > RecordType::kFamily) continue;
     add(record.type(), record.handle());
-    if (after == nullptr && stubs_.Set(record, false)) restubbed.push_back(before);
+    if (after == nullptr && stubs_.Set(record, false)) changed_stubs.push_back(before);
   }
   for (const Population* population : populations) {
     for (const PersonId person : population->living.changed())
@@ -105,9 +105,9 @@ std::vector<const Record*> Visibilities::UpdateStubs(
     const bool living = absl::c_any_of(populations, [&](const Population* population) {
       return IsLivingIn(*population, *record);
     });
-    if (stubs_.Set(*record, living)) restubbed.push_back(record);
+    if (stubs_.Set(*record, living)) changed_stubs.push_back(record);
   }
-  return restubbed;
+  return changed_stubs;
 }
 
 std::vector<const Record*> Visibilities::UpdatePrivate(const Snapshot& whole,

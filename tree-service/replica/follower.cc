@@ -1,5 +1,6 @@
 #include "tree-service/replica/follower.h"
 
+#include "common/metrics/metrics.h"
 #include "common/store/write_keys.h"
 #include "tree-service/replica/fetching.h"
 
@@ -10,6 +11,22 @@ namespace {
 constexpr absl::Duration kProbeTimeout = absl::Seconds(15);
 
 constexpr absl::Duration kPauseAfterFailedProbe = absl::Seconds(1);
+
+const metrics::Timings& UpdateTimes() {
+  static const metrics::Timings kTimes("gramps_mcp_replica_update_seconds",
+                                       "How long it took to apply edits in memory.");
+  return kTimes;
+}
+
+// Makes the next version of the `part` of a replica from `arguments`, and records the time taken.
+template <typename Version, typename... Arguments>
+std::shared_ptr<const Version> Derive(absl::Clock& clock, const char* part,
+                                      Arguments&&... arguments) {
+  const absl::Time start = clock.TimeNow();
+  auto next = std::make_shared<const Version>(std::forward<Arguments>(arguments)...);
+  UpdateTimes().Observe({{"part", part}}, clock.TimeNow() - start);
+  return next;
+}
 constexpr absl::Duration kPauseAfterForbiddenProbe = absl::Minutes(1);  // A Guest has no history.
 
 // Shared by all trees, so that a reconfigured tree never reuses a number that the reply cache
@@ -72,7 +89,7 @@ std::shared_ptr<const TreeVersion> Follower::VersionOf(
   std::shared_ptr<const TreeVersion> last = Last().contents;
   if (!last) return std::make_shared<const TreeVersion>(std::move(snapshot), today);
   if (last->snapshot() == snapshot && last->today() == today) return last;
-  return std::make_shared<const TreeVersion>(*last, std::move(snapshot), today);
+  return Derive<TreeVersion>(clock_, "views", *last, std::move(snapshot), today);
 }
 
 absl::Status Follower::Adopt(std::shared_ptr<const Snapshot> snapshot, int64_t count,
@@ -106,7 +123,7 @@ absl::StatusOr<Follower::Copy> Follower::CaughtUp(Copy copy, int64_t count,
   const absl::StatusOr<Snapshot::Edits> edits = FetchEdits(tree_, *touched, deadline);
   if (absl::IsResourceExhausted(edits.status())) return Copy();
   RETURN_IF_ERROR(edits.status());
-  copy.snapshot = std::make_shared<const Snapshot>(*copy.snapshot, *edits);
+  copy.snapshot = Derive<Snapshot>(clock_, "records", *copy.snapshot, *edits);
   return copy;
 }
 

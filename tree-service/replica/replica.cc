@@ -54,7 +54,9 @@ void Replica::Stop() {
   follower_.DropSnapshot();
 }
 
-Deadline Replica::UntilStopped() const { return Deadline::Never().Until(stopping_.get_token()); }
+Deadline Replica::UntilStopped() const {
+  return Deadline::Never(context_.clock).Until(stopping_.get_token());
+}
 
 absl::StatusOr<Replica::ReadState> Replica::Use(const Deadline& deadline) {
   last_use_ns_ = absl::ToUnixNanos(context_.clock.TimeNow());
@@ -129,23 +131,24 @@ bool Replica::BeginLoad(const TreeState& state) {
 
 void Replica::MaybeStartLoad(const TreeState& state) {
   if (!BeginLoad(state)) return;
-  loader_ = std::jthread([this] { LoadAndCheck(/*wanted=*/true, UntilStopped()).IgnoreError(); });
+  loader_ =
+      std::jthread([this] { LoadAndCheck(/*on_demand=*/true, UntilStopped()).IgnoreError(); });
 }
 
 absl::Status Replica::Preload(const Deadline& deadline) {
   const TreeState state = follower_.Last();
   if (const MutexLock lock(mutex_); !BeginLoad(state)) return absl::OkStatus();
-  return LoadAndCheck(/*wanted=*/false, deadline.Until(stopping_.get_token()));
+  return LoadAndCheck(/*on_demand=*/false, deadline.Until(stopping_.get_token()));
 }
 
-absl::Status Replica::LoadAndCheck(bool wanted, const Deadline& deadline) {
+absl::Status Replica::LoadAndCheck(bool on_demand, const Deadline& deadline) {
   const bool only_check = [&] {
     const bool loaded = follower_.Last().snapshot != nullptr;
     const MutexLock lock(mutex_);
     return loaded && context_.clock.TimeNow() < load_time_ + context_.options.rescan_after;
   }();
-  absl::Status status = only_check ? absl::OkStatus() : Load(wanted, deadline);
-  if (const MutexLock lock(mutex_); wanted) {
+  absl::Status status = only_check ? absl::OkStatus() : Load(on_demand, deadline);
+  if (const MutexLock lock(mutex_); on_demand) {
     why_absent_ = absl::IsAborted(status) ? absl::OkStatus() : status;
   }
   port::ReleaseFreeMemory();  // Parsing the pages took several times what is kept of them.
@@ -156,7 +159,7 @@ absl::Status Replica::LoadAndCheck(bool wanted, const Deadline& deadline) {
   checked_ |= status.ok();
   if (status.ok()) failed_loads_ = 0;
   // Whatever keeps a tree from being preloaded will be met again, and told, when it is used.
-  if (status.ok() || !wanted || deadline.cancelled()) return status;
+  if (status.ok() || !on_demand || deadline.cancelled()) return status;
   next_load_ =
       std::max(next_load_, context_.clock.TimeNow() + PauseAfterFailedLoads(++failed_loads_));
   if (failed_loads_ == 1) {
@@ -167,7 +170,7 @@ absl::Status Replica::LoadAndCheck(bool wanted, const Deadline& deadline) {
   return status;
 }
 
-absl::Status Replica::Load(bool wanted, const Deadline& deadline) {
+absl::Status Replica::Load(bool on_demand, const Deadline& deadline) {
   ASSIGN_OR_RETURN(const Semaphore::Permit turn, context_.loading.Take(deadline));
   const absl::Cleanup release = [this] {
     loading_bytes_ = 0;
@@ -176,7 +179,7 @@ absl::Status Replica::Load(bool wanted, const Deadline& deadline) {
   const auto claim = [&](size_t bytes, double share_done) {
     share_loaded_ = share_done;
     loading_bytes_ = std::max(bytes, known_need_);
-    if (context_.make_room(*this, wanted)) return absl::OkStatus();
+    if (context_.make_room(*this, on_demand)) return absl::OkStatus();
     if (resident_bytes_ == 0) known_need_ = loading_bytes_;
     return absl::ResourceExhaustedError("It does not fit into GRAMPS_MCP_REPLICA_MEMORY_MB.");
   };

@@ -74,8 +74,8 @@ class Replica {
   void ProbeWhileInUse();
   bool BeginLoad(const TreeState& state) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void MaybeStartLoad(const TreeState& state) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  absl::Status LoadAndCheck(bool wanted, const Deadline& deadline);
-  absl::Status Load(bool wanted, const Deadline& deadline);
+  absl::Status LoadAndCheck(bool on_demand, const Deadline& deadline);
+  absl::Status Load(bool on_demand, const Deadline& deadline);
   absl::Status Check(const Deadline& deadline);
 
   gramps::Tree& tree_;

@@ -63,7 +63,7 @@ class SharedList {
 
   // Calls `visit(old, new)` for each item that is not the same in `before` and this list, with null
   // for the side that lacks it. Both lists are sorted by `key`. Shared chunks are skipped, so for a
-  // list that was derived from `before` the work follows the changes.
+  // list that was derived from `before` it skips the chunks that they share.
   template <typename Key, typename Visit>
   void ForEachDifference(const SharedList& before, const Key& key, const Visit& visit) const {
     Cursor old{before.chunks_}, now{chunks_};

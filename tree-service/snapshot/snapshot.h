@@ -38,7 +38,7 @@ class Snapshot {
   // No two `records` may have the same type and handle.
   Snapshot(std::vector<SharedRecord> records, Dialect dialect);
 
-  // This tree after `edits`. The two share all else, so the work follows the edits.
+  // This tree after `edits`. The two share all else, so only the edits take time.
   Snapshot(const Snapshot& before, const Edits& edits);
 
   const Dialect& dialect() const { return dialect_; }
@@ -46,7 +46,7 @@ class Snapshot {
   size_t bytes() const { return bytes_; }
 
   // How it differs from `before`, which must outlive the result. Null stands for an empty tree. For
-  // a snapshot that was derived from `before`, the work follows the edits.
+  // a snapshot that was derived from `before`, only the edits take time.
   Changes ChangesSince(const Snapshot* before) const;
 
   // By handle.

@@ -194,7 +194,7 @@ Sorting::Key Sorting::KeyOf(const Record& record, const Snapshot& tree) const {
   for (const Step& step : steps_) {
     const SortRule& rule = kSortRules[step.rule];
     std::string& part = key.emplace_back(rule.key({record, tree, rule.field}));
-    // No such key is the start of another, so turning its bits turns its order.
+    // No such key is the start of another, so inverting its bits reverses the order.
     for (char& byte : part) byte = static_cast<char>(step.descending ? ~byte : byte);
   }
   return key;

@@ -32,7 +32,7 @@ class Committer {
   // The outcome of a set that another call began. Waits a little if it has none yet.
   v1::Outcome AwaitOutcome(gramps::Tree& tree, const std::string& change_id);
 
-  // The Gramps trees that have an open journal, as far as the Store can be asked.
+  // The Gramps trees that have an open journal. None if the store cannot be read.
   std::vector<std::string> UnsettledTrees();
 
   // Tries once to settle such a tree's journal, unless somebody is working on it.

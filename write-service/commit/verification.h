@@ -13,7 +13,7 @@ namespace gramps_mcp::write_service {
 absl::StatusOr<int64_t> NewestHistoryId(gramps::Tree& tree);
 
 // What an attempt did to the tree, from the history or, failing that, from the records themselves.
-// Nothing if there is no sign of it, which does not prove that it will not come.
+// Nothing if there is no sign of it, though Gramps may still carry it out later.
 absl::StatusOr<std::optional<Changes>> FindEffect(gramps::Tree& tree, const v1::Attempt& attempt);
 
 // How `actual` departs from what `step` predicted, or "".

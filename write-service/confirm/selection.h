@@ -37,8 +37,8 @@ absl::StatusOr<Selection> ReadSelection(const Json& ticks, const Json& edits,
 // The ticked operations with the edits made, and with no reference left to what is not ticked.
 ChangeSet ApplySelection(ChangeSet set, const Previews& previews, const Selection& selection);
 
-// INVALID_ARGUMENT if `narrowed` edits or deletes a record and `shown` does not. Leaving out one
-// change can give another such a consequence.
+// INVALID_ARGUMENT if `narrowed` edits or deletes a record and `shown` does not. For example,
+// a delete also edits a family once the change that took the person out of it is left out.
 absl::Status CheckCardShowedAllChanges(const v1::Plan& shown, const v1::Plan& narrowed);
 
 }  // namespace gramps_mcp::write_service

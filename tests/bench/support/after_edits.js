@@ -1,4 +1,5 @@
-// Times the first research call after each of several kinds of edit made in Gramps.
+// Times the first research call after each of several kinds of edit made in Gramps. The server
+// applies an edit as soon as it sees it, so the time that this took is added to the call's.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { unique } from '../../e2e/support/gramps.js';
@@ -72,6 +73,7 @@ export async function timeAfterEdits(backend, views) {
   const edits = Object.entries(editsOf(backend, person, family));
   const runs = views.map(({ target, hidesLiving }) => ({
     caller: new Caller(target),
+    metrics: target.metrics,
     hidesLiving,
     times: Object.fromEntries(edits.map(([kind]) => [kind, []])),
   }));
@@ -79,12 +81,13 @@ export async function timeAfterEdits(backend, views) {
 
   for (let round = 0; round < ROUNDS; round++) {
     for (const [kind, makeEdit] of edits) {
+      for (const run of runs) run.updateMs = await run.metrics.updateMs();
       const { call, isFresh } = await makeEdit(round % 2 === 0);
       await sleep(STALENESS_MS * 1.1);
-      for (const { caller, hidesLiving, times } of runs) {
+      for (const { caller, metrics, updateMs, hidesLiving, times } of runs) {
         const { body, ms } = await caller.ask(call);
         assert.ok(isFresh(body, hidesLiving), `An answer was stale after ${kind}: ${body}`);
-        times[kind].push(ms);
+        times[kind].push(ms + (await metrics.updateMs()) - updateMs);
       }
     }
   }

@@ -33,6 +33,13 @@ export class Metrics {
     return (await this.#scrape())('replica_bytes', tree);
   }
 
+  /** All the time that applying edits in memory has taken so far. */
+  async updateMs() {
+    const value = await this.#scrape();
+    const seconds = (part) => value('replica_update_seconds_sum', part);
+    return 1000 * (seconds('records') + seconds('views'));
+  }
+
   /** Returns the `result` of `work`, and how many reads each of the `sources` that had any had. */
   async counting(work) {
     const before = await this.#scrape();

@@ -28,6 +28,7 @@ class AccountTest : public testing::Test, public http::HttpClient {
     request.set_path("/account");
     *(method == "GET" ? request.mutable_query() : request.mutable_body()) = fields;
     request.set_cookies("__Host-gramps-mcp-account=" + cookie_);
+    request.set_makes_notebook_calls(gateway_is_current_);
     return Must(server_.Visit(request, Deadline::Never(clock_)));
   }
 
@@ -46,6 +47,7 @@ class AccountTest : public testing::Test, public http::HttpClient {
   Tickets tickets_{"secret", options_.McpUrl(), clock_};
   AuthServer server_{options_, "secret", {trees_, *store_, clock_, *this}};
   std::string cookie_;
+  bool gateway_is_current_ = true;
 };
 
 TEST_F(AccountTest, ThePageListsResearchAsACallerWithNoOtherRight) {
@@ -95,6 +97,13 @@ TEST_F(AccountTest, ABadRequestMakesNoKey) {
   EXPECT_THAT(create({.owner = kAda, .expires = "0d"}), FailsWith("such as 90d"));
   EXPECT_THAT(create({.owner = kAda, .name = std::string(101, 'x')}), FailsWith("at most 100"));
   EXPECT_TRUE(Must(keys.List("")).empty());
+}
+
+TEST_F(AccountTest, AnOlderGatewayIsNotToldThatAnEditSucceeded) {
+  gateway_is_current_ = false;
+  EXPECT_EQ(Visit("GET", "").status(), 200);
+  const std::string csrf = Visit("GET", "").account().csrf();
+  EXPECT_EQ(Visit("POST", "action=unshare-page&tree=family&id=p-1&csrf=" + csrf).status(), 503);
 }
 
 }  // namespace

@@ -83,9 +83,9 @@ TEST_F(ServicesTest, ReadIsRepeatedButWriteIsNot) {
 }
 
 TEST_F(ServicesTest, IsReadyOnlyIfEveryServiceAnswers) {
-  EXPECT_THAT(services_.CheckReady(/*guarded=*/false), IsOk());
+  EXPECT_THAT(services_.CheckReady(/*checks_credentials=*/false), IsOk());
   fakes_.write.down = true;
-  EXPECT_THAT(services_.CheckReady(/*guarded=*/false), FailsWith("did not answer"));
+  EXPECT_THAT(services_.CheckReady(/*checks_credentials=*/false), FailsWith("did not answer"));
 }
 
 TEST_F(ServicesTest, CallerIsReusedForAsLongAsAuthServiceAllows) {

@@ -83,7 +83,7 @@ absl::Status ExtractionQueue::ExtractOnce(const MediaFile& file) {
   }
   ASSIGN_OR_RETURN(const std::optional<Document> known, cache_.Get(file.content_key, {}));
   if (known) return absl::OkStatus();
-  const Deadline until_stopped = Deadline::Never().Until(stopping_.get_token());
+  const Deadline until_stopped = Deadline::Never(clock_).Until(stopping_.get_token());
   ASSIGN_OR_RETURN(const Document document, files_.Extract(file, until_stopped));
   return cache_.Put(file.content_key, document);
 }

@@ -118,7 +118,7 @@ std::vector<const Record*> PossibleSources(const Snapshot& records, const Record
       std::ranges::copy(records.Referrers(between->handle()), std::back_inserter(sources));
   }
   std::ranges::sort(sources, {}, [](const Record* source) {
-    return std::tuple(source->type(), source->id(), source);
+    return std::tuple(source->type(), source->IdRank());
   });
   sources.erase(std::ranges::unique(sources).begin(), sources.end());
   return sources;

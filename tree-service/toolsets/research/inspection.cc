@@ -123,7 +123,7 @@ void WarnOfLookAlikes(const Genealogy& tree, const Genealogy& planned, const Rec
 
 }  // namespace
 
-v1::ScreenResponse ScreenRecords(const View& view, const v1::ScreenRequest& request) {
+v1::ScreenResponse LookUpVisibility(const View& view, const v1::ScreenRequest& request) {
   v1::ScreenResponse response;
   for (const v1::RecordName& name : request.records()) {
     const std::optional<model::RecordType> type = model::RecordTypeNamed(name.class_name());

@@ -7,9 +7,10 @@
 
 namespace gramps_mcp::tree_service::research {
 
-v1::ScreenResponse ScreenRecords(const View& view, const v1::ScreenRequest& request);
+v1::ScreenResponse LookUpVisibility(const View& view, const v1::ScreenRequest& request);
 
-// The work follows the changed records and their closest relatives, and for look-alikes the view.
+// Checks the dates of the changed records and their closest relatives, and searches the whole view
+// for look-alikes of new records.
 v1::InspectResponse InspectChanges(const View& view, const model::TypeNames& types,
                                    const v1::InspectRequest& request);
 

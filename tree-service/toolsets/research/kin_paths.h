@@ -10,7 +10,8 @@ namespace gramps_mcp::tree_service::research {
 
 // What `person` is to the one before them in a path.
 struct KinStep {
-  enum class Kind { kParent, kChild, kSibling, kPartner };  // A sibling only without parents.
+  // Siblings are linked directly only in a family that has no parents to go through.
+  enum class Kind { kParent, kChild, kSibling, kPartner };
 
   Kind kind;
   PersonId person;

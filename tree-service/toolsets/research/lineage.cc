@@ -33,7 +33,7 @@ std::vector<LineageRow> WalkLineage(const Genealogy& tree, PersonId person, bool
     if (rows[at].same_as) continue;
     std::vector<LineageRow> next = NextOfKin(tree, rows[at].person, upwards);
     if (next.empty() || rows[at].generation == generations) {
-      rows[at].end = next.empty() ? End::kTrue : End::kLimit;
+      rows[at].end = next.empty() ? End::kNobodyKnown : End::kLimit;
       continue;
     }
     const std::optional<PersonId> loop = tree[rows[at].person].loop;

@@ -11,7 +11,7 @@ inline constexpr int kMaxGenerations = 100;
 
 // One person in a walk up or down from another.
 struct LineageRow {
-  enum class End { kNone, kTrue, kLimit, kLoop };
+  enum class End { kNone, kNobodyKnown, kLimit, kLoop };
 
   PersonId person;
   int generation = 0;
@@ -24,7 +24,7 @@ struct LineageRow {
   End end = End::kNone;
 };
 
-// Generation by generation. Each person is followed once, so the work follows the people.
+// Generation by generation. Each person is followed once, however many lines lead to them.
 std::vector<LineageRow> WalkLineage(const Genealogy& tree, PersonId person, bool upwards,
                                     int generations);
 

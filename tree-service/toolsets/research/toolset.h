@@ -13,7 +13,7 @@ inline constexpr char kToolset[] = "research";
 struct Toolset {
   TreeReader& reader;
   const ResearchLinks& links;
-  // The address at which people open a backend, by the one at which we reach it, where they differ.
+  // Maps a backend's URL to the one that people open in a browser, where they differ.
   const std::map<std::string, std::string>& web_urls;
 };
 

@@ -106,7 +106,7 @@ class RandomEdits {
     Snapshot::Edits edits;
     while (count-- > 0) {
       const RecordType type =
-          kKinds[Pick<size_t>({0, 0, 0, 1, 1, 1, 2, 2, 2, 2, 3, 4, 5, 6, 7})].type;
+          kKinds[Pick<size_t>({0, 0, 0, 1, 1, 1, 2, 2, 2, 2, 3, 4, 5, 6, 7, 8, 9})].type;
       const std::string id = AnyId(type);
       const model::RecordKey key{type, TreeBuilder::HandleOf(id)};
       if (OneIn(8)) {
@@ -114,8 +114,9 @@ class RandomEdits {
         continue;
       }
       TreeBuilder tree;
-      tree.Add(type, id, FieldsFor(type))
-          .Set({{"private", OneIn(9)}, {"gramps_id", OneIn(5) ? AnyId(type) : id}});
+      TreeBuilder::Entry entry = tree.Add(type, id, FieldsFor(type));
+      if (type != RecordType::kTag)
+        entry.Set({{"private", OneIn(9)}, {"gramps_id", OneIn(5) ? AnyId(type) : id}});
       edits[key] = std::make_shared<const Record>(type, tree.records().at(key), BuiltInTypes());
     }
     return edits;
@@ -131,7 +132,8 @@ class RandomEdits {
       {RecordType::kPerson, "I", 12},    {RecordType::kFamily, "F", 6},
       {RecordType::kEvent, "E", 14},     {RecordType::kPlace, "P", 5},
       {RecordType::kCitation, "C", 5},   {RecordType::kSource, "S", 3},
-      {RecordType::kRepository, "R", 2}, {RecordType::kNote, "N", 5}};
+      {RecordType::kRepository, "R", 2}, {RecordType::kNote, "N", 5},
+      {RecordType::kTag, "T", 2},        {RecordType::kMedia, "O", 3}};
 
   bool OneIn(int n) { return random_() % n == 0; }
   template <typename T = const char*>
@@ -181,6 +183,8 @@ class RandomEdits {
                 {"family_list", Links(kFamily, 2)},
                 {"parent_family_list", Links(kFamily, 2)},
                 {"person_ref_list", Links(kPerson, 1, cited)},
+                {"media_list", Links(kMedia, 1, cited)},
+                {"tag_list", Links(kTag, 1)},
                 {"note_list", notes}};
       case kFamily:
         return {{"father_handle", MaybeId(kPerson)},
@@ -192,7 +196,10 @@ class RandomEdits {
         return {{"type", Pick({"Birth", "Birth", "Death", "Baptism", "Marriage", "Own kind"})},
                 {"place", MaybeId(kPlace)},
                 {"date", Pick({"", "1780", "1850", "1895", "about 1918", "1950", "after 1990"})},
+                {"media_list", Links(kMedia, OneIn(3) ? 1 : 0, cited)},
                 {"citation_list", Links(kCitation, 1)}};
+      case kTag:
+        return Json::object();
       case kPlace:
         return {{"name", Pick({"Ostwick", "Wessex", ""})},
                 {"placeref_list", Links(kPlace, 2)},
@@ -278,6 +285,26 @@ TEST(TreeVersionTest, ADateFarUpTheLineChangesWhoIsHidden) {
   EXPECT_EQ(before->VisibilityOf(RecordType::kEvent, "hI3-Occupation"), model::Visibility::kHidden);
   EXPECT_EQ(served.view({.living = true})->VisibilityOf(RecordType::kEvent, "hI3-Occupation"),
             model::Visibility::kShown);
+}
+
+TEST(TreeVersionTest, UpdatedEqualsRebuiltAcrossManyChunks) {
+  TreeBuilder tree;
+  for (int number = 0; number < 600; ++number)
+    tree.Man(absl::StrCat("I", number % 12, "-", number), absl::StrCat("Abel /Wren", number, "/"));
+  RandomEdits edits(1);
+  auto version = std::make_unique<const TreeVersion>(SnapshotOf(tree), kVersionsToday);
+  const SharedView first = version->ViewFor({true, true});
+  const std::vector<std::string> first_lines = Outline(*first).Lines();
+  for (int step = 0; step < 60; ++step) {
+    version = std::make_unique<const TreeVersion>(
+        *version, std::make_shared<const Snapshot>(*version->snapshot(), edits.Next(3)),
+        kVersionsToday);
+  }
+  const TreeVersion rebuilt(Reloaded(*version->snapshot()), kVersionsToday);
+  EXPECT_EQ(Outline(*first).Lines(), first_lines);
+  for (const PrivacyPolicy policy : kAllPolicies)
+    EXPECT_EQ(Outline(*version->ViewFor(policy)).Lines(),
+              Outline(*rebuilt.ViewFor(policy)).Lines());
 }
 
 TEST(TreeVersionTest, AnEditKeepsIdsAndSharesDistantNodes) {

@@ -1,5 +1,5 @@
 // The ways in which two people descend from the same person, as Gramps' answers show that it finds
-// them. The work follows their ancestors within the depth, and is bounded.
+// them. Only their ancestors within the depth are visited, up to a limit.
 //
 // The research toolset has kinship code of its own, which says what is true of a tree. This code
 // must instead reproduce Gramps' answers exactly, with their order, their words and their

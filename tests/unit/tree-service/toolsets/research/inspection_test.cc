@@ -104,7 +104,7 @@ TEST_P(InspectChangesTest, Warns) {
 
 INSTANTIATE_TEST_SUITE_P(Research, InspectChangesTest, testing::ValuesIn(kPlannedEdits), RowName());
 
-TEST(ScreenRecordsTest, NamesTheShownAndTheStubsAndNothingElse) {
+TEST(LookUpVisibilityTest, NamesTheShownAndTheStubsAndNothingElse) {
   v1::ScreenRequest request;
   for (const auto& [class_name, handle] : {std::pair("Person", "hI1"),
                                            {"Person", "hI2"},
@@ -116,7 +116,7 @@ TEST(ScreenRecordsTest, NamesTheShownAndTheStubsAndNothingElse) {
     name.set_handle(handle);
   }
   const v1::ScreenResponse response =
-      ScreenRecords(*ResearchTree::Of(Marlowes).view(kHideLiving), request);
+      LookUpVisibility(*ResearchTree::Of(Marlowes).view(kHideLiving), request);
   ASSERT_EQ(response.shown_size(), 1);
   ASSERT_EQ(response.stubs_size(), 1);
   EXPECT_EQ(response.shown(0).handle(), "hI1");
