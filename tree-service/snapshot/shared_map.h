@@ -32,10 +32,10 @@ class SharedMap {
   }
 
   // Replaces the key too, since it may be a view of text that is about to go.
-  void Set(std::string_view key, Value value) {
+  void Set(std::string_view key, const Value& value) {
     Erase(key);
     if (size_++ >= kKeysPerShard * shards_.size()) Grow();
-    Unshared(shards_[ShardOf(key)]).emplace(key, std::move(value));
+    Unshared(shards_[ShardOf(key)]).emplace(key, value);
   }
 
   void Erase(std::string_view key) {

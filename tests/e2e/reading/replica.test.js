@@ -6,10 +6,14 @@ import { Comparison, get, inPairs, list, relations } from '../support/comparison
 import { BACKENDS, Gramps, NEWEST_URL, SCRATCH_TREE, TYPES } from '../support/gramps.js';
 import { tangledFamilies } from '../support/kinship.js';
 
+// `./run soak` compares more of the same.
+const SOAK = Boolean(process.env.SOAK);
+
 const LINKED = { extend: ['all'], backlinks: true };
 
 // Which pairs to ask about, and how many of the answers must come from memory.
-const KINSHIPS = { newest: { every: 1, leastShare: 0.95 }, oldest: { every: 5, leastShare: 0.5 } };
+const KINSHIPS = {
+ newest: { every: SOAK ? 1 : 4, leastShare: 0.95 }, oldest: { every: SOAK ? 5 : 12, leastShare: 0.5 } };
 
 const OWN_SORT_KEYS = {
   people: ['gender', 'birth', 'death', 'surname'],
@@ -56,7 +60,7 @@ async function testRecords(t, tree, variants) {
       assert.ok(plain.length > 0);
       for (const [at, query] of queries.entries()) await tree.assertLists(type, query, theirs[at]);
       await tree.metrics.from('replica', () =>
-        inPairs(plain, async (record) =>
+        inPairs(SOAK ? plain : plain.slice(0, 200), async (record) =>
           assert.deepEqual(await tree.ours(get(type, record.handle)), record),
         ),
       );
@@ -85,7 +89,7 @@ async function testOrders(t, tree, records, keysOf) {
 
 async function testExampleTree(t) {
   const tree = await Comparison.start(t, NEWEST_URL, 'example');
-  const records = await testRecords(t, tree, [LINKED, { strip: true }]);
+  const records = await testRecords(t, tree, SOAK ? [LINKED, { strip: true }] : []);
   await testOrders(t, tree, records, (type) => OWN_SORT_KEYS[type] ?? []);
 
   await t.test('relatives', async () => {

@@ -1,6 +1,7 @@
 #include "absl/strings/match.h"
 #include "re2/re2.h"
 #include "tests/integration/support/random_sets.h"
+#include "tests/support/soak.h"
 #include "tests/integration/support/write_test.h"
 
 namespace gramps_mcp::write_service {
@@ -18,11 +19,13 @@ std::set<std::string> IdsNamedAsChanged(const std::string& summary) {
   return ids;
 }
 
+int Rounds() { return IsSoak() ? 40 : 16; }
+
 TEST_F(RandomSetTest, LinksStaySoundPreviewNamesWhatChangesAndUndoRestores) {
   RandomSets sets(20261225);
   Contents before = Start();
   int applied = 0;
-  for (int round = 0; round < 40; ++round) {
+  for (int round = 0; round < Rounds(); ++round) {
     const Json set = sets.Next(before);
     const catalog::ToolResult asked = server_.Propose(set);
     if (!asked.has_question()) continue;
@@ -49,14 +52,14 @@ TEST_F(RandomSetTest, LinksStaySoundPreviewNamesWhatChangesAndUndoRestores) {
     ASSERT_THAT(Undo(undone), IsApplied());
     before = after;
   }
-  EXPECT_GE(applied, 20);
+  EXPECT_GE(applied, Rounds() / 2);
 }
 
 TEST_F(RandomSetTest, NoSelectionThatTheCardAllowsLeavesABrokenLink) {
   server_.call.client.set_shows_apps(true);
   RandomSets sets(7);
   int trimmed = 0;
-  for (int round = 0; round < 40; ++round) {
+  for (int round = 0; round < Rounds(); ++round) {
     const Json set = sets.Next(Start());
     Json shown = ParseOrNull(server_.Propose(set).meta())["gramps-mcp/card"];
     Json& changes = shown["card"]["changes"];
@@ -80,7 +83,7 @@ TEST_F(RandomSetTest, NoSelectionThatTheCardAllowsLeavesABrokenLink) {
     gramps().Restore(Start(), tree);
     ++trimmed;
   }
-  EXPECT_GE(trimmed, 12);
+  EXPECT_GE(trimmed, Rounds() / 4);
 }
 
 }  // namespace

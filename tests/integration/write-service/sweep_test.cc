@@ -2,6 +2,7 @@
 #include "absl/strings/match.h"
 #include "tests/integration/support/sets.h"
 #include "tests/integration/support/write_test.h"
+#include "tests/support/soak.h"
 #include "write-service/commit/journal.h"
 
 namespace gramps_mcp::write_service {
@@ -77,6 +78,13 @@ class SweepTest : public WriteTest, public testing::WithParamInterface<Fault> {
     return status;
   }
 
+  // Each kind of fault starts at another call, so that between them they reach every one.
+  static int Stride() { return IsSoak() ? 1 : 3; }
+  void Sweep() {
+    for (int call = 1 + static_cast<int>(GetParam()) % Stride(); RunWithFaultAt(call);)
+      call += Stride();
+  }
+
   // False once `call` is past the last.
   bool RunWithFaultAt(int call) {
     killed_ = wrote_ = false;
@@ -125,18 +133,16 @@ class SweepTest : public WriteTest, public testing::WithParamInterface<Fault> {
 };
 
 TEST_P(SweepTest, CommitEndsAsBeforeOrAsAfterAndSaysWhich) {
-  for (int call = 1; RunWithFaultAt(call); ++call) {
-  }
+  Sweep();
   EXPECT_GT(endings_[false], 0);
   EXPECT_GT(endings_[true], 0);
-  EXPECT_GT(endings_[false] + endings_[true], 40);
+  EXPECT_GT(endings_[false] + endings_[true], 40 / Stride());
 }
 
 TEST_P(SweepTest, RollbackEndsAsBefore) {
   refuse_merge_ = true;
-  for (int call = 1; RunWithFaultAt(call); ++call) {
-  }
-  EXPECT_GT(endings_[false], 8);
+  Sweep();
+  EXPECT_GT(endings_[false], 8 / Stride());
   EXPECT_EQ(endings_[true], 0);
 }
 

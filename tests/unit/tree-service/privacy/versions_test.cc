@@ -2,7 +2,7 @@
 // the graph or to a view must be added to `Outline`.
 #include <random>
 
-#include "absl/strings/numbers.h"
+#include "tests/support/soak.h"
 #include "tests/unit/tree-service/support/served_tree.h"
 
 namespace gramps_mcp::tree_service {
@@ -262,14 +262,7 @@ TEST_P(UpdatedEqualsRebuiltTest, UnderEachPolicy) {
   EXPECT_GE(changed_living, 5) << "The edits must change who counts as living.";
 }
 
-// `./run soak` asks for more.
-int SeedCount() {
-  int count = 0;
-  return absl::SimpleAtoi(absl::NullSafeStringView(std::getenv("PROPERTY_SEEDS")), &count) ? count
-                                                                                           : 4;
-}
-
-INSTANTIATE_TEST_SUITE_P(Seeds, UpdatedEqualsRebuiltTest, testing::Range(0, SeedCount()));
+INSTANTIATE_TEST_SUITE_P(Seeds, UpdatedEqualsRebuiltTest, testing::Range(0, IsSoak() ? 100 : 4));
 
 TEST(TreeVersionTest, ADateFarUpTheLineChangesWhoIsHidden) {
   TreeBuilder tree;
