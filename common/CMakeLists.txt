@@ -1,4 +1,4 @@
-add_part(base common/base USES OpenSSL::Crypto re2::re2 ICU::uc ICU::i18n absl::log_initialize
+add_part(base common/base USES absl::flat_hash_set OpenSSL::Crypto re2::re2 ICU::uc ICU::i18n absl::log_initialize
          absl::log_globals absl::log_sink_registry absl::synchronization CURL::libcurl)
 set_source_files_properties(base/version.cc PROPERTIES
                             COMPILE_DEFINITIONS GRAMPS_MCP_VERSION="${PROJECT_VERSION}")

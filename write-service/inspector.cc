@@ -79,9 +79,7 @@ class RpcInspector final : public Inspector {
     v1::InspectRequest request;
     *request.mutable_changes() = ToStored(Effective(changes));
     for (v1::RecordChange& change : *request.mutable_changes()) change.clear_before();
-    const absl::StatusOr<v1::InspectResponse> response =
-        Ask(&Stub::AsyncInspect, request, call, tree, {.affinity = rpc::ToReplicaOf(tree).affinity},
-            kCautionsTimeout);
+    const absl::StatusOr<v1::InspectResponse> response = Inspect(request, call, tree);
     if (!response.ok()) {
       return plan.mutable_previews(0)->add_cautions(
           "The check for look-alikes and implausible dates was skipped, since the tree is not in "
@@ -89,6 +87,15 @@ class RpcInspector final : public Inspector {
     }
     for (const v1::InspectResponse::Caution& caution : response->cautions())
       PreviewAbout(caution, plan).add_cautions(caution.text());
+  }
+
+  std::vector<std::string> PlacesNamed(const catalog::Call& call, const std::string& tree,
+                                       const std::string& name) override {
+    v1::InspectRequest request;
+    request.set_place_name(name);
+    const v1::InspectResponse response =
+        Inspect(request, call, tree).value_or(v1::InspectResponse());
+    return {response.places().begin(), response.places().end()};
   }
 
  private:
@@ -103,6 +110,12 @@ class RpcInspector final : public Inspector {
     request.set_tree(tree);
     request.set_hide_living(catalog::RightsOn(call.caller, tree).hide_living());
     return rpc::Invoke(*stub_, method, request, delivery, call.deadline.Within(timeout));
+  }
+
+  absl::StatusOr<v1::InspectResponse> Inspect(v1::InspectRequest& request,
+                                              const catalog::Call& call, const std::string& tree) {
+    return Ask(&Stub::AsyncInspect, request, call, tree,
+               {.affinity = rpc::ToReplicaOf(tree).affinity}, kCautionsTimeout);
   }
 
   const std::unique_ptr<Stub> stub_;

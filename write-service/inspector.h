@@ -28,6 +28,10 @@ class Inspector {
   // Adds the cautions about look-alikes and dates to the previews, or one saying that the
   // check was skipped.
   virtual void AddCautions(const catalog::Call& call, const std::string& tree, v1::Plan& plan) = 0;
+
+  // The places that `name` may mean, each with its id. None if that cannot be told just now.
+  virtual std::vector<std::string> PlacesNamed(const catalog::Call& call, const std::string& tree,
+                                               const std::string& name) = 0;
 };
 
 // `channel` is null if no tree-service is configured.

@@ -51,7 +51,10 @@ absl::StatusOr<v1::Plan> Writer::Plan(const WriteRequest& request, const std::st
   RETURN_IF_ERROR(
       CheckCallerMay(catalog::RightsOn(request.call.caller, request.tree.id()), request.set));
   const std::string& tree = request.tree.id();
-  PlanOptions options{.seed = seed, .placeholders = placeholders};
+  PlanOptions options{.seed = seed,
+                      .placeholders = placeholders,
+                      .places_named = std::bind_front(&Inspector::PlacesNamed, &inspector_,
+                                                      std::cref(request.call), tree)};
   if (HidesLiving(request)) {
     options.visibility =
         std::bind_front(&Inspector::LookUpVisibility, &inspector_, std::cref(request.call), tree);

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_join.h"
 #include "common/model/calendar.h"
+#include "common/model/date_parser.h"
 #include "common/model/fields.h"
 
 namespace gramps_mcp::model {
@@ -29,6 +30,15 @@ absl::StatusOr<Day> ReadDay(std::span<const Json> values) {
   }
   return Day{values[0].get<int>(), values[1].get<int>(), values[2].get<int>(),
              values[3] == true || values[3] == 1};
+}
+
+// An import keeps each date's own text, which mostly reads as the `words` that we give anyway.
+bool TextSaysMore(const Date& date, const std::string& words) {
+  if (date.text.empty()) return false;
+  absl::StatusOr<Date> read = ParseDate(date.text);
+  if (!read.ok()) return true;
+  read->text.clear();
+  return read->ToString() != words;
 }
 
 bool IsNewYear(const Json& value) {
@@ -162,7 +172,7 @@ std::string Date::ToString() const {
   } else if (new_year != 0) {
     absl::StrAppend(&words, " (year starts ", kNewYears[json::Integer(new_year)], ")");
   }
-  if (!text.empty()) absl::StrAppend(&words, " (written \"", text, "\")");
+  if (TextSaysMore(*this, words)) absl::StrAppend(&words, " (written \"", text, "\")");
   return words;
 }
 

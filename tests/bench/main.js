@@ -9,6 +9,7 @@ import { load } from './load.js';
 import { memory } from './memory.js';
 import { names } from './names.js';
 import { reads } from './reads.js';
+import { real } from './real.js';
 import { records } from './records.js';
 import { research } from './research.js';
 import { scale } from './scale.js';
@@ -34,7 +35,7 @@ const STAGED = {
   hosting,
 };
 // These need neither `stage` nor `large`.
-const PARTS = { ...STAGED, names, duplicates, records };
+const PARTS = { ...STAGED, names, duplicates, real, records };
 
 const chosen = process.argv.slice(2);
 const unknown = chosen.find((name) => !Object.hasOwn(PARTS, name));

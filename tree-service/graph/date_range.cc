@@ -1,6 +1,9 @@
 #include "tree-service/graph/date_range.h"
 
+#include "absl/strings/numbers.h"
 #include "absl/time/civil_time.h"
+#include "common/base/table_text.h"
+#include "common/base/text.h"
 #include "common/model/date.h"
 
 namespace gramps_mcp::tree_service {
@@ -26,6 +29,39 @@ Stretch StretchAt(model::Packed dateval, int at) {
   return {absl::CivilDay(year, month, day), absl::CivilDay(year, month, day)};
 }
 
+// The years of a date that Gramps holds as text, such as "1027/1028" or "abt 8 Mar 1137/38". Any
+// other word may change their meaning, and then they do not count.
+DateRange RangeOfText(std::string_view text) {
+  static const WordSet kNeutral = WordSetOf(
+      "jan feb mar apr may jun jul aug sep sept oct nov dec january february march april june july "
+      "august september october november december bet btw between and or");
+  static const WordSet kRough = WordSetOf("abt about c ca circa est cal say");
+  static const WordSet kBefore = WordSetOf("bef before by"), kAfter = WordSetOf("aft after");
+  constexpr int kLongestDoubt = 200;
+  int first = 0, last = 0, early = 0, late = 0;
+  for (const std::string& word : PlainWords(text)) {
+    if (int number = 0; absl::SimpleAtoi(word, &number)) {
+      if (number < 100 && last == 0) continue;  // A day.
+      if (number < 100) number = number == (last + 1) % (number < 10 ? 10 : 100) ? last + 1 : last;
+      if (number < last || number > 9999) return {};
+      last = number;
+      if (first == 0) first = last;
+    } else if (kRough.contains(word)) {
+      early = std::max(early, Years(5));
+      late = std::max(late, Years(5));
+    } else if (kBefore.contains(word) || kAfter.contains(word)) {
+      (kBefore.contains(word) ? early : late) = kEndOfTime;
+    } else if (!kNeutral.contains(word)) {
+      return {};
+    }
+  }
+  if (first == 0 || last - first > kLongestDoubt) return {};
+  DateRange when{.first = FirstDayOf(first), .last = FirstDayOf(last + 1) - 1};
+  if (early != kEndOfTime) when.earliest = when.first - early;
+  if (late != kEndOfTime) when.latest = when.last + late;
+  return when;
+}
+
 }  // namespace
 
 int FirstDayOf(int year) { return DayNumber(absl::CivilDay(year)); }
@@ -36,7 +72,8 @@ DateRange DateRange::Of(model::DateFields<model::Packed> date) {
   const model::Packed dateval = date.dateval();
   const auto modifier = static_cast<model::Modifier>(date.modifier());
   const auto calendar = static_cast<model::Calendar>(date.calendar());
-  if (dateval.Item(2).integer() == 0 || modifier == model::Modifier::kTextOnly) return {};
+  if (modifier == model::Modifier::kTextOnly) return RangeOfText(date.text());
+  if (dateval.Item(2).integer() == 0) return {};
   const Stretch start = StretchAt(dateval, 0);
 
   // Gramps has put the start into `sortval`, except in a change that is not yet written.

@@ -16,10 +16,13 @@ int YearOf(int day);
 int DayOf(absl::Time time);  // In UTC.
 
 struct DateRange {
-  // Unknown for a date that has no year, or is only text.
+  // Unknown for a date that has no year, or is a text whose years are not plain.
   static DateRange Of(model::DateFields<model::Packed> date);
 
   bool known() const { return first != kDawnOfTime; }
+  bool Covers(const DateRange& when) const {  // An unknown date may lie in any period.
+    return !when.known() || (when.last >= earliest && when.first <= latest);
+  }
   bool IsOneDay() const { return earliest == latest; }
 
   // Whatever "about" and the like allow lies between these two.

@@ -48,6 +48,13 @@ class Genealogy {
   // The father or mother whom a pedigree shows: one by birth before any other.
   Parent ParentOf(PersonId person, Side side) const;
 
+  // What a parent is by their sex, which for two of one sex is not their place in the family.
+  Side RoleOf(const Family& family, Side side) const;
+
+  // What the two partners of a family are to each other, by all the families that they share.
+  enum class Bond { kPartners, kMarried, kFormerPartners, kDivorced };
+  Bond BondOf(FamilyId family) const;
+
   // The events of a person and of the families in which they are a partner.
   absl::InlinedVector<EventId, 8> LifeEvents(PersonId person) const;
 

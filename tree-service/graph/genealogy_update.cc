@@ -1,7 +1,5 @@
 // Brings a genealogy up to date. A first build is the update of an empty one.
 #include "absl/algorithm/container.h"
-#include "absl/strings/str_join.h"
-#include "common/base/text.h"
 #include "tree-service/graph/genealogy.h"
 #include "tree-service/graph/loops.h"
 
@@ -17,6 +15,17 @@ Descent DescentNamed(std::string_view relation) {
   if (relation == "Stepchild") return Descent::kStep;
   // A custom name may mean anything, "Biological" included.
   return relation == "Sponsored" || relation == "None" ? Descent::kOther : Descent::kUnknown;
+}
+
+Sex SexOf(const Record& person) {
+  return static_cast<Sex>(std::clamp<int64_t>(person.as<model::Person>().gender(), 0, 2));
+}
+
+// Other roles, such as that of a parent who is named in a record, do not show that somebody lived.
+bool IsAttendant(model::EventRef<model::Packed> link) {
+  constexpr std::string_view kRoles[] = {"Witness",   "Clergy",    "Celebrant", "Aide",
+                                         "Informant", "Godparent", "Officiator"};
+  return absl::c_contains(kRoles, link.role());
 }
 
 template <typename Key>
@@ -84,23 +93,19 @@ class GenealogyUpdate {
 
   void ReadPlace(PlaceId id) {
     Place& place = tree_.places_.Edit(id);
-    for (const PlaceId outer : std::exchange(place.enclosing, {}))
-      std::erase(tree_.places_.Edit(outer).enclosed, id);
-    place.names.clear();
+    place = {place.record};
     if (place.record == nullptr) return;
     const auto fields = place.record->as<model::Place>();
     for (const auto link : fields.enclosed_by()) {
       const std::optional<PlaceId> outer = tree_.places_.Find(link.ref());
-      if (!outer) continue;
-      place.enclosing.push_back(*outer);
-      tree_.places_.Edit(*outer).enclosed.push_back(id);
+      if (outer) place.enclosing.push_back({*outer, DateRange::Of(link.date())});
     }
-    const auto add = [&](std::string_view name) {
-      if (!name.empty()) place.names.push_back(absl::StrJoin(PlainWords(name), " "));
+    const auto add = [&](std::string_view name, const DateRange& period) {
+      if (!name.empty()) place.names.push_back({name, places::ReadPlaceName(name), period});
     };
-    add(fields.name().value());
-    for (const auto name : fields.alternate_names()) add(name.value());
-    if (place.names.empty()) add(fields.title());
+    add(fields.name().value().empty() ? fields.title() : fields.name().value(),
+        DateRange::Of(fields.name().date()));
+    for (const auto name : fields.alternate_names()) add(name.value(), DateRange::Of(name.date()));
   }
 
   void ReadEvent(EventId id) {
@@ -138,9 +143,17 @@ class GenealogyUpdate {
     family.ForEachMember(mark);
   }
 
+  // People are read after families, so this goes by the record.
+  int Maleness(std::optional<PersonId> person) const {
+    const Sex sex = person ? SexOf(*tree_[*person].record) : Sex::kUnknown;
+    return sex == Sex::kUnknown ? 0 : (sex == Sex::kMale ? 1 : -1);
+  }
+
   void LinkMembers(FamilyId id, Family& family) {
     const auto fields = family.record->as<model::Family>();
     family.parents = {tree_.people_.Find(fields.father()), tree_.people_.Find(fields.mother())};
+    const bool swapped = Maleness(family.parents[kFather]) < Maleness(family.parents[kMother]);
+    if (swapped) std::swap(family.parents[kFather], family.parents[kMother]);
     for (const std::optional<PersonId> parent : family.parents) {
       if (parent && !absl::c_contains(tree_[*parent].families, id))
         tree_.people_.Edit(*parent).families.push_back(id);
@@ -154,17 +167,18 @@ class GenealogyUpdate {
           {id,
            *child,
            {DescentNamed(link.father_relation()), DescentNamed(link.mother_relation())}});
+      if (swapped) std::swap(links.back().descent[kFather], links.back().descent[kMother]);
       family.children.push_back(links.back());
     }
     for (const auto link : fields.events()) {
       const std::optional<EventId> event = tree_.events_.Find(link.ref());
-      if (event && IsPrincipal(link)) family.events.push_back(*event);
+      if (event && IsPrincipal(link) && !tree_[*event].IsDenied()) family.events.push_back(*event);
     }
   }
 
   // Leaves in `people_` those who still exist.
   void ReadPeople(Genealogy::IsStub is_stub) {
-    NameIndex::Reader names(tree_.names_);
+    NameIndex::Reader reader(tree_.names_);
     std::vector<NameWord> old_words;
     for (const PersonId id : people_) {
       Person& person = tree_.people_.Edit(id);
@@ -174,11 +188,12 @@ class GenealogyUpdate {
         person = {};
         continue;
       }
-      person.sex =
-          static_cast<Sex>(std::clamp<int64_t>(person.record->as<model::Person>().gender(), 0, 2));
+      person.sex = SexOf(*person.record);
       person.stub = is_stub(*person.record);
-      person.words = names.WordsOf(*person.record);
+      person.words = reader.WordsOf(*person.record);
       ReadLifeEvents(person);
+      for (const EventId event : person.events)
+        reader.AddTitles(*tree_[event].record, person.words);
     }
     std::erase_if(people_, [&](PersonId id) { return tree_[id].record == nullptr; });
     for (const PersonId id : people_) {
@@ -193,10 +208,12 @@ class GenealogyUpdate {
 
   void ReadLifeEvents(Person& person) const {
     person.events.clear();
+    person.attended.clear();
     for (const auto link : person.record->as<model::Person>().events()) {
       const std::optional<EventId> event = tree_.events_.Find(link.ref());
-      if (event && IsPrincipal(link) && !absl::c_contains(person.events, *event))
-        person.events.push_back(*event);
+      if (!event || tree_[*event].IsDenied() || absl::c_contains(person.events, *event)) continue;
+      if (IsPrincipal(link)) person.events.push_back(*event);
+      if (IsAttendant(link)) person.attended.push_back(*event);
     }
     std::tie(person.birth, person.born) = VitalEvent(person, "Birth", &Event::IsBaptism);
     std::tie(person.death, person.died) = VitalEvent(person, "Death", &Event::IsBurial);
@@ -206,15 +223,17 @@ class GenealogyUpdate {
   std::pair<std::optional<EventId>, DateRange> VitalEvent(const Person& person,
                                                           std::string_view type,
                                                           bool (Event::*stands_in)() const) const {
+    const auto is_it = [&](EventId id) {
+      return tree_[id].type == type || tree_[id].type == "Stillbirth";
+    };
     const auto rank = [&](EventId id) {
-      const Event& event = tree_[id];
-      if (event.type != type && !(event.*stands_in)()) return 0;
-      return (event.type == type ? 2 : 1) + (event.when.known() ? 2 : 0);
+      if (!is_it(id) && !(tree_[id].*stands_in)()) return 0;
+      return (is_it(id) ? 2 : 1) + (tree_[id].when.known() ? 2 : 0);
     };
     const auto best = std::ranges::max_element(person.events, {}, rank);
     if (best == person.events.end() || rank(*best) == 0) return {};
     DateRange when = tree_[*best].when;
-    if (tree_[*best].type != type) when.earliest = kDawnOfTime;  // A baptism may come years later.
+    if (!is_it(*best)) when.earliest = kDawnOfTime;  // A baptism may come years later.
     return {*best, when};
   }
 
@@ -243,10 +262,10 @@ class GenealogyUpdate {
   void AddHusbandsSurnames(PersonId id, Person& wife) const {
     for (const FamilyId family : wife.families) {
       const std::optional<PersonId> husband = tree_[family].parents[kFather];
-      if (!husband || husband == id || wife.stub) continue;
+      if (!husband || husband == id || wife.stub || tree_[*husband].sex == Sex::kFemale) continue;
       for (const NameWord& name : tree_[*husband].words) {
-        if (name.origin == NameWord::Origin::kName && name.surname)
-          wife.words.push_back({name.word, name.written, NameWord::Origin::kHusband, true});
+        if (name.IsPrimary(names::Role::kSurname))
+          wife.words.push_back({name.word, name.written, NameWord::Origin::kHusband, name.role});
       }
     }
   }

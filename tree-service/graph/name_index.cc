@@ -1,66 +1,79 @@
 #include "tree-service/graph/name_index.h"
 
-#include "absl/algorithm/container.h"
-#include "absl/strings/str_split.h"
-#include "common/base/text.h"
-
 namespace gramps_mcp::tree_service {
-namespace {
 
-// What people write where they know no name.
-bool IsPlaceholder(std::string_view word) {
-  constexpr std::string_view kPlaceholders[] = {"unknown", "unk", "nn", "private", "living"};
-  return absl::c_contains(kPlaceholders, word);
-}
-
-}  // namespace
+using names::NameField;
+using names::NameParser;
+using names::Role;
 
 std::vector<NameWord> NameIndex::Reader::WordsOf(const Record& record) {
   using enum NameWord::Origin;
   std::vector<NameWord> words;
-  const auto add = [&](std::string_view text, NameWord::Origin origin, bool surname = false) {
+  // Some programs keep a regnal number as the nickname.
+  const auto add_nickname = [&](std::string_view text) {
     if (text.empty()) return;
-    for (const std::string_view written : absl::StrSplit(text, ' ', absl::SkipEmpty())) {
-      for (const Word* word : WordsIn(written)) words.push_back({word, written, origin, surname});
-    }
+    NameParser nickname;
+    const bool is_numeral = text.find_first_not_of("IVX") == std::string_view::npos;
+    nickname.Read(text, is_numeral ? NameField::kSuffix : NameField::kGiven);
+    Add(nickname, is_numeral ? kName : kNickname, words);
   };
   const auto read = [&](model::Name<model::Packed> name, NameWord::Origin origin) {
-    add(name.first_name(), origin);
+    NameParser parser;
+    parser.Read(name.first_name(), NameField::kGiven);
     // The main surname comes first, wherever it stands among a patronymic and others.
     for (const bool main : {true, false}) {
       for (const auto surname : name.surnames()) {
         if (surname.is_primary() != main) continue;
-        add(surname.surname(), origin, /*surname=*/true);
-        add(surname.prefix(), kOtherName, /*surname=*/true);
+        parser.Read(surname.prefix(), NameField::kPrefix);
+        parser.Read(surname.surname(), NameField::kSurname);
       }
     }
-    for (const std::string_view part : {name.nickname(), name.call_name(), name.family_nickname()})
-      add(part, kNickname);
-    for (const std::string_view part : {name.suffix(), name.title()}) add(part, kOtherName);
+    parser.Read(name.suffix(), NameField::kSuffix);
+    parser.Read(name.title(), NameField::kTitle);
+    Add(parser, origin, words);
+    for (const std::string_view text : {name.nickname(), name.call_name(), name.family_nickname()})
+      add_nickname(text);
   };
   const auto person = record.as<model::Person>();
   read(person.primary_name(), kName);
   for (const auto name : person.alternate_names()) read(name, kOtherName);
   for (const auto attribute : person.attributes()) {
-    if (attribute.type() == "Nickname") add(attribute.value(), kNickname);
+    if (attribute.type() == "Nickname") add_nickname(attribute.value());
   }
   return words;
 }
 
-const std::vector<const Word*>& NameIndex::Reader::WordsIn(std::string_view written) {
-  const auto [entry, is_new] = known_.try_emplace(written);
-  if (!is_new) return entry->second;
-  for (std::string& plain : PlainWords(written)) {
-    if (!IsPlaceholder(plain)) entry->second.push_back(index_.Intern(std::move(plain)));
+void NameIndex::Reader::AddTitles(const Record& event, std::vector<NameWord>& words) {
+  const auto fields = event.as<model::Event>();
+  const bool is_title = fields.type() == "Nobility Title" || fields.type() == "Title";
+  if (!is_title && fields.type() != "Occupation" && fields.type() != "Elected" &&
+      fields.type() != "Military Service" && fields.type() != "Ordination") {
+    return;
   }
-  return entry->second;
+  NameParser parser;
+  parser.Read(fields.description(), NameField::kTitle);
+  // "Duke of Wellington" is all a name, but of "US President No. 16" only the rank is.
+  if (!is_title)
+    std::erase_if(parser.parts, [](const auto& part) { return part.role != Role::kTitle; });
+  Add(parser, NameWord::Origin::kOtherName, words);
 }
 
-const Word* NameIndex::Intern(std::string plain_word) {
-  if (const Word* const* known = by_text_.Find(plain_word)) return *known;
+void NameIndex::Reader::Add(const NameParser& name, NameWord::Origin origin,
+                            std::vector<NameWord>& words) {
+  for (const names::NamePart& part : name.parts) {
+    if (part.role == Role::kUnknown) continue;
+    words.push_back({index_.Intern(part.text), part.written, origin, part.role});
+    if (!part.joined.empty())
+      words.push_back(
+          {index_.Intern(part.joined), part.written, NameWord::Origin::kJoined, part.role});
+  }
+}
+
+const Word* NameIndex::Intern(const std::string& text) {
+  if (const Word* const* known = by_text_.Find(text)) return *known;
   const WordId id = entries_.Append();
   const auto& word = entries_.Edit(id).word =
-      std::make_shared<const Word>(Spelling(std::move(plain_word)), id);
+      std::make_shared<const Word>(names::Spelling(text), id);
   by_text_.Set(word->spelling.text, word.get());
   return word.get();
 }

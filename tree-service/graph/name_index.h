@@ -4,24 +4,27 @@
 #include <ranges>
 
 #include "tree-service/graph/ids.h"
-#include "tree-service/graph/spelling.h"
+#include "tree-service/names/name_parts.h"
+#include "tree-service/names/spelling.h"
 #include "tree-service/snapshot/record.h"
 
 namespace gramps_mcp::tree_service {
 
 struct Word {
-  Spelling spelling;
+  names::Spelling spelling;
   WordId id;
 };
 
 // A word as it stands in one person's names.
 struct NameWord {
-  enum class Origin : uint8_t { kName, kNickname, kOtherName, kHusband };
+  enum class Origin : uint8_t { kName, kNickname, kOtherName, kHusband, kJoined };
+
+  bool IsPrimary(names::Role as) const { return origin == Origin::kName && role == as; }
 
   const Word* word;
   std::string_view written;
   Origin origin;
-  bool surname;
+  names::Role role;
 };
 
 // Copies share their storage. A `Word` keeps its address for as long as somebody bears it.
@@ -39,11 +42,13 @@ class NameIndex {
 
     std::vector<NameWord> WordsOf(const Record& person);
 
+    // Adds the titles that one of their events gives somebody.
+    void AddTitles(const Record& event, std::vector<NameWord>& words);
+
    private:
-    const std::vector<const Word*>& WordsIn(std::string_view written);
+    void Add(const names::NameParser& name, NameWord::Origin origin, std::vector<NameWord>& words);
 
     NameIndex& index_;
-    absl::flat_hash_map<std::string_view, std::vector<const Word*>> known_;  // ICU is slow.
   };
 
   size_t slots() const { return entries_.slots(); }
@@ -56,6 +61,11 @@ class NameIndex {
            std::views::filter([](const Entry& entry) { return !entry.bearers.empty(); });
   }
 
+  bool Has(std::string_view word) const { return by_text_.Find(word) != nullptr; }
+
+  // How often it stands in names, counting a husband's surname for his wife too.
+  size_t UsesOf(const Word& word) const { return entries_[word.id].bearers.size(); }
+
   void AddBearer(PersonId person, const std::vector<NameWord>& words);
   void RemoveBearer(PersonId person, const std::vector<NameWord>& words);
 
@@ -63,7 +73,7 @@ class NameIndex {
   void Prune(const std::vector<NameWord>& words);
 
  private:
-  const Word* Intern(std::string plain_word);
+  const Word* Intern(const std::string& text);
 
   IdTable<WordId, Entry> entries_;
   SharedMap<std::string_view, const Word*> by_text_;

@@ -7,6 +7,7 @@
 #include "absl/container/inlined_vector.h"
 #include "tree-service/graph/date_range.h"
 #include "tree-service/graph/name_index.h"
+#include "tree-service/places/place_name.h"
 
 namespace gramps_mcp::tree_service {
 
@@ -15,7 +16,8 @@ enum class Sex { kFemale, kMale, kUnknown };
 // How a child is linked to one parent. Kinship is sought in this order.
 enum class Descent : uint8_t { kBirth, kUnknown, kAdoption, kFostering, kStep, kOther };
 
-// The places of a family's two parents, by which arrays are indexed.
+// The places of a family's two parents, by which arrays are indexed. Where a record has a woman as
+// the father or a man as the mother, the two change places if that fits better.
 enum Side { kFather, kMother };
 inline constexpr std::array kSides = {kFather, kMother};
 
@@ -31,14 +33,15 @@ struct Person {
   const Record* record = nullptr;
   Sex sex = Sex::kUnknown;
   bool stub = false;             // Living, and hidden.
-  std::optional<EventId> birth;  // The event, or failing a dated one a baptism.
-  std::optional<EventId> death;  // The event, or failing a dated one a burial.
+  std::optional<EventId> birth;  // Or a stillbirth, or failing a dated one a baptism.
+  std::optional<EventId> death;  // Or a stillbirth, or failing a dated one a burial.
   DateRange born;
   DateRange died;
   // For somebody who is their own ancestor: one member of the loop, the same for all of them.
   std::optional<PersonId> loop;
   std::vector<NameWord> words;
-  absl::InlinedVector<EventId, 4> events;             // Those in which they are the principal.
+  absl::InlinedVector<EventId, 4> events;  // Those in which they are the principal.
+  std::vector<EventId> attended;           // Those at which they were present, as a witness is.
   absl::InlinedVector<ChildLink, 1> parent_families;  // The main one first.
   absl::InlinedVector<FamilyId, 2> families;
 };
@@ -66,6 +69,8 @@ struct Event {
   bool IsBaptism() const { return type == "Baptism" || type == "Christening"; }
   bool IsBurial() const { return type == "Burial" || type == "Cremation"; }
   bool IsEmpty() const;  // Whether it says nothing but its type.
+  // Whether it says that it did not happen, as GEDCOM's `DIV N` does. Nobody then has it.
+  bool IsDenied() const;
 
   const Record* record = nullptr;
   std::string_view type;  // One of `Genealogy::event_types()`.
@@ -74,10 +79,25 @@ struct Event {
 };
 
 struct Place {
+  struct Name {
+    std::string_view written;
+    std::vector<places::PlacePart> parts;
+    DateRange period;
+  };
+  struct Enclosure {
+    PlaceId place;
+    DateRange period;
+  };
+
+  // The name that it had at the time, or else its main one. Null if it has none.
+  const Name* NameAt(const DateRange& when) const;
+
+  // The places that enclosed it at the time, or all if none is known to have.
+  absl::InlinedVector<PlaceId, 2> EnclosingAt(const DateRange& when) const;
+
   const Record* record = nullptr;
-  std::vector<std::string> names;  // As `PlainWords`, joined by spaces. The main one is first.
-  std::vector<PlaceId> enclosing;
-  std::vector<PlaceId> enclosed;  // In no particular order.
+  std::vector<Name> names;  // The main one first.
+  absl::InlinedVector<Enclosure, 1> enclosing;
 };
 
 // Whether an event reference makes its holder the one to whom the event happened.

@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "tree-service/graph/genealogy.h"
+#include "tree-service/matching/place_chain.h"
+#include "tree-service/wording/phrases.h"
 
 namespace gramps_mcp::tree_service {
 
@@ -15,10 +16,12 @@ struct Resemblance {
   struct Reason {
     std::string_view text;
     double points;
+    const Record* about = nullptr;  // Whom the text ends with, if anybody.
   };
 
-  void Add(double more, std::string_view text);
-  std::vector<std::string> InWords() const;  // "for: the same day of birth (+4)".
+  void Add(double more, std::string_view text, const Record* about = nullptr);
+  std::vector<std::string> InWords(
+      const Phrases& phrases) const;  // "for: the same day of birth (+4)".
 
   double points = 0;
   absl::InlinedVector<Reason, 8> reasons;
@@ -39,6 +42,9 @@ struct PersonIn {
 // No points at all for two who cannot be one, as a father and his son.
 Resemblance ComparePeople(PersonIn a, PersonIn b);
 
+// Whether one is the other's partner or ancestor, so that merging them would be refused.
+bool CannotBeMerged(const Genealogy& tree, PersonId a, PersonId b);
+
 // A place or a source, as far as it is compared.
 struct PlaceOrSource {
   static PlaceOrSource Of(const Genealogy& tree, const Record& record);
@@ -46,6 +52,7 @@ struct PlaceOrSource {
   const Record* record;
   std::string name;
   std::string context;  // The enclosing places, or the author.
+  PlaceChain levels;
 };
 
 Resemblance ComparePlacesOrSources(const PlaceOrSource& a, const PlaceOrSource& b);

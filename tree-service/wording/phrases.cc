@@ -1,6 +1,7 @@
 #include "tree-service/wording/phrases.h"
 
 #include "absl/algorithm/container.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
 #include "common/catalog/schema.h"
@@ -9,7 +10,8 @@
 namespace gramps_mcp::tree_service {
 namespace {
 
-constexpr size_t kNoteExcerptBytes = 200;
+constexpr size_t kNoteExcerptBytes = 160;
+constexpr size_t kDateTextBytes = 40;
 
 std::string TextOr(std::string_view text, std::string_view otherwise) {
   return std::string(text.empty() ? otherwise : text);
@@ -52,14 +54,22 @@ std::string Phrases::Who(PersonId person) const { return Label(*tree_[person].re
 
 std::string Phrases::YearInWords(std::optional<EventId> event, std::string_view usual_type) const {
   constexpr std::array kModifiers = {"", "before ", "after ", "about ", "", "", "", "from ", "by "};
-  if (!event || !tree_[*event].when.known()) return "";
+  if (!event) return "";
   const auto& [record, type, when, place] = tree_[*event];
   const auto date = record->as<model::Event>().date();
+  const bool is_it = type == usual_type || type == "Stillbirth";
+  const std::string_view stand_in = is_it ? "" : (usual_type == "Birth" ? "baptised " : "buried ");
+  if (static_cast<model::Modifier>(date.modifier()) == model::Modifier::kTextOnly) {
+    const bool names_a_time = absl::c_any_of(date.text(), absl::ascii_isdigit);
+    return names_a_time ? absl::StrCat(stand_in, Shorten(absl::StripAsciiWhitespace(date.text()),
+                                                         kDateTextBytes))
+                        : "";
+  }
+  if (!when.known()) return "";
   const auto modifier = static_cast<size_t>(date.modifier());
   const int64_t quality = date.quality();
   const bool ranges = YearOf(when.first) != YearOf(when.last) && (modifier == 4 || modifier == 5);
-  return absl::StrCat(type == usual_type ? "" : (usual_type == "Birth" ? "baptised " : "buried "),
-                      quality == 0 ? "" : (quality == 1 ? "estimated " : "calculated "),
+  return absl::StrCat(stand_in, quality == 0 ? "" : (quality == 1 ? "estimated " : "calculated "),
                       modifier < kModifiers.size() ? kModifiers[modifier] : "",
                       ranges ? "between " : "", YearOfDay(when.first),
                       ranges ? " and " + YearOfDay(when.last) : "");
@@ -68,6 +78,8 @@ std::string Phrases::YearInWords(std::optional<EventId> event, std::string_view 
 std::string Phrases::Life(PersonId person) const {
   const std::string born = YearInWords(tree_[person].birth, "Birth");
   const std::string died = YearInWords(tree_[person].death, "Death");
+  if (const auto birth = tree_[person].birth; birth && birth == tree_[person].death)
+    return JoinPresent({"stillborn", born}, " ");
   if (born.empty()) return died.empty() || died.starts_with("buried") ? died : "died " + died;
   if (died.empty()) return born.starts_with("baptised") ? born : "born " + born;
   return absl::StrCat(born, "–", died);
@@ -84,19 +96,21 @@ std::string Phrases::Place(std::optional<PlaceId> place, const DateRange& when) 
   constexpr size_t kDeepestHierarchy = 20;
   std::vector<PlaceId> chain;
   std::vector<std::string> names;
+  bool inner_was_flat = false;
   while (place && !absl::c_contains(chain, *place) && chain.size() < kDeepestHierarchy) {
     chain.push_back(*place);
-    const auto fields = tree_[*place].record->as<model::Place>();
-    names.push_back(TextOr(fields.name().value(), fields.title()));
-    const std::vector<PlaceId>& enclosing = tree_[*place].enclosing;
-    place = enclosing.empty() ? std::nullopt : std::optional(enclosing.front());
-    if (enclosing.size() < 2) continue;
-    for (const auto link : fields.enclosed_by()) {
-      const DateRange period = DateRange::Of(link.date());
-      if (when.known() && (when.last < period.earliest || when.first > period.latest)) continue;
-      place = tree_.places().Find(link.ref());
-      break;
+    if (const auto* name = tree_[*place].NameAt(when)) {
+      std::vector<std::string> own = SplitCommas(name->written);
+      // A name such as "Millbrook, Iowa" may repeat the places that enclose it.
+      if (inner_was_flat && !own.empty()) {
+        const auto repeated = std::find(names.rbegin(), names.rend() - 1, own.front());
+        if (repeated != names.rend() - 1) names.erase(repeated.base() - 1, names.end());
+      }
+      inner_was_flat = own.size() > 1;
+      absl::c_move(own, std::back_inserter(names));
     }
+    const auto enclosing = tree_[*place].EnclosingAt(when);
+    place = enclosing.empty() ? std::nullopt : std::optional(enclosing.front());
   }
   return JoinPresent(std::move(names), ", ");
 }
@@ -229,10 +243,15 @@ std::string Phrases::ObjectValue(const model::Shape& shape, model::Packed object
 }
 
 Json Phrases::Fields(const Record& record, const std::vector<std::string_view>& skipped) const {
+  return Fields(model::ShapeOf(record.type()), record.fields(), skipped);
+}
+
+Json Phrases::Fields(const model::Shape& shape, model::Packed object,
+                     const std::vector<std::string_view>& skipped) const {
   Json fields = Json::object();
-  for (const model::Field& field : model::ShapeOf(record.type()).fields) {
+  for (const model::Field& field : shape.fields) {
     if (absl::c_contains(skipped, field.name)) continue;
-    std::vector<std::string> values = Values(field, record.fields());
+    std::vector<std::string> values = Values(field, object);
     if (!values.empty()) fields[field.label] = field.list ? Json(values) : Json(values.front());
   }
   return fields;
@@ -246,6 +265,10 @@ Json PersonSchema(Json more) {
 std::string_view DescentName(Descent descent) {
   constexpr std::array kNames = {"birth", "unknown", "adoption", "fostering", "step", "other"};
   return kNames[static_cast<int>(descent)];
+}
+
+std::string_view ParentName(const Genealogy& tree, const Family& family, Side side) {
+  return tree.RoleOf(family, side) == kFather ? "father" : "mother";
 }
 
 std::string_view SexName(Sex sex) {

@@ -17,12 +17,14 @@ class Phrases {
   // `tree` must outlive this object.
   explicit Phrases(const Genealogy& tree) : tree_(tree) {}
 
+  const Genealogy& tree() const { return tree_; }
+
   std::string Name(PersonId person) const;
   std::string Life(PersonId person) const;  // "about 1850–1911", "born 1960", or "".
   Json Person(PersonId person) const;       // {"id", "name", "life"}.
   std::string Who(PersonId person) const;   // "Ada Wren (I0012)".
 
-  // With the places that enclosed it at the time: "Paragould, Greene, AR, USA". "" for none.
+  // With its name and enclosing places at the time: "Paragould, Greene, AR, USA". "" for none.
   std::string Place(std::optional<PlaceId> place, const DateRange& when = {}) const;
 
   std::string Date(EventId event) const;
@@ -35,6 +37,8 @@ class Phrases {
 
   // The fields that say something, by their labels, each as a text or a list of texts.
   Json Fields(const Record& record, const std::vector<std::string_view>& skipped = {}) const;
+  Json Fields(const model::Shape& shape, model::Packed object,
+              const std::vector<std::string_view>& skipped) const;
   std::string Value(const model::Field& field, model::Packed item) const;
 
   // The labels of the records in a list of handles, or of objects with a `ref`.
@@ -53,6 +57,8 @@ Json PersonSchema(Json more = Json::object());
 
 // "birth", "adoption" and so on.
 std::string_view DescentName(Descent descent);
+
+std::string_view ParentName(const Genealogy& tree, const Family& family, Side side);
 
 std::string_view SexName(Sex sex);
 

@@ -39,6 +39,11 @@ class Draft {
   const model::TypeNames& types() const { return source_.types(); }
   const std::vector<std::string>& CustomTypes(std::string_view type_class);
 
+  // Whether this is the set's first use of a custom type that the tree lacks.
+  bool NoteNewType(std::string_view type_class, const std::string& name) {
+    return new_types_.emplace(type_class, name).second;
+  }
+
   bool IsNewerField(const std::string& name) const { return source_.IsNewerField(name); }
 
   // The record before and after the draft's changes. Null if there is no such record. The reference
@@ -87,6 +92,7 @@ class Draft {
   std::map<model::RecordKey, model::Visibility> visibilities_;
   absl::Status status_;
   std::map<std::string_view, std::vector<std::string>> custom_types_;
+  std::set<std::pair<std::string_view, std::string>> new_types_;
   std::map<model::RecordKey, Json> originals_;
   std::set<model::RecordKey> ids_read_;
   std::map<model::RecordKey, std::set<model::RecordKey>> backlinks_;

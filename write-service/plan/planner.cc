@@ -25,7 +25,7 @@ class Planner {
       : draft_(draft),
         set_(set),
         placeholders_(options.placeholders),
-        resolver_(draft, set, options.seed),
+        resolver_(draft, set, options.seed, options.places_named),
         planned_(set.operations.size()) {}
 
   absl::StatusOr<v1::Plan> Run() {

@@ -6,6 +6,7 @@
 #include "write-service/plan/draft.h"
 #include "write-service/plan/operations.h"
 #include "write-service/plan/placeholders.h"
+#include "write-service/plan/resolver.h"
 
 namespace gramps_mcp::write_service {
 
@@ -15,6 +16,7 @@ struct PlanOptions {
   // Set for a plan that is only drawn as a card. Its previews then hold a placeholder for each
   // mention of a new record, and it sketches its families.
   const Placeholders* placeholders = nullptr;
+  PlaceLookup places_named;
 };
 
 // Works out exactly what a set would write to the tree as it now is, and writes nothing. The same

@@ -152,7 +152,10 @@ class Previewer {
     for (const Vital& vital : kVitals) {
       const std::string own = VitalEvent(kept, vital);
       const std::string other = VitalEvent(duplicate, vital);
-      if (own.empty() || other.empty() || own == other) continue;
+      const auto remains = [&](const std::string& event) {  // The set may merge the two as well.
+        return !event.empty() && !draft_.Current({model::RecordType::kEvent, event}).is_null();
+      };
+      if (own == other || !remains(own) || !remains(other)) continue;
       warnings.push_back(absl::StrCat("Both ", vital.noun, "s are kept, each with its citations. ",
                                       wording_.Label({model::RecordType::kEvent, own}), " leads; ",
                                       wording_.Label({model::RecordType::kEvent, other}),

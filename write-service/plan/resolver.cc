@@ -1,6 +1,7 @@
 #include "write-service/plan/resolver.h"
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
 #include "common/base/crypto.h"
 #include "common/base/text.h"
 #include "common/gramps/query.h"
@@ -23,8 +24,8 @@ std::optional<int> CreateIndex::Find(model::RecordType type, std::string_view te
   return creator == by_text_.end() ? std::nullopt : std::optional(creator->second);
 }
 
-Resolver::Resolver(Draft& draft, const ChangeSet& set, std::string seed)
-    : draft_(draft), seed_(std::move(seed)), creates_(set) {
+Resolver::Resolver(Draft& draft, const ChangeSet& set, std::string seed, PlaceLookup places_named)
+    : draft_(draft), seed_(std::move(seed)), places_named_(std::move(places_named)), creates_(set) {
   for (int i = 0; i < std::ssize(set.operations); ++i) {
     const Operation& operation = set.operations[i];
     if (operation.kind != v1::OPERATION_KIND_CREATE) continue;
@@ -77,6 +78,13 @@ absl::Status Resolver::ExplainUnknown(model::RecordType type, const std::string&
   }
   if (text.starts_with('@'))
     return Invalid("no create in this set has `as` ", Quote(text.substr(1)), ".");
+  if (type == model::RecordType::kPlace && places_named_) {
+    if (const std::vector<std::string> places = places_named_(text); !places.empty()) {
+      return Invalid("a place is given by its id, and ", Quote(text),
+                     " may mean: ", absl::StrJoin(places, "; "),
+                     ". Use that id, or create a place in this set.");
+    }
+  }
   return Invalid("this tree has ", gramps::NoRecordNamed(type, text),
                  ". Look it up first, or create it in this set.");
 }

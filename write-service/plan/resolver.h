@@ -9,6 +9,9 @@
 
 namespace gramps_mcp::write_service {
 
+// The places that a name may mean, each with its id. Only an error message depends on it.
+using PlaceLookup = std::function<std::vector<std::string>(const std::string& name)>;
+
 // Finds the create that a reference means, without looking at the tree.
 class CreateIndex {
  public:
@@ -26,7 +29,7 @@ class CreateIndex {
 class Resolver {
  public:
   // Gives each create its handle, the same for the same `seed`. `draft` must outlive this object.
-  Resolver(Draft& draft, const ChangeSet& set, std::string seed);
+  Resolver(Draft& draft, const ChangeSet& set, std::string seed, PlaceLookup places_named);
 
   // A further handle that depends only on the seed and on `purpose`.
   std::string NewHandle(std::string_view purpose) const;
@@ -47,6 +50,7 @@ class Resolver {
 
   Draft& draft_;
   const std::string seed_;
+  const PlaceLookup places_named_;
   std::map<int, model::RecordKey> created_;
   const CreateIndex creates_;
 };

@@ -2,6 +2,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "common/base/text.h"
@@ -85,6 +86,13 @@ absl::StatusOr<Json> ReadNumber(const model::Field& field, const Json& value) {
                  ".");
 }
 
+// Whether one name is a likely typo of the other, or a part of it.
+bool IsNear(const std::string& name, const std::string& other) {
+  return !other.empty() &&
+         (EditDistance(name, other) <= std::max<size_t>(1, name.size() / 3) ||
+          absl::StrContainsIgnoreCase(name, other) || absl::StrContainsIgnoreCase(other, name));
+}
+
 }  // namespace
 
 ValueReader::ValueReader(Draft& draft, Resolver& resolver, model::RecordType type,
@@ -157,9 +165,9 @@ absl::StatusOr<Json> ValueReader::ReadType(const model::Field& field, const Json
   const std::string nearest = Nearest(name, known);
   std::string warning =
       absl::StrCat(Quote(name), " is new to this tree as a custom ", field.label, ".");
-  if (!nearest.empty())
+  if (IsNear(name, nearest))
     absl::StrAppend(&warning, " The nearest existing one is ", Quote(nearest), ".");
-  if (!absl::c_contains(warnings_, warning)) warnings_.push_back(std::move(warning));
+  if (draft_.NoteNewType(field.type_class, name)) warnings_.push_back(std::move(warning));
   return stored(*custom_number, name);
 }
 

@@ -195,7 +195,7 @@ describe('private records', () => {
       const same = (actual, expected) => assert.deepEqual(actual, expected, record.id);
       same(labelled(ours.notes), linked('notes', stored.note_list));
       same(labelled(ours.sources), linked('citations', stored.citation_list));
-      same(idsOf(ours.events ?? []), linked('events', stored.event_ref_list));
+      same(idsOf(ours.events ?? []).sort(), linked('events', stored.event_ref_list).sort());
       if (record._class !== 'Source')
         same(labelled(ours.media), linked('media', stored.media_list));
       if (record._class === 'Family') {

@@ -64,12 +64,26 @@ for (const [backend, url] of Object.entries(BACKENDS)) {
       return expected;
     }
 
-    await t.test('they fit in 48 KB, and only three are marked as writing', async () => {
+    await t.test('they fit in 48 KB, and only four are marked as writing', async () => {
       const tools = await toolsOf(client);
       assert.deepEqual(namesOf(tools), defaultTools());
       assert.ok(sizeOf(tools) < 48_000, `${sizeOf(tools)} bytes`);
       const writing = tools.filter(({ annotations }) => !annotations.readOnlyHint);
-      assert.deepEqual(namesOf(writing), ['create_research_page', 'add_bookmark', 'apply_changes']);
+      assert.deepEqual(namesOf(writing), [
+        'create_research_page',
+        'add_bookmark',
+        'dismiss_finding',
+        'apply_changes',
+      ]);
+    });
+
+    await t.test('their texts and errors are written for a model', async () => {
+      const query = (await toolsOf(client)).find(({ name }) => name === 'query_objects');
+      assert.doesNotMatch(JSON.stringify(query), /\.py|…|gramps:\/\/|QueryWhere/);
+      const range = { object_type: 'events', dates: '*/12/27-*/12/31' };
+      assert.match(await callError(client, 'list_objects', range), /not in a range/);
+      const strangers = { handle1: 'I0044', handle2: 'I0001', depth: 2 };
+      assert.match((await call(client, 'get_relations', strangers)).note, /depth.*trace_kinship/);
     });
 
     await t.test('those of research and write fit in 20 KB', async (t) => {

@@ -13,7 +13,9 @@ const LINKED = { extend: ['all'], backlinks: true };
 
 // Which pairs to ask about, and how many of the answers must come from memory.
 const KINSHIPS = {
- newest: { every: SOAK ? 1 : 4, leastShare: 0.95 }, oldest: { every: SOAK ? 5 : 12, leastShare: 0.5 } };
+  newest: { every: SOAK ? 1 : 4, leastShare: 0.95 },
+  oldest: { every: SOAK ? 5 : 12, leastShare: 0.5 },
+};
 
 const OWN_SORT_KEYS = {
   people: ['gender', 'birth', 'death', 'surname'],

@@ -172,7 +172,9 @@ describe('ten everyday jobs', () => {
 
     assert.equal(found.next, null);
     const verdicts = new Map(found.people.map(({ id, alive }) => [id, alive]));
-    assert.deepEqual(sorted(verdicts.values()), ['certain', 'possible']);
+    const reasons = new Map(found.people.map(({ id, why }) => [id, why]));
+    assert.deepEqual([verdicts.get('I1434'), verdicts.get('I1384')], ['certain', 'possible']);
+    assert.match(reasons.get('I1384'), /1901.*nothing shows them there then/);
     for (const person of people.values()) {
       const own = eventsOf(person);
       const year = (type) =>
@@ -183,8 +185,9 @@ describe('ten everyday jobs', () => {
         isInFlorida(place),
       );
       if (!there || born > 1880 || died < 1880) assert.equal(verdict, undefined, person.gramps_id);
-      else if (born < 1880 && died > 1880) assert.equal(verdict, 'certain', person.gramps_id);
-      else if (born > 1820 && !own.some(({ type }) => ['Death', 'Burial'].includes(type))) {
+      else if (born < 1880 && died > 1880) {
+        assert.match(reasons.get(person.gramps_id), /; alive in 1880/);
+      } else if (born > 1820 && !own.some(({ type }) => ['Death', 'Burial'].includes(type))) {
         assert.ok(verdict, person.gramps_id);
       }
     }

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { connectWithApps, propose } from '../support/card.js';
-import { create, update } from '../support/changes.js';
+import { create, undo, update } from '../support/changes.js';
 import { applyChanges, call, confirm, connect } from '../support/clients.js';
 import { Gramps, NEWEST_URL, SCRATCH_TREE } from '../support/gramps.js';
 import { wholeFile } from '../support/lifetime.js';
@@ -25,6 +25,8 @@ for (const [id, title, born] of [
   const citation_list = [seed.add('Citation', `${id}Citation`, { source_handle })];
   seed.person(id, 'Otto Lenz', { gender: MALE, born, birth: { citation_list } });
 }
+
+for (const id of ['nora', 'noraAgain']) seed.person(id, 'Nora Holm', { born: on(1802, 6, 1) });
 
 const gramps = await Gramps.clearScratchTree(NEWEST_URL);
 await seed.plantIn(gramps);
@@ -67,6 +69,22 @@ for (const [shape, start] of Object.entries({ 'one process': startServer, four: 
         assert.match(result.structuredContent.warnings.join('\n'), expected);
       });
     }
+
+    await t.test('the name of a place is answered with its id', async () => {
+      const { message } = await dryRun(client, [create('events', { place: 'ostwick' })]);
+      assert.match(message, /may mean: .*Ostwick \(P1\)/);
+    });
+
+    await t.test('a merge offers to merge its identical events in the same set', async () => {
+      const merge = { op: 'merge', type: 'people', handle: 'nora', duplicate: 'noraAgain' };
+      const { warnings } = await dryRun(client, [merge]);
+      const offered = JSON.parse(warnings.join('\n').match(/add to this set: (.*)/)[1]);
+      const willing = await connect(t, server, { answer: confirm });
+      const outcome = await applyChanges(willing, { operations: [merge, offered] });
+      assert.doesNotMatch(outcome.warnings.join('\n'), /same event twice|are kept/);
+      assert.equal((await call(client, 'describe', { id: 'nora' })).events.length, 1);
+      await applyChanges(willing, undo(outcome));
+    });
 
     await t.test('a warning does not stop the write', async () => {
       const willing = await connect(t, server, { answer: confirm });

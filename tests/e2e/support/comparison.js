@@ -73,7 +73,9 @@ export class Comparison {
 
   async ours([name, args]) {
     const result = await this.client.callTool({ name, arguments: args });
-    return result.isError ? REFUSED : sortBacklinks(result.structuredContent);
+    if (result.isError) return REFUSED;
+    if (name.startsWith('get_relation')) delete result.structuredContent.note; // Our own addition.
+    return sortBacklinks(result.structuredContent);
   }
 
   async theirs(read) {

@@ -76,6 +76,11 @@ const CALLS = {
 
   search_research: { args: () => ({ query: 'Nobody' }) },
   read_research_page: { args: () => ({ page: 'Lost' }), complaint: /"Lost"/ },
+  dismiss_finding: {
+    needs: KEEP_RECORDS,
+    args: () => ({ key: 'none' }),
+    complaint: /finding's key/,
+  },
   add_bookmark: { args: (ids) => ({ id: ids.ada }) },
   create_research_page: {
     args: () => ({ project: 'Wrens', title: 'Ada', text: 'A lead.' }),

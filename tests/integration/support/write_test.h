@@ -35,6 +35,10 @@ class WriteServer final : public WriteClient {
  private:
   // What tree-service adds is tested end to end, with the real one.
   class NoInspector final : public write_service::Inspector {
+    std::vector<std::string> PlacesNamed(const catalog::Call& /*call*/, const std::string& /*tree*/,
+                                         const std::string& /*name*/) override {
+      return {};
+    }
     absl::StatusOr<std::map<model::RecordKey, model::Visibility>> LookUpVisibility(
         const catalog::Call& /*call*/, const std::string& /*tree*/,
         const std::set<model::RecordKey>& /*keys*/) override {

@@ -1,8 +1,8 @@
 #include "absl/strings/match.h"
 #include "re2/re2.h"
 #include "tests/integration/support/random_sets.h"
-#include "tests/support/soak.h"
 #include "tests/integration/support/write_test.h"
+#include "tests/support/soak.h"
 
 namespace gramps_mcp::write_service {
 namespace {

@@ -59,6 +59,7 @@ void RegisterNotebookTools(TreeReader& reader, ResearchLinks& links, catalog::Ca
   for (catalog::Tool& tool : ListedTool::MakeAll(toolset)) catalog.Add(std::move(tool));
   AddResources(reader, catalog);
   links.complete_project = ProjectCompleter(reader);
+  links.dismissals = std::bind_front(ReadDismissals, std::ref(reader));
   links.project_brief = std::bind_front(ProjectBrief, std::ref(reader));
   links.annotators.emplace_back(std::bind_front(AnnotateWithPages, std::ref(reader)));
 }

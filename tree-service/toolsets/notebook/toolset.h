@@ -31,6 +31,8 @@ catalog::Tool NotebookTool(catalog::Tool tool, const Toolset& toolset,
 inline Json ObjectList() { return schema::List(schema::Of("object")); }
 
 catalog::Completer ProjectCompleter(TreeReader& reader);
+absl::StatusOr<std::map<std::string, Json>> ReadDismissals(TreeReader& reader,
+                                                           const catalog::ToolCall& call);
 void AddResources(TreeReader& reader, catalog::Catalog& catalog);
 
 }  // namespace gramps_mcp::tree_service::notebook

@@ -26,8 +26,8 @@ constexpr std::array<ToolText, 3> kMergedTools = {{
      "in full, and `backlinks` lists what refers to it."},
     {"query/", "query_objects", "Query records",
      "Returns chosen fields of the records of one type that match a condition, such as "
-     "where_expr=\"surname == 'Garner' and birth.place.name.value == 'Paragould'\". Read the "
-     "resource gramps://goql-spec for the language. Pass `next_after` as `after` for more."},
+     "where_expr=\"surname == 'Garner' and birth.place.name.value == 'Paragould'\". "
+     "Pass `next_after` as `after` for more."},
 }};
 
 constexpr std::array<ToolText, 5> kOtherCoreTools = {{

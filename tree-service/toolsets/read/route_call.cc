@@ -133,6 +133,19 @@ absl::StatusOr<catalog::ToolResult> MakeResult(gramps::GrampsReply reply) {
   return result;
 }
 
+// Gramps gives the same empty answer for strangers and for relatives beyond its depth.
+void ExplainNoRelationship(const Route& route, std::string& body) {
+  if (!route.path.starts_with("/relations/")) return;
+  Json answer = ParseOrNull(body);
+  const Json& first = json::Items(answer).empty() ? answer : answer.front();
+  if (answer.is_null() || !json::Text(json::At(first, "relationship_string")).empty()) return;
+  if (answer.is_array()) answer = {{"result", answer}};
+  answer["note"] =
+      "Gramps found no link, but it stops at `depth` generations, and they may be related further "
+      "back. trace_kinship has no such limit.";
+  body = Dump(answer);
+}
+
 absl::StatusOr<catalog::ToolResult> Send(Session& session, const Route& route,
                                          const Json& arguments) {
   ASSIGN_OR_RETURN(const gramps::GrampsRequest request, MakeRequest(route, arguments));
@@ -146,6 +159,7 @@ absl::StatusOr<catalog::ToolResult> Send(Session& session, const Route& route,
                    absl::StrJoin(json::MemberNames(arguments), ", "),
                    ". The keys for `sort` and `profile` depend on the type of record.");
   }
+  if (reply.ok()) ExplainNoRelationship(route, reply.body);
   return MakeResult(std::move(reply));
 }
 

@@ -95,7 +95,7 @@ class RelationsFrom {
         found_.push_back({"CHILD_OF",
                           &record_,
                           tree[*family.parents[side]].record,
-                          {{"parent", side == kFather ? "father" : "mother"},
+                          {{"parent", ParentName(tree, family, side)},
                            {"link", DescentName(own.descent[side])}}});
       }
     }

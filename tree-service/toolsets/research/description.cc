@@ -22,6 +22,13 @@ void CutLongLists(Json& description) {
   }
 }
 
+// Negative for what begins a life and positive for what ends it, in their order.
+int StageOfLife(const Event& event) {
+  if (event.type == "Birth" || event.IsBaptism()) return event.IsBaptism() ? -1 : -2;
+  if (event.type == "Death" || event.IsBurial()) return event.IsBurial() ? 2 : 1;
+  return 0;
+}
+
 class Describer {
  public:
   explicit Describer(const View& view) : records_(view.records()), tree_(view.genealogy()) {}
@@ -59,7 +66,8 @@ class Describer {
       for (const Side side : kSides) {
         if (family.parents[side]) other["parents"].push_back(Parent(family, side));
       }
-      for (const ChildLink& link : family.children) other["children"].push_back(Child(link));
+      for (const ChildLink& link : family.children)
+        AddLinkDetails(link, other["children"].emplace_back(Child(link)));
       other["events"] = Events(record);
       said.insert(said.end(), {field::kFatherHandle, field::kMotherHandle, field::kChildRefList,
                                field::kEventRefList});
@@ -105,30 +113,80 @@ class Describer {
         phrases_.Labels(model::RecordType::kCitation, fields.citations().items);
     description["notes"] = phrases_.Labels(model::RecordType::kNote, fields.notes().items);
     description["media"] = phrases_.Labels(model::RecordType::kMedia, fields.media().items);
+    for (const auto link : fields.media()) {
+      const SharedRecord& media = records_.Find(model::RecordType::kMedia, link.ref());
+      Json details =
+          LinkDetails(model::RecordType::kPerson, field::kMediaList, link.fields, {field::kRef});
+      if (media && !details.empty()) description["media_details"][media->id()] = std::move(details);
+    }
   }
 
+  // What a link in one of a record's lists says, apart from the fields that are `said` otherwise.
+  Json LinkDetails(model::RecordType type, const char* list, model::Packed link,
+                   const std::vector<std::string_view>& said) const {
+    return phrases_.Fields(*model::ShapeOf(type).Find(list)->shape, link, said);
+  }
+
+  Json OfEvent(model::EventRef<model::Packed> link, EventId id) const {
+    const auto& [record, type, when, place] = tree_[id];
+    Json event = {
+        {"id", record->id()},        {"type", type},
+        {"date", phrases_.Date(id)}, {"place", phrases_.Place(place, when)},
+        {"role", link.role()},       {"description", record->as<model::Event>().description()}};
+    if (tree_[id].IsDenied()) event["happened"] = false;
+    AddAttachments(*record, event);
+    for (Json& source : phrases_.Labels(model::RecordType::kCitation, link.citations().items))
+      event["sources"].push_back(std::move(source));
+    event["details"] = phrases_.Fields(
+        *record, {field::kType, field::kDate, field::kPlace, field::kDescription, field::kMediaList,
+                  field::kCitationList, field::kNoteList, field::kGrampsId});
+    event["in_this_role"] =
+        LinkDetails(model::RecordType::kPerson, field::kEventRefList, link.fields,
+                    {field::kRef, field::kRole, field::kCitationList});
+    return WithoutBlanks(std::move(event));
+  }
+
+  // In the order of their dates. An undated one stays after the event that it is listed after.
   Json Events(const Record& holder) const {
-    Json events = Json::array();
+    std::multimap<std::pair<int, int>, Json> by_time;
+    int day = kDawnOfTime;
     for (const auto link : holder.as<model::AnyRecord>().events()) {
       const std::optional<EventId> id = tree_.events().Find(link.ref());
       if (!id) continue;
-      const auto& [record, type, when, place] = tree_[*id];
-      Json event = {
-          {"id", record->id()},         {"type", type},
-          {"date", phrases_.Date(*id)}, {"place", phrases_.Place(place, when)},
-          {"role", link.role()},        {"description", record->as<model::Event>().description()}};
-      AddAttachments(*record, event);
-      for (Json& source : phrases_.Labels(model::RecordType::kCitation, link.citations().items))
-        event["sources"].push_back(std::move(source));
-      events.push_back(WithoutBlanks(std::move(event)));
+      const Event& event = tree_[*id];
+      const int stage = IsPrincipal(link) ? StageOfLife(event) : 0;
+      // Died "1890" is after all that happened in that year.
+      if (event.when.known()) day = stage > 0 ? event.when.last : event.when.first;
+      const bool goes_to_an_end = !event.when.known() && stage != 0 && !event.IsBaptism();
+      by_time.emplace(
+          std::pair(goes_to_an_end ? (stage < 0 ? kDawnOfTime : kEndOfTime) : day, stage),
+          OfEvent(link, *id));
     }
+    std::vector<Json> events;
+    for (Json& event : std::views::values(by_time)) events.push_back(std::move(event));
+    // A burial's date does not put it before a death that has a rougher one, or none.
+    const auto is = [](const char* type) {
+      return [=](const Json& event) { return event["type"] == type && event["role"] == "Primary"; };
+    };
+    const auto burial = absl::c_find_if(events, is("Burial")),
+               death = absl::c_find_if(events, is("Death"));
+    if (death != events.end() && burial < death) std::rotate(burial, death, death + 1);
     return events;
   }
 
   Json Parent(const Family& family, Side side) const {
     Json parent = phrases_.Person(*family.parents[side]);
-    parent["as"] = side == kFather ? "father" : "mother";
+    parent["as"] = ParentName(tree_, family, side);
     return parent;
+  }
+
+  // The sources and notes on the link between a child and its parents.
+  void AddLinkDetails(const ChildLink& own, Json& relative) const {
+    for (const auto link : tree_[own.family].record->as<model::Family>().children()) {
+      if (link.ref() != tree_[own.child].record->handle()) continue;
+      relative.update(LinkDetails(model::RecordType::kFamily, field::kChildRefList, link.fields,
+                                  {field::kRef, field::kFrel, field::kMrel}));
+    }
   }
 
   static void NoteDescent(Descent descent, Json& relative) {
@@ -142,17 +200,38 @@ class Describer {
     return child;
   }
 
+  // Half, step or by adoption follows from the links of both to their parents.
+  Json Sibling(PersonId of, const ChildLink& link) const {
+    const auto own = absl::c_find_if(tree_[of].parent_families, [&](const ChildLink& other) {
+      return other.family == link.family;
+    });
+    const bool one_family = own != tree_[of].parent_families.end();
+    int shared = 0, parents = 0;
+    Descent loosest = Descent::kBirth;
+    for (const Side side : kSides) {
+      const std::optional<PersonId> parent = tree_[link.family].parents[side];
+      if (!parent || (!one_family && tree_.ParentOf(of, side).person != parent)) continue;
+      const Descent descent =
+          std::max(link.descent[side], one_family ? own->descent[side] : Descent::kBirth);
+      ++parents;
+      shared += descent <= Descent::kUnknown ? 1 : 0;
+      loosest = std::max(loosest, descent);
+    }
+    Json sibling = phrases_.Person(link.child);
+    NoteDescent(parents > 0 ? loosest : std::ranges::max(link.descent), sibling);
+    if (shared == 1 && (!one_family || parents == 2)) sibling["half"] = true;
+    return sibling;
+  }
+
   void AddParentsAndSiblings(PersonId id, Json& person) const {
     absl::flat_hash_set<PersonId> seen = {id};
-    const auto add_siblings = [&](FamilyId family, bool half) {
+    const auto& parent_families = tree_[id].parent_families;
+    const auto add_siblings = [&](FamilyId family) {
       for (const ChildLink& link : tree_[family].children) {
-        if (!seen.insert(link.child).second) continue;
-        Json& sibling = person["siblings"].emplace_back(Child(link));
-        if (half) sibling["half"] = true;
+        if (seen.insert(link.child).second) person["siblings"].push_back(Sibling(id, link));
       }
     };
-    const auto& parent_families = tree_[id].parent_families;
-    for (const ChildLink& own : parent_families) add_siblings(own.family, /*half=*/false);
+    for (const ChildLink& own : parent_families) add_siblings(own.family);
     for (const ChildLink& own : parent_families) {
       const Family& family = tree_[own.family];
       for (const Side side : kSides) {
@@ -160,9 +239,9 @@ class Describer {
         Json& parent = person["parents"].emplace_back(Parent(family, side));
         parent["family"] = family.record->id();
         NoteDescent(own.descent[side], parent);
+        AddLinkDetails(own, parent);
         if (own.descent[side] > Descent::kUnknown) continue;
-        for (const FamilyId other : tree_[*family.parents[side]].families)
-          add_siblings(other, /*half=*/true);
+        for (const FamilyId other : tree_[*family.parents[side]].families) add_siblings(other);
       }
     }
   }
@@ -184,16 +263,20 @@ class Describer {
   }
 
   void AddAssociations(const Record& record, Json& person) const {
-    const auto add = [&](std::string_view handle, const std::string& relation) {
-      if (const std::optional<PersonId> other = tree_.people().Find(handle))
-        person["associations"].emplace_back(phrases_.Person(*other))["as"] = relation;
+    const auto add = [&](std::string_view handle, const std::string& relation, model::Packed link) {
+      const std::optional<PersonId> other = tree_.people().Find(handle);
+      if (!other) return;
+      Json& associate = person["associations"].emplace_back(phrases_.Person(*other));
+      associate["as"] = relation;
+      associate.update(LinkDetails(model::RecordType::kPerson, field::kPersonRefList, link,
+                                   {field::kRef, field::kRel}));
     };
     for (const auto link : record.as<model::Person>().associations())
-      add(link.ref(), std::string(link.relation()));
+      add(link.ref(), std::string(link.relation()), link.fields);
     for (const Record* other : records_.Referrers(record.handle())) {
       for (const auto link : other->as<model::Person>().associations()) {
         if (link.ref() != record.handle()) continue;
-        add(other->handle(), absl::StrCat("has this person as ", link.relation()));
+        add(other->handle(), absl::StrCat("has this person as ", link.relation()), link.fields);
       }
     }
   }

@@ -1,6 +1,7 @@
 #include "tree-service/toolsets/research/inspection.h"
 
 #include "absl/strings/str_join.h"
+#include "tree-service/matching/place_search.h"
 #include "tree-service/matching/resemblance.h"
 #include "tree-service/toolsets/research/checks/finding.h"
 
@@ -8,6 +9,7 @@ namespace gramps_mcp::tree_service::research {
 namespace {
 
 constexpr size_t kMaxLookAlikes = 3;
+constexpr int kMaxPlacesNamed = 5;
 
 // Less than for a duplicate: a new record is often little more than a name, and a look is cheap.
 constexpr double kLookAlikePoints = 3;
@@ -114,10 +116,60 @@ void WarnOfLookAlikes(const Genealogy& tree, const Genealogy& planned, const Rec
         "This may already be in the tree as ", phrases.Label(*other), life.empty() ? "" : ", ",
         life, ": ",
         absl::StrJoin(resemblance.reasons, ", ",
-                      [](std::string* out, const Resemblance::Reason& reason) {
+                      [&](std::string* out, const Resemblance::Reason& reason) {
                         absl::StrAppend(out, reason.points > 0 ? "" : "but ", reason.text);
+                        if (reason.about != nullptr)
+                          absl::StrAppend(out, " ", Phrases(planned).Label(*reason.about));
                       }),
         "."));
+  }
+}
+
+// Pairs of a record's own events that say the same, apart from their sources and notes.
+std::set<std::pair<std::string_view, std::string_view>> IdenticalEvents(const Genealogy& tree,
+                                                                        const Record* holder) {
+  std::set<std::pair<std::string_view, std::string_view>> pairs;
+  if (holder == nullptr) return pairs;
+  const Phrases phrases(tree);
+  std::map<std::array<std::string, 3>, std::string_view> first_by_facts;
+  for (const auto link : holder->as<model::AnyRecord>().events()) {
+    const std::optional<EventId> id = tree.events().Find(link.ref());
+    if (!id || !IsPrincipal(link)) continue;
+    const auto event = tree[*id].record->as<model::Event>();
+    const std::array facts = {std::string(event.type()), phrases.Occasion(id),
+                              std::string(event.description())};
+    const std::string_view first = first_by_facts.try_emplace(facts, link.ref()).first->second;
+    if (first != link.ref()) pairs.emplace(first, link.ref());
+  }
+  return pairs;
+}
+
+void OfferToMergeEvents(const View& before, const View& after, const Record& holder,
+                        v1::InspectResponse& response) {
+  const Record* old = before.records().Find(holder.type(), holder.handle()).get();
+  const auto known = IdenticalEvents(before.genealogy(), old);
+  const Phrases phrases(after.genealogy());
+  for (const auto& pair : IdenticalEvents(after.genealogy(), &holder)) {
+    const SharedRecord& kept = before.records().Find(model::RecordType::kEvent, pair.first);
+    const SharedRecord& other = before.records().Find(model::RecordType::kEvent, pair.second);
+    if (!kept || !other || known.contains(pair)) continue;
+    v1::InspectResponse::Caution& caution = *response.add_cautions();
+    AddName(holder, caution);
+    const Json merge = {
+        {"op", "merge"}, {"type", "events"}, {"handle", kept->id()}, {"duplicate", other->id()}};
+    caution.set_text(absl::StrCat(
+        phrases.Label(holder), " will have the same event twice: ", phrases.Label(*kept), " and ",
+        other->id(), ". To keep one, with the sources of both, add to this set: ", Dump(merge)));
+  }
+}
+
+void ListPlacesNamed(const View& view, const std::string& name, v1::InspectResponse& response) {
+  const PlaceSearch search(view, name);
+  for (const PlaceSearch::Candidate& candidate : search.candidates()) {
+    for (const Record* place : candidate.records) {
+      if (response.places_size() < kMaxPlacesNamed)
+        response.add_places(Phrases(view.genealogy()).Label(*place));
+    }
   }
 }
 
@@ -164,16 +216,19 @@ v1::InspectResponse InspectChanges(const View& view, const model::TypeNames& typ
         std::make_shared<const Snapshot>(neighbourhood.Records(edited), view.records().dialect()),
         view.living().today());
   };
-  const View planned = view_of(/*edited=*/true);
+  const View present = view_of(/*edited=*/false), planned = view_of(/*edited=*/true);
   v1::InspectResponse response;
+  if (!request.place_name().empty()) ListPlacesNamed(view, request.place_name(), response);
   for (const auto& [key, record] : edits) {
     const bool compared = key.type == model::RecordType::kPerson ||
                           key.type == model::RecordType::kPlace ||
                           key.type == model::RecordType::kSource;
     if (compared && record && !view.records().Find(key.type, key.handle))
       WarnOfLookAlikes(view.genealogy(), planned.genealogy(), *record, edits, response);
+    if (record && key.type <= model::RecordType::kFamily)
+      OfferToMergeEvents(present, planned, *record, response);
   }
-  WarnOfNewDates(view_of(/*edited=*/false), planned, response);
+  WarnOfNewDates(present, planned, response);
   return response;
 }
 

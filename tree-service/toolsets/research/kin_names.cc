@@ -41,8 +41,8 @@ struct Leg {
 
   PersonId person;  // With whom it ends.
   bool partner = false;
-  bool married = false;
-  bool divorced = false;
+  Genealogy::Bond bond = Genealogy::Bond::kPartners;
+  bool makes_in_laws = false;
   size_t up = 0;
   size_t down = 0;
   bool half = false;
@@ -74,14 +74,13 @@ class KinNamer {
     });
   }
 
+  // Many trees record no marriage for most couples, so only "Unmarried" says that there was none.
   Leg PartnerLeg(const KinStep& step) const {
-    const Family& family = tree_[step.family];
-    Leg leg{step.person, true, family.record->as<model::Family>().type() == "Married"};
-    for (const EventId event : family.events) {
-      leg.married |= tree_[event].type == "Marriage";
-      leg.divorced |= tree_[event].type == "Divorce";
-    }
-    return leg;
+    const Genealogy::Bond bond = tree_.BondOf(step.family);
+    const bool is_unmarried = tree_[step.family].record->as<model::Family>().type() == "Unmarried";
+    return {
+        step.person, true, bond,
+        bond == Genealogy::Bond::kMarried || (bond == Genealogy::Bond::kPartners && !is_unmarried)};
   }
 
   std::vector<Leg> LegsOf(PersonId from, const KinPath& path) const {
@@ -123,8 +122,11 @@ class KinNamer {
 
   std::string NameOf(const Leg& leg) const {
     if (leg.partner) {
-      return absl::StrCat(leg.divorced ? "former " : "",
-                          leg.married ? Noun(kSpouseNouns, leg.person) : "partner");
+      using enum Genealogy::Bond;
+      return absl::StrCat(leg.bond == kDivorced || leg.bond == kFormerPartners ? "former " : "",
+                          leg.bond == kMarried || leg.bond == kDivorced
+                              ? Noun(kSpouseNouns, leg.person)
+                              : "partner");
     }
     std::string name = BareName(leg);
     const bool closest = leg.up <= 1 && leg.down <= 1;
@@ -142,11 +144,11 @@ class KinNamer {
     }
   }
 
-  // The relations through one marriage for which English has a word. Otherwise "".
+  // The relations through one lasting marriage for which English has a word. Otherwise "".
   std::string NameByMarriage(const std::vector<Leg>& legs) const {
     std::string pattern;
     for (const Leg& leg : legs) {
-      if (leg.loosest > Descent::kAdoption) return "";
+      if (leg.loosest > Descent::kAdoption || (leg.partner && !leg.makes_in_laws)) return "";
       pattern +=
           leg.partner ? "=" : absl::StrCat(std::string(leg.up, '^'), std::string(leg.down, 'v'));
     }

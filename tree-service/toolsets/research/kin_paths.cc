@@ -1,5 +1,7 @@
 #include "tree-service/toolsets/research/kin_paths.h"
 
+#include "absl/algorithm/container.h"
+
 namespace gramps_mcp::tree_service::research {
 namespace {
 
@@ -81,7 +83,59 @@ KinSearch AncestorsOf(const Genealogy& tree, PersonId person, Descent loosest) {
   return search;
 }
 
+// Every way up from a person, by birth. The first is the empty one.
+std::vector<KinPath> AscentsFrom(const Genealogy& tree, PersonId person) {
+  constexpr size_t kCloseGenerations = 5;  // Those of fourth cousins.
+  constexpr size_t kMaxAscents = 256;      // Somebody may have several sets of birth parents.
+  std::vector<KinPath> ascents(1);
+  for (size_t at = 0; at < ascents.size() && ascents.size() < kMaxAscents; ++at) {
+    if (ascents[at].size() == kCloseGenerations) break;
+    const PersonId child = ascents[at].empty() ? person : ascents[at].back().person;
+    absl::InlinedVector<PersonId, 2> parents;
+    for (const ChildLink& own : tree[child].parent_families) {
+      for (const Side side : kSides) {
+        const std::optional<PersonId> parent = tree[own.family].parents[side];
+        if (!parent || own.descent[side] > Descent::kUnknown || tree[*parent].loop ||
+            absl::c_contains(parents, *parent))
+          continue;
+        parents.push_back(*parent);
+        KinPath longer = ascents[at];
+        longer.push_back({StepKind::kParent, *parent, own.family, own.descent[side]});
+        ascents.push_back(std::move(longer));
+      }
+    }
+  }
+  return ascents;
+}
+
 }  // namespace
+
+std::vector<KinLine> CloseLines(const Genealogy& tree, PersonId from, PersonId to) {
+  const std::vector<KinPath> theirs = AscentsFrom(tree, to);
+  std::vector<KinLine> lines;
+  std::map<std::vector<uint32_t>, size_t> by_descendants;  // A couple makes one line.
+  for (const KinPath& up : AscentsFrom(tree, from)) {
+    const PersonId top = up.empty() ? from : up.back().person;
+    for (const KinPath& other : theirs) {
+      if ((other.empty() ? to : other.back().person) != top) continue;
+      KinPath path = up;
+      absl::c_copy(ReversedPath(other, to), std::back_inserter(path));
+      std::vector<uint32_t> below = {static_cast<uint32_t>(up.size())};
+      absl::flat_hash_set<PersonId> people = {from};
+      for (const KinStep& step : path) {
+        people.insert(step.person);
+        if (step.person != top) below.push_back(step.person.slot);
+      }
+      if (path.empty() || people.size() <= path.size())
+        continue;  // The two ways meet further down.
+      const auto [known, is_new] = by_descendants.try_emplace(std::move(below), lines.size());
+      if (is_new) lines.push_back({std::move(path)});
+      lines[known->second].ancestors.push_back(top);
+    }
+  }
+  std::ranges::stable_sort(lines, {}, [](const KinLine& line) { return line.path.size(); });
+  return lines;
+}
 
 std::optional<KinPath> PathThroughAncestor(const Genealogy& tree, PersonId from, PersonId to,
                                            Descent loosest) {

@@ -25,6 +25,15 @@ using KinPath = std::vector<KinStep>;  // Without the person with whom it starts
 std::optional<KinPath> PathThroughAncestor(const Genealogy& tree, PersonId from, PersonId to,
                                            Descent loosest);
 
+// One way up to a common ancestor and down again.
+struct KinLine {
+  KinPath path;
+  std::vector<PersonId> ancestors;  // One, or a couple.
+};
+
+// Every line by birth within a few generations on either side, the shortest first.
+std::vector<KinLine> CloseLines(const Genealogy& tree, PersonId from, PersonId to);
+
 // By any links, partners' too, in fewer than `limit` steps.
 std::optional<KinPath> PathThroughAnyone(const Genealogy& tree, PersonId from, PersonId to,
                                          size_t limit);

@@ -14,6 +14,9 @@ struct ResearchLinks {
   std::vector<Annotator> annotators;
   catalog::Completer complete_project;
 
+  // The keys of a tree's dismissed findings, each with what the caller may know of its dismissal.
+  std::function<absl::StatusOr<std::map<std::string, Json>>(const catalog::ToolCall&)> dismissals;
+
   // The paragraph of `plan_research` that says what a project, named by one word, holds so far.
   std::function<absl::StatusOr<std::string>(const catalog::Call&, const std::string& tree,
                                             const std::string& word)>

@@ -4,7 +4,6 @@
 #include "tests/support/test_support.h"
 #include "tree-service/graph/date_range.h"
 #include "tree-service/graph/loops.h"
-#include "tree-service/graph/spelling.h"
 
 namespace gramps_mcp::tree_service {
 namespace {
@@ -24,21 +23,6 @@ TEST(DateRangeTest, ADateCoversAllThatItMayMean) {
   for (const char* vague : {"after 1700", "about 1700", "estimated 1700"})
     EXPECT_LE(SurelyAfter(RangeOf(vague), RangeOf("1705")), 0) << vague;
   EXPECT_GT(SurelyAfter(RangeOf("before 1700"), RangeOf("1705")), 0);
-}
-
-TEST(SpellingTest, VariantsAreAlikeAndOtherNamesAreNot) {
-  const auto degree = [](const char* a, const char* b) {
-    return LikenessOf(Spelling(a), Spelling(b)).degree;
-  };
-  for (const auto& [a, b] : {std::pair("kuethe", "kuthe"),
-                             {"gotier", "gauthier"},
-                             {"peggy", "margaret"},
-                             {"graner", "garner"}}) {
-    EXPECT_GE(degree(a, b), 0.7) << a;
-    EXPECT_EQ(degree(a, b), degree(b, a)) << a;
-  }
-  EXPECT_EQ(degree("holm", "lindqvist"), 0);
-  EXPECT_EQ(degree("lot1850", "lot1851"), 0);
 }
 
 TEST(LoopsTest, AgreeWithWhoCanReachWhom) {

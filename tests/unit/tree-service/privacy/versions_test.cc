@@ -33,8 +33,7 @@ class Outline {
     }
     for (const EventId id : tree_.events().ids())
       Line("event", id, tree_[id].type, tree_[id].when, tree_[id].place);
-    for (const PlaceId id : tree_.places().ids())
-      Line("place", id, tree_[id].names, tree_[id].enclosing, Sorted(tree_[id].enclosed));
+    for (const PlaceId id : tree_.places().ids()) AddPlace(id);
     std::map<std::string, std::vector<std::string>> words;
     for (const auto& [word, bearers] : tree_.names().entries())
       EXPECT_TRUE(words.emplace(word->spelling.text, Sorted(bearers)).second);
@@ -47,10 +46,20 @@ class Outline {
   void AddPerson(PersonId id) {
     const Person& person = tree_[id];
     Line("person", id, person.sex, person.stub, person.birth, person.death, person.born,
-         person.died, person.loop, person.events, person.parent_families, person.families,
-         view_.living().MayBeAlive(id));
+         person.died, person.loop, person.events, person.attended, person.parent_families,
+         person.families, view_.living().MayBeAlive(id));
     for (const NameWord& name : person.words)
-      Line(name.word->spelling.text, name.written, name.origin, name.surname);
+      Line(name.word->spelling.text, name.written, name.origin, name.role);
+  }
+
+  void AddPlace(PlaceId id) {
+    Line("place", id);
+    for (const Place::Enclosure& link : tree_[id].enclosing) Line(link.place, link.period);
+    for (const Place::Name& name : tree_[id].names) {
+      Line(name.written, name.period);
+      for (const places::PlacePart& part : name.parts)
+        Line(part.key, part.written, part.regions.size());
+    }
   }
 
   template <typename... Parts>
@@ -175,8 +184,8 @@ class RandomEdits {
     switch (type) {
       case kPerson:
         return {{"primary_name",
-                 {{"first_name", Pick({"Ada", "Abel Kit", "Zoë", ""})},
-                  {"surname_list", Json::array({Pick({"Wren", "Holm", "Quill", "Ada"})})},
+                 {{"first_name", Pick({"Ada", "Abel Kit", "Zoë", "Sir Kit II ap", ""})},
+                  {"surname_list", Json::array({Pick({"Wren", "van Holm", "Quill", "Ada"})})},
                   {"private", OneIn(12)}}},
                 {"gender", random_() % 3},
                 {"event_ref_list", Links(kEvent, 2, role)},
@@ -193,7 +202,9 @@ class RandomEdits {
                 {"event_ref_list", Links(kEvent, 1, role)},
                 {"note_list", notes}};
       case kEvent:
-        return {{"type", Pick({"Birth", "Birth", "Death", "Baptism", "Marriage", "Own kind"})},
+        return {{"type", Pick({"Birth", "Birth", "Death", "Baptism", "Marriage", "Own kind",
+                               "Nobility Title", "Stillbirth"})},
+                {"description", Pick({"", "", "", "N", "Duke of Wessex"})},
                 {"place", MaybeId(kPlace)},
                 {"date", Pick({"", "1780", "1850", "1895", "about 1918", "1950", "after 1990"})},
                 {"media_list", Links(kMedia, OneIn(3) ? 1 : 0, cited)},
@@ -201,7 +212,7 @@ class RandomEdits {
       case kTag:
         return Json::object();
       case kPlace:
-        return {{"name", Pick({"Ostwick", "Wessex", ""})},
+        return {{"name", Pick({"Ostwick", "Wessex", "Elk Ford, , IA", ""})},
                 {"placeref_list", Links(kPlace, 2)},
                 {"note_list", notes}};
       case kCitation:

@@ -35,6 +35,7 @@ class MemoryService final : public WriteClient, private Inspector {
   int writes = 0;         // Those of them that may write.
   int refused_write = 0;  // The number of a write that Gramps refuses, counting from 1.
   std::string caution;    // What tree-service says of every plan, if anything.
+  std::vector<std::string> places_named;  // What tree-service says that any name may mean.
   std::string card_id;
   std::string token;
 
@@ -46,6 +47,11 @@ class MemoryService final : public WriteClient, private Inspector {
       const catalog::Call& from, const std::string& tree_id,
       const std::set<model::RecordKey>& keys) override;
   void AddCautions(const catalog::Call& from, const std::string& tree_id, v1::Plan& plan) override;
+  std::vector<std::string> PlacesNamed(const catalog::Call& /*from*/,
+                                       const std::string& /*tree_id*/,
+                                       const std::string& /*name*/) override {
+    return places_named;
+  }
 
   std::unique_ptr<store::Store> store_;
   gramps::Trees trees_;

@@ -15,7 +15,8 @@ constexpr int kShortestBetweenBirths = 180;
 // Limits of age, as {beyond which it is unlikely, beyond which it is impossible}.
 using AgeLimits = std::array<int, 2>;
 constexpr AgeLimits kOldest = {Years(105), Years(123)};
-constexpr AgeLimits kYoungestParent = {Years(13), Years(5)};
+constexpr std::array<AgeLimits, 2> kYoungestParent = {
+    {{Years(13), Years(8)}, {Years(13), Years(5)}}};
 constexpr std::array<AgeLimits, 2> kOldestParent = {
     {{Years(80), Years(123)}, {Years(55), Years(75)}}};
 constexpr int kYoungestToMarry = Years(12);
@@ -27,10 +28,18 @@ bool HappensInLife(const Event& event) {
   return absl::c_contains(kTypes, event.type);
 }
 
-std::string SpanInWords(int days) {
-  days = std::abs(days);
+// No more precisely than the dates are known.
+std::string SpanInWords(const DateRange& a, const DateRange& b) {
+  const int days = std::abs(a.first - b.first);
+  const int doubt = std::max(a.last - a.first, b.last - b.first);
+  if (doubt > 31) {
+    const int years = std::abs(YearOf(a.first) - YearOf(b.first));
+    return years == 0 ? "less than a year" : Counted(years, "year", "years");
+  }
   if (days >= Years(2)) return Counted(days * 4 / 1461, "year", "years");
-  return days >= 61 ? Counted(days * 16 / 487, "month", "months") : Counted(days, "day", "days");
+  if (days >= 61) return Counted(days * 16 / 487, "month", "months");
+  if (doubt > 0) return "at most a month or two";
+  return days == 0 ? "less than a day" : Counted(days, "day", "days");
 }
 
 class DateChecks {
@@ -41,9 +50,11 @@ class DateChecks {
   void OfPerson(PersonId id) {
     const Person& person = tree_[id];
     const int age = SurelyAfter(person.born, person.died);
-    if (age > kOldest[0] && person.death && tree_[*person.death].type == "Death") {
+    if (age > kOldest[0] && person.death && !tree_[*person.death].IsBurial()) {
       Report(age > kOldest[1], nullptr, {id, person.death}, {id, person.birth}, "lived for $span");
     }
+    for (const EventId event : person.attended) AsAttendant(id, event);
+    Denied(*person.record);
     for (const EventId event : person.events) {
       WithinLife(id, event, nullptr);
       OnItsOwn(*person.record, event);
@@ -58,6 +69,7 @@ class DateChecks {
   }
 
   void OfFamily(const Family& family) {
+    Denied(*family.record);
     for (const EventId event : family.events) OnItsOwn(*family.record, event);
     for (const Side side : kSides) {
       const std::optional<PersonId> parent = family.parents[side];
@@ -78,7 +90,8 @@ class DateChecks {
 
   // In `what`, "$span" stands for the time between the two moments and "$other" for the second's
   // person.
-  void Report(bool impossible, const Record* family, Moment one, Moment other, const char* what) {
+  void Report(bool impossible, const Record* family, Moment one, Moment other, const char* what,
+              const char* why_possible = "") {
     const DateRange& a = tree_[*one.event].when;
     const DateRange& b = tree_[*other.event].when;
     const int days = std::abs(a.first - b.first);
@@ -88,16 +101,18 @@ class DateChecks {
     if (other.person != one.person) finding.records.push_back(tree_[other.person].record);
     finding.records.insert(finding.records.end(),
                            {tree_[*one.event].record, tree_[*other.event].record});
+    finding.rule = what;
+    finding.causes = {tree_[*one.event].record, tree_[*other.event].record};
     finding.explain = [=, type = tree_[*one.event].type](const Phrases& phrases) {
       const auto shown = [&](Moment moment) {
         return absl::StrCat(phrases.Name(moment.person), ": ", phrases.Event(*moment.event));
       };
       const std::string deed = absl::StrReplaceAll(
           what,
-          {{"$span", SpanInWords(days)}, {"$other", phrases.Who(other.person)}, {"$type", type}});
+          {{"$span", SpanInWords(a, b)}, {"$other", phrases.Who(other.person)}, {"$type", type}});
       return Finding::Words{
           absl::StrCat(phrases.Who(one.person), " ", deed, "."),
-          {shown(one), shown(other)},
+          {shown(one), shown(other), why_possible},
           one.person == other.person
               ? "Check both dates against their sources; one event may be a namesake's."
               : "Check both dates against their sources, and whether the child belongs to this "
@@ -122,8 +137,42 @@ class DateChecks {
     }
   }
 
-  void AsParent(const Family& family, Side side, PersonId child) {
-    const PersonId id = *family.parents[side];
+  void AsAttendant(PersonId id, EventId event) {
+    const Person& person = tree_[id];
+    if (SurelyAfter(person.died, tree_[event].when) > 0) {
+      Report(true, nullptr, {id, event}, {id, person.death},
+             "was present at the event $type $span after dying");
+    } else if (SurelyAfter(tree_[event].when, person.born) > 0) {
+      Report(true, nullptr, {id, event}, {id, person.birth},
+             "was present at the event $type $span before being born");
+    }
+  }
+
+  void Denied(const Record& holder) {
+    for (const auto link : holder.as<model::AnyRecord>().events()) {
+      const std::optional<EventId> event = tree_.events().Find(link.ref());
+      if (!event || !tree_[*event].IsDenied()) continue;
+      findings_.push_back(
+          {.kind = Finding::Kind::kUnlikely,
+           .records = {&holder, tree_[*event].record},
+           .explain =
+               [&holder, event](const Phrases& phrases) {
+                 return Finding::Words{
+                     absl::StrCat(phrases.Label(holder), " has the event ", phrases.Event(*event),
+                                  ", described only as \"N\". In a GEDCOM file that means that "
+                                  "it did not happen."),
+                     {},
+                     "Delete the event. These tools ignore it, but Gramps takes it as having "
+                     "happened."};
+               },
+           .rule = "denied event",
+           .causes = {nullptr}});
+    }
+  }
+
+  void AsParent(const Family& family, Side slot, PersonId child) {
+    const PersonId id = *family.parents[slot];
+    const Side side = tree_.RoleOf(family, slot);
     const Person& parent = tree_[id];
     const DateRange& born = tree_[child].born;
     const Moment birth{child, tree_[child].birth};
@@ -132,10 +181,14 @@ class DateChecks {
       Report(true, family.record, birth, {id, parent.death},
              side == kFather ? "was born $span after the death of the father, $other"
                              : "was born $span after the death of the mother, $other");
-    } else if (oldest < kYoungestParent[0]) {
-      Report(oldest < kYoungestParent[1], family.record, birth, {id, parent.birth},
-             oldest < 0 ? "was born $span before their parent $other"
-                        : "was born when their parent $other was $span old");
+    } else if (oldest < kYoungestParent[side][0]) {
+      Report(oldest < kYoungestParent[side][1], family.record, birth, {id, parent.birth},
+             born.last < parent.born.first ? "was born $span before their parent $other"
+                                           : "was born when their parent $other was $span old",
+             born.first - parent.born.first < kYoungestParent[side][1] &&
+                     oldest >= kYoungestParent[side][1]
+                 ? "It is not impossible only because the dates are rough."
+                 : "");
     } else if (youngest > kOldestParent[side][0]) {
       Report(youngest > kOldestParent[side][1], family.record, birth, {id, parent.birth},
              "was born when their parent $other was $span old");
@@ -183,7 +236,10 @@ class DateChecks {
                absl::StrCat(phrases.Label(holder), " has a date that cannot be. ", fault),
                {phrases.Event(event)},
                "Read the date again in its source."};
-         }});
+         },
+         "no such date",
+         0,
+         {tree_[event].record}});
   }
 
   void Twice(PersonId id, EventId event) {
@@ -201,7 +257,8 @@ class DateChecks {
                {phrases.Event(leading), phrases.Event(event)},
                "Weigh their sources. Keep one event with both citations, and "
                "note the other date."};
-         }});
+         },
+         "twice"});
   }
 
   void EmptyDeath(PersonId id, EventId event) {
@@ -215,7 +272,10 @@ class DateChecks {
                                {phrases.Event(event), phrases.Life(id)},
                                "Delete the event, or give it a date, even \"unknown\". Until then "
                                "they count as living."};
-                         }});
+                         },
+                         "empty death",
+                         0,
+                         {nullptr}});
   }
 
   const Genealogy& tree_;

@@ -18,9 +18,33 @@ class DuplicateGroups {
  public:
   using Compare = std::function<Resemblance(int, int)>;
 
-  DuplicateGroups(std::vector<const Record*> records, Compare compare)
-      : records_(std::move(records)), compare_(std::move(compare)), roots_(records_.size()) {
+  using Refuses = std::function<bool(int, int)>;  // Whether two cannot be in one group.
+
+  DuplicateGroups(std::vector<const Record*> records, Compare compare, Refuses refuses)
+      : records_(std::move(records)),
+        compare_(std::move(compare)),
+        refuses_(std::move(refuses)),
+        roots_(records_.size()) {
     std::iota(roots_.begin(), roots_.end(), 0);
+    for (const int member : roots_) named_.push_back({member});
+  }
+
+  bool Join(int a, int b) {
+    const int kept = std::min(RootOf(a), RootOf(b)), joined = std::max(RootOf(a), RootOf(b));
+    if (kept == joined) return true;
+    Resemblance resemblance = compare_(a, b);
+    if (resemblance.points < kDuplicatePoints || refuses_(a, b)) return false;
+    for (const int ours : named_[kept]) {
+      for (const int theirs : named_[joined]) {
+        if (std::minmax(ours, theirs) != std::minmax(a, b) && refuses_(ours, theirs)) return false;
+      }
+    }
+    matches_.push_back({a, b, std::move(resemblance)});
+    roots_[joined] = kept;
+    for (const int member : named_[joined]) {
+      if (named_[kept].size() < kMaxNamedInGroup) named_[kept].push_back(member);
+    }
+    return true;
   }
 
   // `key` gives a pair. Only those with the same first part are compared; the second orders them.
@@ -74,19 +98,11 @@ class DuplicateGroups {
     return member;
   }
 
-  bool Join(int a, int b) {
-    Resemblance resemblance = compare_(a, b);
-    if (resemblance.points < kDuplicatePoints) return false;
-    matches_.push_back({a, b, std::move(resemblance)});
-    const int ours = RootOf(a), theirs = RootOf(b);
-    roots_[std::max(ours, theirs)] = std::min(ours, theirs);
-    return true;
-  }
-
   Finding FindingOf(const std::vector<int>& members, const Match& closest) const {
     Finding finding{Finding::Kind::kDuplicate, -static_cast<int>(10 * closest.resemblance.points)};
-    for (const int member : members | std::views::take(kMaxNamedInGroup))
-      finding.records.push_back(records_[member]);
+    auto named = named_[members.front()];
+    std::ranges::sort(named);
+    for (const int member : named) finding.records.push_back(records_[member]);
     finding.explain = [named = finding.records, count = members.size(), one = records_[closest.a],
                        other = records_[closest.b],
                        resemblance = closest.resemblance](const Phrases& phrases) {
@@ -96,7 +112,7 @@ class DuplicateGroups {
       Finding::Words words{
           absl::StrCat(count, " ", model::NamesOf(one->type()).plural, " may be one: ", labels,
                        count > named.size() ? "; …" : "."),
-          resemblance.InWords(),
+          resemblance.InWords(phrases),
           "Describe them side by side. If they are one, merge them with apply_changes."};
       if (count > 2)
         words.evidence.insert(words.evidence.begin(),
@@ -108,7 +124,9 @@ class DuplicateGroups {
 
   std::vector<const Record*> records_;
   Compare compare_;
+  Refuses refuses_;
   std::vector<int> roots_;
+  std::vector<absl::InlinedVector<int, 2>> named_;  // By root: the members that a finding names.
   std::deque<Match> matches_;
 };
 
@@ -133,6 +151,7 @@ void FindDuplicatePeople(const Genealogy& tree, const Scope& scope, Findings& fi
   std::vector<Keys> keys;
   std::vector<int> named;
   std::vector<PersonId> people;
+  IdVector<PersonId, int> positions(tree.people().slots());
   for (const PersonId id : tree.people().ids()) {
     const PersonIn person{&tree, id};
     const std::optional<PersonId> relative = person->families.empty()
@@ -143,11 +162,24 @@ void FindDuplicatePeople(const Genealogy& tree, const Scope& scope, Findings& fi
                     person->born.known() ? person->born.first : person->died.first,
                     relative ? sound(PersonIn{&tree, *relative}.given_name()) : 0});
     if (person.given_name() != nullptr) named.push_back(static_cast<int>(people.size()));
+    positions[id] = static_cast<int>(people.size());
     people.push_back(id);
   }
-  DuplicateGroups groups(std::move(records), [&](int a, int b) {
-    return ComparePeople({&tree, people[a]}, {&tree, people[b]});
-  });
+  DuplicateGroups groups(
+      std::move(records),
+      [&](int a, int b) { return ComparePeople({&tree, people[a]}, {&tree, people[b]}); },
+      [&](int a, int b) { return CannotBeMerged(tree, people[a], people[b]); });
+  // Two parents on one side may have no date or relative that would sort them together.
+  for (const PersonId child : people) {
+    const auto& links = tree[child].parent_families;
+    for (size_t at = 1; at < links.size(); ++at) {
+      for (const Side side : kSides) {
+        const std::optional<PersonId> one = tree[links[at - 1].family].parents[side],
+                                      other = tree[links[at].family].parents[side];
+        if (one && other) groups.Join(positions[*one], positions[*other]);
+      }
+    }
+  }
   // Each order finds the pairs in which what it leaves out has been changed.
   const auto sort_by = [&](int Keys::* first, int Keys::* second, int Keys::* then,
                            int Keys::* last) {
@@ -173,9 +205,13 @@ void FindDuplicatePlacesOrSources(const Genealogy& tree, model::RecordType type,
   }
   std::vector<int> all(records.size());
   std::iota(all.begin(), all.end(), 0);
-  DuplicateGroups groups(std::move(records), [&](int a, int b) {
-    return ComparePlacesOrSources(entries[a], entries[b]);
-  });
+  DuplicateGroups groups(
+      std::move(records),
+      [&](int a, int b) { return ComparePlacesOrSources(entries[a], entries[b]); },
+      [&](int a, int b) {
+        return LiesWithin(entries[a].levels, entries[b].levels) ||
+               LiesWithin(entries[b].levels, entries[a].levels);
+      });
   using Texts = std::pair<std::string_view, std::string_view>;
   groups.CompareNeighbours(all,
                            [&](int at) { return Texts(entries[at].name, entries[at].context); });
@@ -195,8 +231,13 @@ void CheckDuplicates(const View& view, const Scope& scope, Findings& findings) {
   const Genealogy& tree = view.genealogy();
   FindDuplicatePeople(tree, scope, findings);
   if (!scope.is_whole()) return;
-  FindDuplicatePlacesOrSources(tree, model::RecordType::kPlace, findings);
+  CheckDuplicatePlaces(view, scope, findings);
   FindDuplicatePlacesOrSources(tree, model::RecordType::kSource, findings);
+}
+
+void CheckDuplicatePlaces(const View& view, const Scope& scope, Findings& findings) {
+  if (scope.is_whole())
+    FindDuplicatePlacesOrSources(view.genealogy(), model::RecordType::kPlace, findings);
 }
 
 }  // namespace gramps_mcp::tree_service::research

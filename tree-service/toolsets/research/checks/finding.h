@@ -12,7 +12,7 @@ namespace gramps_mcp::tree_service::research {
 
 struct Finding {
   // In the order in which findings are given.
-  enum class Kind { kImpossible, kBroken, kDuplicate, kUnlikely, kGap, kUncited };
+  enum class Kind { kImpossible, kBroken, kDuplicate, kUnlikely, kUntidy, kGap, kUncited };
 
   struct Words {
     std::string message;
@@ -25,6 +25,13 @@ struct Finding {
   absl::InlinedVector<const Record*, 4> records;
   // Only a page of findings is ever read, so they are put into words when it is.
   std::function<Words(const Phrases&)> explain;
+  // Tells it from others of its kind about the same records. It is a part of the finding's key, so
+  // changing it brings back what users have dismissed.
+  std::string_view rule;
+  uint32_t facts = 0;  // Anything that it rests on besides its records.
+  // Findings that share a cause are given as one: a date, or with no record the `rule` itself.
+  absl::InlinedVector<const Record*, 2> causes;
+  std::string_view check;  // Set by whoever runs the checks.
 };
 
 // Findings point into the tree, which must outlive them.
@@ -57,6 +64,9 @@ class Scope {
 void CheckDates(const View& view, const Scope& scope, Findings& findings);
 void CheckLinks(const View& view, const Scope& scope, Findings& findings);
 void CheckDuplicates(const View& view, const Scope& scope, Findings& findings);
+void CheckDuplicatePlaces(const View& view, const Scope& scope, Findings& findings);
+void CheckNames(const View& view, const Scope& scope, Findings& findings);
+void CheckPlaces(const View& view, const Scope& scope, Findings& findings);
 void CheckSources(const View& view, const Scope& scope, Findings& findings);
 void CheckGaps(const View& view, const Scope& scope, Findings& findings);
 

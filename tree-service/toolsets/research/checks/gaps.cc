@@ -15,7 +15,7 @@ void FindUncited(const Genealogy& tree, const Record& holder, int generation, Fi
     const std::optional<EventId> id = tree.events().Find(link.ref());
     if (!id || !IsPrincipal(link) || !link.citations().empty()) continue;
     const Event& event = tree[*id];
-    if (!event.record->as<model::Event>().citations().empty()) continue;
+    if (!event.record->as<model::Event>().citations().empty() || event.IsDenied()) continue;
     const bool vital = event.type == "Birth" || event.type == "Marriage" || event.type == "Death";
     findings.push_back(
         {Finding::Kind::kUncited,
@@ -57,7 +57,7 @@ Gaps GapsOf(const Genealogy& tree, PersonId id, bool alive) {
   const bool mother = tree.ParentOf(id, kMother).person.has_value();
   const auto has_name = [&](bool surname) {
     return absl::c_any_of(person.words, [&](const NameWord& word) {
-      return word.origin == NameWord::Origin::kName && word.surname == surname;
+      return word.IsPrimary(surname ? names::Role::kSurname : names::Role::kGiven);
     });
   };
   const auto lacks_marriage = [&](FamilyId own) {
@@ -141,7 +141,9 @@ void CheckGaps(const View& view, const Scope& scope, Findings& findings) {
                         {tree[person].record},
                         [&tree, person, gaps](const Phrases& phrases) {
                           return ExplainGaps(tree, person, gaps, phrases);
-                        }});
+                        },
+                        "gaps",
+                        static_cast<uint32_t>(gaps.to_ulong())});
   }
 }
 

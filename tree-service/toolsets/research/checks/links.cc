@@ -56,7 +56,7 @@ void FindLoopsIn(const Genealogy& tree, const Scope& scope, Findings& findings) 
         [&](PersonId person) { return scope.Has(person); }, findings);
   }
   const auto enclosing = [&](PlaceId place, const auto& reach) {
-    absl::c_for_each(tree[place].enclosing, reach);
+    for (const Place::Enclosure& link : tree[place].enclosing) reach(link.place);
   };
   if (scope.is_whole()) {
     ReportLoops<PlaceId>(
@@ -88,7 +88,8 @@ class DanglingLinks {
                                               " that is not in the tree."),
                                  {absl::StrCat("The link is to the handle ", handle)},
                                  "Remove the link, or run Gramps' Check and Repair."};
-                           }});
+                           },
+                           handle});
     });
   }
 
@@ -124,7 +125,8 @@ void FindOneSided(const Genealogy& tree, const Record& person, const char* list,
                              by_person ? " names the family, which does not name them as often"
                                        : " lacks the family, which names them")},
                "Decide whether they belong to the family, and make both sides say so."};
-         }});
+         },
+         list});
   };
   for (const model::Packed handle : person[list]) {
     const std::optional<FamilyId> family = tree.families().Find(handle.text());

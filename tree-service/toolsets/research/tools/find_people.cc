@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
@@ -5,6 +7,7 @@
 #include "common/catalog/paging.h"
 #include "tree-service/matching/name_search.h"
 #include "tree-service/matching/place_search.h"
+#include "tree-service/toolsets/research/alive.h"
 #include "tree-service/toolsets/research/toolset.h"
 #include "tree-service/wording/phrases.h"
 
@@ -14,55 +17,14 @@ namespace {
 constexpr int kUsualPeople = 10;   // For a name, where the first few matter.
 constexpr int kUsualListed = 100;  // Otherwise.
 constexpr size_t kMaxCandidates = 25;
-constexpr int kLongLife = Years(100);
-
-enum class Alive { kNo, kPossible, kCertain };
-
-bool NeedsLife(const Event& event) {
-  constexpr std::string_view kPosthumous[] = {"Burial", "Cremation", "Probate", "Cause Of Death",
-                                              "Will",   "Obituary",  "Funeral"};
-  return event.when.known() && !absl::c_contains(kPosthumous, event.type);
-}
-
-// Certain only between two moments at which they are known to have lived.
-Alive AliveIn(const Genealogy& tree, PersonId id, int year) {
-  const Person& person = tree[id];
-  int born_by = std::min(person.born.latest, person.died.latest);
-  int lived_until = kDawnOfTime;
-  int first_sign = person.died.known() ? person.died.first : kEndOfTime;
-  int last_sign = person.died.known() ? person.died.last : kDawnOfTime;
-  const auto saw = [&](const DateRange& when, int age) {
-    born_by = std::min(born_by, when.latest - age);
-    lived_until = std::max(lived_until, when.earliest);
-    first_sign = std::min(first_sign, when.first - age);
-    last_sign = std::max(last_sign, when.last);
-  };
-  for (const EventId event : tree.LifeEvents(id)) {
-    if (NeedsLife(tree[event])) saw(tree[event].when, 0);
-  }
-  for (const FamilyId family : person.families) {
-    for (const ChildLink& link : tree[family].children) {
-      DateRange born = tree[link.child].born;
-      born.earliest -= Years(1);  // A father may die before the birth.
-      if (born.known() && link.descent == std::array{Descent::kBirth, Descent::kBirth})
-        saw(born, Years(12));
-    }
-  }
-  const int start = FirstDayOf(year), end = FirstDayOf(year + 1) - 1;
-  if (last_sign == kDawnOfTime || person.born.earliest > end || person.died.latest < start)
-    return Alive::kNo;
-  if (born_by <= end && lived_until >= start) return Alive::kCertain;
-  const bool too_early =
-      person.born.known() ? person.born.first > end + Years(10) : last_sign - kLongLife > end;
-  return too_early || first_sign + kLongLife < start ? Alive::kNo : Alive::kPossible;
-}
+constexpr size_t kMaxPartialMatches = 5;
 
 Json YearSchema(const char* description) { return schema::Between(-9999, 9999, description); }
 
 struct FindPeopleArguments : catalog::Arguments {
   std::optional<std::string> name =
       Optional("name", schema::ShortString("Any names in any order or script. Misspellings, "
-                                           "nicknames and married names are found too."));
+                                           "nicknames, titles and married names are found too."));
   std::optional<std::string> place = Optional(
       "place", schema::ShortString(
                    "An id, or a name such as \"Springfield, IL\". Includes the places within it."));
@@ -87,22 +49,25 @@ class PeopleSearch {
     RETURN_IF_ERROR(ReadCriteria());
     ASSIGN_OR_RETURN(const catalog::Paging paging,
                      catalog::Paging::Of(asked_.page, name_ ? kUsualPeople : kUsualListed));
-    std::vector<Hit> hits;
-    for (const PersonId person : tree_.people().ids()) {
-      if (!unclear_.is_null()) break;
-      if (std::optional<Hit> hit = Try(person)) {
-        hit->position = hits.size();
-        hits.push_back(*hit);
-      }
+    std::vector<Hit> hits = FindAll();
+    if (hits.empty() && name_) {
+      name_.emplace(tree_, *asked_.name, NameSearch::Demand::kAnyWord);
+      hits = FindAll();
+      is_partial_ = true;
     }
+    const bool is_unclear = place_ && IsUnclear(*place_);
+    const size_t shown = is_partial_ ? std::min(hits.size(), kMaxPartialMatches) : hits.size();
     std::ranges::partial_sort(
-        hits, hits.begin() + static_cast<int>(std::min(paging.end(), hits.size())), {}, &Hit::Rank);
+        hits, hits.begin() + static_cast<int>(is_partial_ ? shown : std::min(paging.end(), shown)),
+        {}, &Hit::Rank);
+    hits.resize(is_unclear ? 0 : shown);
     Json result = paging.Page("people", hits, std::bind_front(&PeopleSearch::Render, this));
-    if (!unclear_.is_null()) {
-      result.update(unclear_);
-    } else if (hits.empty()) {
-      result["note"] = absl::StrCat("Nobody matches all of: ", absl::StrJoin(tried_, "; "), ".");
-    }
+    if (place_) ReportOnPlace(is_unclear, result);
+    if (!hits.empty() && name_) ReportOnName(hits.front().person);
+    if (hits.empty() && notes_.empty())
+      notes_.push_back(absl::StrCat("Nobody matches all of: ", absl::StrJoin(tried_, "; "), "."));
+    if (!doubtful_.empty() && !is_partial_) ReportOnDoubtful();
+    if (!notes_.empty()) result["note"] = absl::StrJoin(notes_, " ");
     return result;
   }
 
@@ -117,7 +82,8 @@ class PeopleSearch {
     std::optional<EventId> event;
     int day = 0;
     Alive alive = Alive::kNo;
-    size_t position = 0;  // In the order of the Gramps ids.
+    bool is_placed_then = true;  // Whether something shows them at the place in `alive_in`.
+    size_t position = 0;         // In the order of the Gramps ids.
   };
 
   absl::Status ReadCriteria() {
@@ -127,7 +93,11 @@ class PeopleSearch {
       tried_.push_back(absl::StrCat("the name ", Quote(*asked_.name),
                                     " by spelling, sound, nicknames, other and married names"));
     }
-    if (asked_.place) ReadPlace(*asked_.place);
+    if (asked_.place) {
+      const auto& candidates = place_.emplace(view_, *asked_.place).candidates();
+      tried_.push_back("an event in or within " +
+                       (candidates.size() == 1 ? candidates[0].Name() : *asked_.place));
+    }
     if (asked_.event) ReadEventType(*asked_.event);
     if (asked_.from) from_ = FirstDayOf(*asked_.from);
     if (asked_.to) to_ = FirstDayOf(*asked_.to + 1) - 1;
@@ -147,32 +117,71 @@ class PeopleSearch {
     return absl::OkStatus();
   }
 
-  void ReadPlace(const std::string& text) {
-    PlaceMatch match = FindPlaces(view_, text);
-    if (match.clear) {
-      within_ = PlacesWithin(tree_, match.places);
-      tried_.push_back("an event in or within " + phrases_.Place(match.places.front()));
-      return;
+  // Of namesake towns one is meant, so the caller must choose. A region is searched with all its
+  // namesakes, since imported names often disagree about where it lies.
+  static bool IsUnclear(const PlaceSearch& place) {
+    constexpr size_t kFlatNamesOfRegion = 5;
+    bool has_region = false;
+    size_t flat_names = 0;
+    for (const auto& [levels, records, encloses_others] : place.candidates()) {
+      has_region |= encloses_others || levels[0].region != nullptr;
+      flat_names += levels[0].is_spelt_out ? records.size() : 0;
     }
-    tried_.push_back(text);
-    if (match.places.empty()) {
-      unclear_ = {{"note", absl::StrCat("This tree has no place named like ", Quote(text),
-                                        ". Other names and near spellings were tried too.")}};
-      return;
+    return place.is_guess() ||
+           (place.candidates().size() > 1 && !has_region && flat_names < kFlatNamesOfRegion);
+  }
+
+  void ReportOnPlace(bool is_unclear, Json& result) {
+    const auto& candidates = place_->candidates();
+    const std::string text = Quote(*asked_.place);
+    if (candidates.empty()) {
+      notes_.push_back(absl::StrCat("This tree has no place named like ", text,
+                                    ". Other names and near spellings were tried too."));
     }
-    // Regions before villages.
-    std::ranges::stable_sort(match.places, {}, [&](PlaceId place) {
-      return std::ranges::count(phrases_.Place(place), ',');
-    });
-    unclear_ = {{"note", absl::StrCat(Quote(text), " may mean ",
-                                      Counted(match.places.size(), "place", "places"),
-                                      ". Call again with the id of one as `place`.")}};
-    for (const PlaceId place : match.places | std::views::take(kMaxCandidates)) {
-      const Record& record = *tree_[place].record;
-      unclear_["candidates"].push_back({{"id", record.id()},
-                                        {"name", phrases_.Place(place)},
-                                        {"type", record.as<model::Place>().type()}});
+    if (candidates.empty() || (candidates.size() == 1 && !is_unclear)) return;
+    notes_.push_back(absl::StrCat(text, " may mean ", Counted(candidates.size(), "place", "places"),
+                                  is_unclear ? "" : ", and the people of all are given",
+                                  ". Call again with the id or name of one as `place`."));
+    std::vector<size_t> order(candidates.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](size_t at) { return people_by_candidate_[at]; });
+    for (const size_t at : order | std::views::take(kMaxCandidates)) {
+      Json& candidate = result["candidates"].emplace_back(
+          Json{{"name", candidates[at].Name()}, {"people", people_by_candidate_[at]}});
+      if (candidates[at].records.empty()) continue;
+      const Record& record = *candidates[at].records.front();
+      candidate.update({{"id", record.id()}, {"type", record.as<model::Place>().type()}});
     }
+  }
+
+  void ReportOnName(PersonId best) {
+    const std::vector<std::string> failed = name_->FailedWords(best);
+    if (failed.empty()) return;
+    notes_.push_back(
+        absl::StrCat("Nobody matches every word of ", Quote(*asked_.name),
+                     ", so these are only partial matches. The best has no match for: ",
+                     absl::StrJoin(failed, ", "), "."));
+  }
+
+  void ReportOnDoubtful() {
+    notes_.push_back(absl::StrCat(Counted(doubtful_.size(), "more person", "more people"),
+                                  " may belong here, at places whose names stop short, such as ",
+                                  phrases_.Label(*tree_[doubtful_.front()].record), "."));
+  }
+
+  std::vector<Hit> FindAll() {
+    people_by_candidate_.clear();
+    doubtful_.clear();
+    std::vector<Hit> hits;
+    if (asked_.event && types_.empty()) return hits;
+    for (const PersonId person : tree_.people().ids()) {
+      if (std::optional<Hit> hit = Try(person)) {
+        hit->position = hits.size();
+        hits.push_back(*hit);
+      }
+    }
+    return hits;
   }
 
   void ReadEventType(const std::string& name) {
@@ -182,12 +191,14 @@ class PeopleSearch {
     const auto verb = kVerbs.find(LowerCase(name));
     const auto used = tree_.event_types();
     for (const std::string_view type : used) {
-      if (SameIgnoringCase(type, verb == kVerbs.end() ? name : verb->second))
+      const std::string& sought = verb == kVerbs.end() ? name : verb->second;
+      const bool is_vital = SameIgnoringCase(sought, "Birth") || SameIgnoringCase(sought, "Death");
+      if (SameIgnoringCase(type, sought) || (is_vital && type == "Stillbirth"))
         types_.push_back(type);
     }
-    if (types_.empty() && unclear_.is_null()) {
-      unclear_ = {{"note", absl::StrCat("No event in this tree has the type ", Quote(name),
-                                        ". Those in use: ", absl::StrJoin(used, ", "), ".")}};
+    if (types_.empty()) {
+      notes_.push_back(absl::StrCat("No event in this tree has the type ", Quote(name),
+                                    ". Those in use: ", absl::StrJoin(used, ", "), "."));
     }
   }
 
@@ -203,12 +214,42 @@ class PeopleSearch {
 
   bool Fits(const Event& event) const {
     const bool dated = from_ != kDawnOfTime || to_ != kEndOfTime;
-    return (within_.empty() || (event.place && within_[*event.place])) &&
-           (types_.empty() || absl::c_contains(types_, event.type)) &&
+    return (types_.empty() || absl::c_contains(types_, event.type)) &&
            (!dated || (event.when.known() && event.when.last >= from_ && event.when.first <= to_));
   }
 
-  std::optional<Hit> Try(PersonId id) const {
+  // The events that fit all the criteria for one. Counts the person for their places.
+  absl::InlinedVector<EventId, 8> FittingEvents(PersonId person) {
+    absl::InlinedVector<EventId, 8> fitting;
+    absl::InlinedVector<size_t, 2> candidates;
+    std::optional<PlaceId> doubtful;
+    for (const EventId id : tree_.LifeEvents(person)) {
+      const Event& event = tree_[id];
+      if (!Fits(event)) continue;
+      const std::optional<size_t> candidate = place_ ? place_->CandidateOf(event) : 0;
+      if (!candidate && event.place && place_->MayLieWithin(*event.place)) doubtful = event.place;
+      if (!candidate) continue;
+      fitting.push_back(id);
+      if (!absl::c_contains(candidates, *candidate))
+        ++people_by_candidate_[candidates.emplace_back(*candidate)];
+    }
+    if (fitting.empty() && doubtful) doubtful_.push_back(*doubtful);
+    return fitting;
+  }
+
+  // Of the events at the place, the one nearest to `alive_in`.
+  void ChooseEventOfYear(const absl::InlinedVector<EventId, 8>& events, Hit& hit) const {
+    const int start = FirstDayOf(*asked_.alive_in), end = FirstDayOf(*asked_.alive_in + 1) - 1;
+    hit.event = std::ranges::min(events, {}, [&](EventId id) {
+      return std::max(tree_[id].when.first - end, start - tree_[id].when.last) +
+             (tree_[id].when.known() ? 0 : 3 * kEndOfTime);
+    });
+    const DateRange& when = tree_[*hit.event].when;
+    hit.is_placed_then = when.known() && when.first <= end && when.last >= start;
+    if (!hit.is_placed_then) hit.alive = Alive::kPossible;
+  }
+
+  std::optional<Hit> Try(PersonId id) {
     if (name_ && !name_->MayMatch(id)) return std::nullopt;
     const Person& person = tree_[id];
     Hit hit{id};
@@ -217,15 +258,18 @@ class PeopleSearch {
     if (hit.score <= 0) return std::nullopt;
     if (!tag_.empty() && !absl::c_contains(person.record->as<model::Person>().tags(), tag_))
       return std::nullopt;
-    if (asked_.place || asked_.event || asked_.from || asked_.to) {
-      const auto events = tree_.LifeEvents(id);
-      const auto event = absl::c_find_if(events, [&](EventId e) { return Fits(tree_[e]); });
-      if (event == events.end()) return std::nullopt;
-      hit.event = *event;
-      hit.day = std::abs(tree_[*event].when.first);  // The undated last.
-    }
     hit.alive = asked_.alive_in ? AliveIn(tree_, id, *asked_.alive_in) : Alive::kPossible;
-    return hit.alive == Alive::kNo ? std::nullopt : std::optional(hit);
+    if (hit.alive == Alive::kNo) return std::nullopt;
+    if (asked_.place || asked_.event || asked_.from || asked_.to) {
+      const auto events = FittingEvents(id);
+      if (events.empty()) return std::nullopt;
+      hit.event = events.front();
+      // With an event type or years, the place is asked of that event and not of the year.
+      if (asked_.alive_in && asked_.place && !asked_.event && !asked_.from && !asked_.to)
+        ChooseEventOfYear(events, hit);
+      hit.day = std::abs(tree_[*hit.event].when.first);  // The undated last.
+    }
+    return hit;
   }
 
   Json Render(const Hit& hit) const {
@@ -240,8 +284,9 @@ class PeopleSearch {
       why.push_back(absl::StrCat(tree_[*hit.event].type, " ", phrases_.Occasion(hit.event)));
     if (asked_.alive_in) {
       person["alive"] = hit.alive == Alive::kCertain ? "certain" : "possible";
-      why.push_back(absl::StrCat(hit.alive == Alive::kCertain ? "" : "perhaps ", "alive in ",
-                                 *asked_.alive_in));
+      const bool is_certain = AliveIn(tree_, hit.person, *asked_.alive_in) == Alive::kCertain;
+      why.push_back(absl::StrCat(is_certain ? "" : "perhaps ", "alive in ", *asked_.alive_in,
+                                 hit.is_placed_then ? "" : ", but nothing shows them there then"));
     }
     if (!tag_.empty()) why.push_back("tagged " + *asked_.tag);
     why.push_back(asked_.sex.value_or(""));
@@ -254,13 +299,16 @@ class PeopleSearch {
   const FindPeopleArguments& asked_;
   const Phrases phrases_{tree_};
   std::optional<NameSearch> name_;
-  IdVector<PlaceId, bool> within_;
+  bool is_partial_ = false;
+  std::optional<PlaceSearch> place_;
+  std::map<size_t, int> people_by_candidate_;
+  std::vector<PlaceId> doubtful_;  // For each person who may or may not be within the place.
   std::vector<std::string_view> types_;
   int from_ = kDawnOfTime;
   int to_ = kEndOfTime;
   std::string_view tag_;
   std::vector<std::string> tried_;
-  Json unclear_;  // What is said in place of a search that cannot be made.
+  std::vector<std::string> notes_;
 };
 
 catalog::Tool FindPeopleTool(const Toolset& toolset) {

@@ -1,3 +1,6 @@
+#include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
 #include "common/catalog/schema.h"
 #include "tree-service/toolsets/research/kin_names.h"
 #include "tree-service/toolsets/research/toolset.h"
@@ -5,6 +8,8 @@
 
 namespace gramps_mcp::tree_service::research {
 namespace {
+
+constexpr size_t kMaxOtherLines = 10;
 
 struct Kin {
   std::optional<KinPath> path;
@@ -37,6 +42,34 @@ Json PathAsJson(const Genealogy& tree, PersonId from, const KinPath& path) {
   return people;
 }
 
+// The close lines, without the one that is `told` already. Each has its relationship and ancestors.
+Json OtherLines(const Genealogy& tree, PersonId from, PersonId to, const std::string& told) {
+  std::vector<KinLine> lines = CloseLines(tree, from, to);
+  const auto name_of = [&](const KinLine& line) { return NameOfKinship(tree, from, line.path); };
+  if (const auto first = std::ranges::find(lines, told, name_of); first != lines.end())
+    lines.erase(first);
+  Json others = Json::array();
+  for (const KinLine& line : lines | std::views::take(kMaxOtherLines)) {
+    Json& other = others.emplace_back(Json{{"relationship", name_of(line)}});
+    for (const PersonId ancestor : line.ancestors)
+      other["through"].push_back(Phrases(tree).Who(ancestor));
+  }
+  return others;
+}
+
+// ", and also their husband and their third cousin".
+std::string AlsoInWords(const Json& result) {
+  std::vector<std::string> names;
+  if (result.contains("also")) names.push_back(json::Text(result["also"]));
+  for (const Json& line : json::Items(json::At(result, "other_lines"))) {
+    const std::string& name = json::Text(line["relationship"]);
+    if (!json::Text(result["relationship"]).ends_with("double " + name) &&
+        !absl::c_contains(names, name))
+      names.push_back(name);
+  }
+  return names.empty() ? "" : ", and also their " + absl::StrJoin(names, " and their ");
+}
+
 struct KinshipArguments : catalog::Arguments {
   std::string person1 = Required("person1", schema::ShortString("A Gramps id or handle."));
   std::string person2 = Required("person2", schema::ShortString("The same."));
@@ -63,13 +96,18 @@ absl::StatusOr<Json> TraceKinship(const View& view, const catalog::ToolCall& /*c
                                  "leads from ",
                                  phrases.Who(first), " to ", phrases.Who(second), ".")}};
   }
-  const std::string name = NameOfKinship(tree, first, *kin.path);
+  std::string name = NameOfKinship(tree, first, *kin.path);
+  Json others = OtherLines(tree, first, second, name);
+  const auto is_alike = [&](const Json& line) { return line["relationship"] == name; };
+  if (absl::StrContains(name, "cousin") && absl::c_any_of(others, is_alike))
+    name = "double " + name;
   Json result = {
       {"relationship", name}, {"blood", kin.blood}, {"path", PathAsJson(tree, first, *kin.path)}};
   if (kin.nearer) result["also"] = NameOfKinship(tree, first, *kin.nearer);
+  if (!others.empty()) result["other_lines"] = std::move(others);
   result["summary"] = absl::StrCat(
       phrases.Who(second), " is ", first == second ? "" : phrases.Who(first) + "'s ", name,
-      kin.nearer ? ", and also their " + json::Text(result["also"]) : "", ".",
+      AlsoInWords(result), ".",
       kin.blood.is_null() ? " Whether that is by birth is not recorded for one link, or is hidden."
                           : "");
   return result;
@@ -82,12 +120,14 @@ catalog::Tool KinshipTool(const Toolset& toolset) {
        .title = "Trace how two people are related",
        .description =
            "Says what person2 is to person1, and gives the `path` person by person, at any depth. "
-           "It prefers a line by birth (`blood`), then adoption and step links, then marriages.",
+           "It prefers a line by birth (`blood`), then adoption and step links, then marriages. "
+           "`other_lines` has further ones up to fourth cousins.",
        .output_schema =
            Object({{"relationship", String()},
                    {"blood", OrNull(Of("boolean"))},
                    {"path", List(PersonSchema({{"as", String()}, {"link", String()}}))},
                    {"also", String()},
+                   {"other_lines", List(Of("object"))},
                    {"summary", String()}})},
       toolset.reader, TraceKinship);
 }

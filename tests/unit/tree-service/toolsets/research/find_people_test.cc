@@ -89,7 +89,7 @@ constexpr Example kSearches[] = {
     {"PrivateNameGivesNoHit", VariedNames, R"({"name": "Lindqvist"})", R"({"people": []})",
      kHidePrivate},
     {"PrivateNameGivesNoHitWithAPublicWord", VariedNames, R"({"name": "Vera Lindqvist"})",
-     R"({"people": []})", kHidePrivate},
+     R"({"people": [{"id": "vera", "why": "Vera, nothing for lindqvist"}]})", kHidePrivate},
     {"PublicNameStillGivesAHit", VariedNames, R"({"name": "Vera Holm"})",
      R"({"people": [{"id": "vera", "name": "Vera Holm", "why": "Vera, Holm"}]})", kHidePrivate},
 

@@ -10,7 +10,10 @@ void Marlowes(TreeBuilder& tree) {
   tree.Man("I1", "Tobias /Marlowe/").Born("3 May 1840").Died("1901");
   tree.Woman("I2", "Lena /Marlowe/").Born("17 April 1991");
   tree.Man("I3", "Odd /Dates/").Born("1800").Died("1790");
+  tree.Add(model::RecordType::kEvent, "E1", {{"type", "Birth"}, {"date", "3 May 1840"}});
+  tree.Add(model::RecordType::kEvent, "E2", {{"type", "Will"}, {"date", "1920"}});
   tree.Place("P1", "Ostwick");
+  tree.Place("P2", "Millbrook, Tama County, Iowa, USA");
   tree.Source("S1", "Ostwick parish register, 1800-1850");
 }
 
@@ -38,6 +41,20 @@ constexpr PlannedEdit kPlannedEdits[] = {
      [](TreeBuilder& tree) { tree.Man("I9", "Tobias /Marlowe/").Born("1712"); }, "[]"},
     {"PlaceLikeAnother", [](TreeBuilder& tree) { tree.Place("P9", "Ostwick"); },
      R"j([{"about": ["hP9"], "text": "This may already be in the tree as Ostwick (P1): the same name*"}])j"},
+    {"PlaceWrittenAnotherWay", [](TreeBuilder& tree) { tree.Place("P9", "Millbrook, IA"); },
+     R"j([{"text": "This may already be in the tree as Millbrook, Tama County, Iowa, USA (P2)*"}])j"},
+    {"MergeLeavesAnEventTwice",
+     [](TreeBuilder& tree) {
+       tree.Edit(model::RecordType::kPerson, "I1").Append("event_ref_list", "E1");
+     },
+     R"j([{"about": ["hI1"], "text": "*add to this set: {\"duplicate\":\"E1\",\"handle\":\"I1-Birth\",\"op\":\"merge\"*"},
+         {"text": "*has two births."}])j"},
+    {"DeadWitness",
+     [](TreeBuilder& tree) {
+       tree.Edit(model::RecordType::kPerson, "I1")
+           .Append("event_ref_list", {{"ref", "E2"}, {"role", "Witness"}});
+     },
+     R"([{"text": "Impossible: *present at the event Will 19 years after dying."}])"},
     {"NewPlace", [](TreeBuilder& tree) { tree.Place("P9", "Lindenau"); }, "[]"},
     {"LookAlikeThatIsBeingDeleted",
      [](TreeBuilder& tree) {
@@ -121,6 +138,13 @@ TEST(LookUpVisibilityTest, NamesTheShownAndTheStubsAndNothingElse) {
   ASSERT_EQ(response.stubs_size(), 1);
   EXPECT_EQ(response.shown(0).handle(), "hI1");
   EXPECT_EQ(response.stubs(0).handle(), "hI2");
+}
+
+TEST(InspectionOfPlacesTest, ANameGivesTheIdsOfItsPlaces) {
+  v1::InspectRequest request;
+  request.set_place_name("Millbrook, Iowa");
+  EXPECT_THAT(InspectChanges(*ResearchTree::Of(Marlowes).view(), BuiltInTypes(), request).places(),
+              ElementsAre("Millbrook, Tama County, Iowa, USA (P2)"));
 }
 
 }  // namespace

@@ -21,6 +21,9 @@ ResearchLinks StandInForNotebook() {
                            const std::string& word) {
     return std::string(word == "wrens" ? "The project has two pages." : "");
   };
+  links.dismissals = [](const catalog::ToolCall& /*call*/) {
+    return std::map<std::string, Json>();
+  };
   return links;
 }
 

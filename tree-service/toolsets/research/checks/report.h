@@ -1,0 +1,27 @@
+// Findings as they are reported: those with one cause together, each such group with a key.
+#pragma once
+
+#include "tree-service/toolsets/research/checks/finding.h"
+
+namespace gramps_mcp::tree_service::research {
+
+// Points into the findings that it was made from.
+struct FindingGroup {
+  const Finding& first() const { return *members.front(); }
+
+  // The same for as long as the group is about the same records, and these say the same.
+  std::string Key(const Phrases& phrases) const;
+
+  // The start of the key, which is far quicker to work out.
+  std::string KeyPrefix() const;
+
+  Finding::Words Explain(const Phrases& phrases) const;
+  std::vector<const Record*> Records() const;  // Up to a limit.
+
+  absl::InlinedVector<const Finding*, 1> members;  // The gravest first.
+  const Record* date_at_fault = nullptr;           // The event, if that is what they share.
+};
+
+std::vector<FindingGroup> GroupByCause(const Findings& findings);
+
+}  // namespace gramps_mcp::tree_service::research
