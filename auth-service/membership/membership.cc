@@ -97,9 +97,10 @@ void Membership::RenewQueued(const gramps::Backend* backend) {
 }
 
 void Membership::Renew(const SharedMembers& members) {
+  // The wait for Gramps, or for another process that is asking it, passes in real time.
   MemberListLookup lookup =
       LookUpMembers(members->tree, store_, clock_, options_.member_list_lifetime,
-                    Deadline::In(kRenewalTimeout, clock_).Until(stopping_.get_token()));
+                    Deadline::In(kRenewalTimeout).Until(stopping_.get_token()));
   const MutexLock lock(mutex_);
   if (!lookup.status.ok() && !members->failure_time && !stopping_.stop_requested()) {
     Log(Level::kWarning, "Cannot list the users of tree ", Quote(members->tree.id()), ": ",

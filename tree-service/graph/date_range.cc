@@ -1,10 +1,12 @@
 #include "tree-service/graph/date_range.h"
 
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/time/civil_time.h"
 #include "common/base/table_text.h"
 #include "common/base/text.h"
 #include "common/model/date.h"
+#include "re2/re2.h"
 
 namespace gramps_mcp::tree_service {
 namespace {
@@ -37,12 +39,19 @@ DateRange RangeOfText(std::string_view text) {
       "august september october november december bet btw between and or");
   static const WordSet kRough = WordSetOf("abt about c ca circa est cal say");
   static const WordSet kBefore = WordSetOf("bef before by"), kAfter = WordSetOf("aft after");
-  constexpr int kLongestDoubt = 200;
+  constexpr int kLongestDoubt = 200, kLongestShortRange = 30;
+  // A sign may stand for a missing digit or an open end, as in "195?", ">1900" and "1950-".
+  static const LazyRE2 kPlain = {R"(\s*\w+(?:(?:[\s.,]+|\s*[-/]\s*)\w+)*\s*)"};
+  if (!RE2::FullMatch(text, *kPlain) || absl::StrContains(text, '_')) return {};
   int first = 0, last = 0, early = 0, late = 0;
   for (const std::string& word : PlainWords(text)) {
     if (int number = 0; absl::SimpleAtoi(word, &number)) {
       if (number < 100 && last == 0) continue;  // A day.
-      if (number < 100) number = number == (last + 1) % (number < 10 ? 10 : 100) ? last + 1 : last;
+      if (number < 100) {                       // The last digits of a later year.
+        const int unit = word.size() == 1 ? 10 : 100;
+        number = last + (number - last % unit + unit) % unit;
+        if (number - last > kLongestShortRange) return {};
+      }
       if (number < last || number > 9999) return {};
       last = number;
       if (first == 0) first = last;

@@ -223,8 +223,16 @@ class GenealogyUpdate {
   std::pair<std::optional<EventId>, DateRange> VitalEvent(const Person& person,
                                                           std::string_view type,
                                                           bool (Event::*stands_in)() const) const {
+    // Some trees give a stillbirth to the mother, who has a family or a birth of her own.
+    const auto is_own_stillbirth = [&](const Event& event) {
+      return event.type == "Stillbirth" && person.families.empty() &&
+             absl::c_none_of(person.events, [&](EventId other) {
+               return tree_[other].type == "Birth" &&
+                      SurelyAfter(tree_[other].when, event.when) > 0;
+             });
+    };
     const auto is_it = [&](EventId id) {
-      return tree_[id].type == type || tree_[id].type == "Stillbirth";
+      return tree_[id].type == type || is_own_stillbirth(tree_[id]);
     };
     const auto rank = [&](EventId id) {
       if (!is_it(id) && !(tree_[id].*stands_in)()) return 0;

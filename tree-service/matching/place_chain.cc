@@ -2,6 +2,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_join.h"
+#include "common/base/table_text.h"
 
 namespace gramps_mcp::tree_service {
 namespace {
@@ -9,14 +10,23 @@ namespace {
 constexpr size_t kMaxChains = 8;
 constexpr size_t kDeepestChain = 24;
 
+// Whether it is wider than a country, and so says nothing about what the names within it mean.
+bool IsAboveCountries(const PlaceLevel& level) {
+  static const WordSet kNames = absl::StrSplit(
+      "world,earth,europe,europa,asia,africa,oceania,north america,south america,central america,"
+      "scandinavia,british isles,holy roman empire,new england,colonies,american colonies,"
+      "british america,british north america,colonial america,british colonial america",
+      ',');
+  return level.region == nullptr && kNames.contains(level.part->key);
+}
+
 // Only the outermost level can be any region. Peru, Indiana is not the country.
 const places::Region* RegionOf(const places::PlacePart& part, const PlaceChain& outer) {
+  if (part.regions.empty()) return nullptr;
+  const bool is_outermost = absl::c_all_of(outer, IsAboveCountries);
   for (const places::RegionName& name : part.regions) {
-    if (outer.empty()
-            ? name.is_certain
-            : outer.back().region != nullptr && (name.region->LiesIn(outer.back().region))) {
+    if (is_outermost ? name.is_certain : name.region->LiesIn(outer.back().region))
       return name.region;
-    }
   }
   return nullptr;
 }

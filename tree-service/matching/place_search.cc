@@ -8,6 +8,8 @@
 namespace gramps_mcp::tree_service {
 namespace {
 
+constexpr size_t kMaxGuesses = 500;  // Each is compared with all the others.
+
 bool IsSimilarPlaceName(const std::string& name, const std::string& sought) {
   if (sought.size() < 3) return false;
   const size_t typos = sought.size() < 7 ? 1 : 2;
@@ -97,6 +99,8 @@ std::optional<size_t> PlaceSearch::LevelSought(const PlaceChain& chain) const {
       is_sought = level.place == sought_record_ ||
                   (level.place == nullptr && (levels.size() > 1) == (sought_.size() > 1) &&
                    MayBeOnePlace(levels, sought_));
+    } else if (level.region != nullptr && head.part->is_qualified && head.part->regions.empty()) {
+      continue;  // Washington County is not the state.
     } else if (parts_.size() == 1) {
       is_sought = level.IsCalledLike(head) ||
                   absl::c_any_of(head.part->regions, [&](const places::RegionName& name) {
@@ -120,6 +124,7 @@ void PlaceSearch::FindCandidates() {
   mentions_ = IdVector<PlaceId, Mention>(tree_.places().slots());
   std::vector<std::pair<PlaceChain, size_t>> found;
   for (const PlaceId place : tree_.places().ids()) {
+    if (is_guess_ && found.size() >= kMaxGuesses) break;
     if (!MentionsSought(place)) continue;
     has_periods_ |= ChangesOverTime(tree_[place]);
     for (const DateRange& when : TimesOfNames(tree_[place])) {
@@ -174,8 +179,10 @@ std::optional<size_t> PlaceSearch::CandidateOf(const Event& event) const {
   if (!event.place || candidates_.empty() || !MentionsSought(*event.place)) return std::nullopt;
   const auto find = [&]() -> std::optional<size_t> {
     for (const PlaceChain& chain : ChainsOf(tree_, *event.place, event.when)) {
-      if (const std::optional<size_t> at = LevelSought(chain))
-        return CandidateAt(PlaceLevels(chain).subspan(*at)).value_or(0);
+      const std::optional<size_t> at = LevelSought(chain);
+      if (!at) continue;
+      const std::optional<size_t> candidate = CandidateAt(PlaceLevels(chain).subspan(*at));
+      return candidate || is_guess_ ? candidate : 0;
     }
     return std::nullopt;
   };

@@ -162,8 +162,10 @@ bool MayBeOrdinal(const Position& at) {
 
 Role NameParser::RoleOfName(NameField field) const {
   if (field == NameField::kTitle || field == NameField::kSuffix) return Role::kByname;
+  const auto is_surname = [](const NamePart& part) { return part.role == Role::kSurname; };
+  const bool follows_father = has_patronym_ && std::ranges::any_of(parts, is_surname);
   if (field == NameField::kSurname)
-    return announced_ == Role::kByname && has_patronym_ ? Role::kByname : Role::kSurname;
+    return announced_ == Role::kByname && follows_father ? Role::kByname : Role::kSurname;
   return announced_;
 }
 
@@ -191,13 +193,12 @@ void NameParser::Read(std::string_view text, NameField field) {
       particles_.clear();
     } else if (IsParticle(at)) {
       word.role = Role::kParticle;
-      const bool in_byname = !particles_.empty() && announced_ == Role::kByname;  // "of St Odon".
+
       particles_ += word.text;
       const bool is_link = Known().patronymic_links.contains(word.text);
       const bool further_back = is_link && std::exchange(has_patronym_, true);
-      announced_ = in_byname || further_back || Known().byname_links.contains(word.text)
-                       ? Role::kByname
-                       : Role::kSurname;
+      // Among given names, as in "Maria del Carmen", only a father's name is taken as a surname.
+      announced_ = is_link && !further_back ? Role::kSurname : Role::kByname;
     } else if (field == NameField::kGiven && Known().descriptors.contains(word.text)) {
       word.role = Role::kDescriptor;
     } else {

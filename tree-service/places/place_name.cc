@@ -24,12 +24,7 @@ struct PlaceVocabulary {
   WordSet links = WordSetOf("of de du di");
   // After one of these, a region's name is a part of another place's: "Fort Washington".
   WordSet prefixes =
-      WordSetOf("new fort port mount lake little of st san santa de la le du el en on");
-  // These say nothing about where a place is, when they stand outermost.
-  WordSet too_wide = absl::StrSplit(
-      "europe,north america,british america,british colonial america,colonial america,"
-      "british north america,american colonies,new england,british isles,holy roman empire",
-      ',');
+      WordSetOf("new baja fort port mount lake little of st san santa de la le du el en on");
   WordSet unknown = WordSetOf("unknown unk inconnu unbekannt onbekend somewhere");
 };
 
@@ -81,14 +76,17 @@ PlacePart PartOf(Words words, std::string_view written) {
 }
 
 // Where the region starts that ends `words` without a comma, as in "Boston MA". 0 if none does.
-size_t StartOfRegion(Words words, std::string_view written) {
+size_t StartOfRegion(Words words, std::string_view written, const PlacePart* outer) {
+  if (outer != nullptr && outer->regions.empty()) return 0;
   if (!PartOf(words, written).regions.empty()) return 0;
   for (size_t start = 1; start < words.size(); ++start) {
     const std::string key = absl::StrJoin(words.subspan(start), " ");
     const RegionNames regions = RegionsCalled(key);
     if (regions.empty()) continue;
     const bool is_word = key.size() <= 3 && !absl::StrContains(written, absl::AsciiStrToUpper(key));
-    const bool stands_alone = regions[0].is_certain && !regions[0].is_foreign && !is_word &&
+    const bool fits = outer == nullptr ? key != "america"  // South America is not in the USA.
+                                       : regions[0].region->LiesIn(outer->regions[0].region);
+    const bool stands_alone = fits && regions[0].is_certain && !regions[0].is_foreign && !is_word &&
                               !PlaceTerms().prefixes.contains(words[start - 1]);
     return stands_alone ? start : 0;
   }
@@ -105,11 +103,8 @@ std::vector<PlacePart> ReadPlaceName(std::string_view name) {
     std::vector<std::string> all = PlaceWords(written);
     std::erase_if(all, IsPostalCode);
     Words words = all;
-    if (parts.empty() && pieces.size() > 1 &&
-        PlaceTerms().too_wide.contains(absl::StrJoin(words, " ")))
-      continue;
-    for (bool outermost = parts.empty(); !words.empty();) {
-      const size_t start = outermost ? StartOfRegion(words, written) : 0;
+    while (!words.empty()) {
+      const size_t start = StartOfRegion(words, written, parts.empty() ? nullptr : &parts.back());
       PlacePart part = PartOf(words.subspan(start), written);
       if (!part.key.empty() && !PlaceTerms().unknown.contains(part.key))
         parts.push_back(std::move(part));

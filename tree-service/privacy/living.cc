@@ -122,7 +122,10 @@ bool RecordsDeath(const Event& event, int today) {
 }
 
 bool CanBeAlive(const Genealogy& tree, PersonId person, int born_by, int today) {
-  const auto shows_death = [&](EventId event) { return RecordsDeath(tree[event], today); };
+  const auto shows_death = [&](EventId event) {
+    const bool is_of_a_child = tree[event].type == "Stillbirth" && event != tree[person].death;
+    return !is_of_a_child && RecordsDeath(tree[event], today);
+  };
   if (std::ranges::any_of(tree[person].events, shows_death)) return false;
   const int dead_by = born_by + kLongestLife;
   // An event of theirs after that, such as a second birth, means that one of the dates is wrong.

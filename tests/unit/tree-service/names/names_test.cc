@@ -86,6 +86,7 @@ constexpr Parsed kParsedNames[] = {
      "odo title:earl particle:of byname:ostwick=ofostwick surname:wren"},
     {"Piet", "van den Eikel", "piet particle:van particle:den surname:eikel=vandeneikel"},
     {"Anne", "d'Ostwick", "anne particle:d surname:ostwick=dostwick"},
+    {"Ines del Mar", "Ruiz", "ines particle:del byname:mar=delmar surname:ruiz"},
     {"Ben", "Le", "ben surname:le"},
     {"Rhun Ap", "Idwal", "rhun particle:ap surname:idwal=apidwal"},
     {"Nest ferch Rhun ap Idwal", "",

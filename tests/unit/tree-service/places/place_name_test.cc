@@ -35,7 +35,11 @@ constexpr std::pair<const char*, const char*> kPlaceNames[] = {
     {"Fort Washington", "fort washington"},
     {"Millbrook MA", "millbrook < Massachusetts < United States"},
     {"Millbrook, Georgia", "millbrook < georgia"},
-    {"Millbrook, Province of Maryland, British America", "millbrook < Maryland < United States"},
+    {"Millbrook, Province of Maryland, British America",
+     "millbrook < Maryland < United States < british america"},
+    {"Lindenau, Deutschland, Europe", "lindenau < Germany < europe"},
+    {"Olmo, Peru, South America", "olmo < Peru < south america"},
+    {"Millbrook MA, USA", "millbrook < Massachusetts < United States"},
     {"Ward 3, Millbrook", "ward 3 < millbrook"},
     {" , , ", ""},
 };

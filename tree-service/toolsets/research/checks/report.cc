@@ -30,6 +30,17 @@ std::string FactsOf(const Genealogy& tree, const Record& record) {
   return facts;
 }
 
+// The person or family whose event it is, or failing that anybody who took part.
+const Record& PrincipalOf(const Genealogy& tree, const Record& event) {
+  const std::vector<const Record*> holders = tree.records().Referrers(event.handle());
+  for (const Record* holder : holders) {
+    for (const auto link : holder->as<model::AnyRecord>().events()) {
+      if (link.ref() == event.handle() && IsPrincipal(link)) return *holder;
+    }
+  }
+  return *holders.front();
+}
+
 }  // namespace
 
 std::string FindingGroup::KeyPrefix() const {
@@ -67,11 +78,10 @@ Finding::Words FindingGroup::Explain(const Phrases& phrases) const {
                     members.size() - 1, " more.");
     return words;
   }
-  const std::vector<const Record*> holders =
-      phrases.tree().records().Referrers(date_at_fault->handle());
-  words.message =
-      absl::StrCat(phrases.Label(*date_at_fault), " of ", phrases.Label(*holders.front()),
-                   " conflicts with other dates in ", members.size(), " ways.");
+
+  words.message = absl::StrCat(phrases.Label(*date_at_fault), " of ",
+                               phrases.Label(PrincipalOf(phrases.tree(), *date_at_fault)),
+                               " conflicts with other dates in ", members.size(), " ways.");
   words.next_step = "Check this date first. If it is wrong, correcting it settles them all.";
   return words;
 }

@@ -68,6 +68,8 @@ constexpr Example kImportedSearches[] = {
     {"NamesakeRegionsAreCountedApart", FlatPlaces, R"({"place": "Iowa"})",
      R"({"total": 3, "note": "*2 places, and the people of all are given*", "candidates": [
          {"name": "Iowa, United States", "people": 2}, {"name": "Iowa County, Wisconsin", "people": 1}]})"},
+    {"CountyIsNotItsNamesakeState", FlatPlaces, R"({"place": "Iowa County"})",
+     R"({"people": ["I10"]})"},
     {"TownWithALevelLeftOut", FlatPlaces, R"({"place": "Millbrook, Iowa"})",
      R"({"people": ["I1"]})"},
     {"NamesakeTownsAreCounted", FlatPlaces, R"({"place": "Millbrook"})",
@@ -115,6 +117,22 @@ constexpr Example kImportedSearches[] = {
     {"StillbirthEndsALife",
      [](TreeBuilder& tree) { tree.Man("I1", "/Wren/").Event("Stillbirth", "1880"); },
      R"({"alive_in": 1900})", R"({"people": []})"},
+    {"StillbirthOfHerChildDoesNot",
+     [](TreeBuilder& tree) {
+       tree.Woman("I1", "Ada /Wren/").Born("1850").Event("Stillbirth", "1875");
+     },
+     R"({"alive_in": 1880})", R"({"people": ["I1"]})"},
+    {"ShortEndOfARangeInText",
+     [](TreeBuilder& tree) {
+       tree.Man("I1", "Odo /Wren/").Event("Birth", "", "", AsText("1850-55"));
+     },
+     R"({"from": 1855})", R"({"people": ["I1"]})"},
+    {"YearWithADigitMissingShowsNobody",
+     [](TreeBuilder& tree) {
+       for (const char* text : {"195?", "195-", "198_", "195.", ">1900", "1900-"})
+         tree.Man(text, "Odo /Wren/").Event("Birth", "", "", AsText(text));
+     },
+     R"({"name": "Wren"})", R"({"people": []})", kHideLiving},
     {"YearsHeldAsTextCount",
      [](TreeBuilder& tree) {
        tree.Man("I1", "Odo /Wren/")
