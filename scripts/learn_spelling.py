@@ -36,7 +36,7 @@ def is_held_back(name: str) -> bool:
 
 def drop(word: str, at: int) -> Edit:
     """Leaving out a letter costs by the letter and by its neighbours. `_` is the word's edge."""
-    before, letter, after = f"_{word}_"[at : at + 3]
+    before, letter, after = list(f"_{word}_"[at : at + 3])
     return ("drop", f"drop:{letter}", f"after:{before}{letter}", f"before:{letter}{after}")
 
 
