@@ -83,6 +83,7 @@ void AddWordsOf(std::string_view written, std::vector<NamePart>& words) {
   for (size_t at = 0; at < written.size();) {
     const size_t start = at;
     UChar32 code = 0;
+    // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): it is within ICU's macro.
     U8_NEXT(written.data(), at, written.size(), code);
     if (!IsSyllable(code)) continue;
     add_until(start);
