@@ -38,17 +38,20 @@ void KeepOnlyTopDescription(Json& schema) {
 }
 
 // Gramps' texts for the query routes are written for its developers.
-const std::map<std::string_view, std::string_view> kOwnDescriptions = {
-    {"count", "If true, also count all matching rows, as the result's `total`."},
-    {"select",
-     "Default: all columns. Each is a column ('gramps_id'), a path "
-     "('primary_name.surname_list[0].surname') or 'count(events)', and may end in 'as <key>'. A "
-     "path may follow father, mother, birth, death, place, source and enclosed_by."},
-    {"where",
-     "The same as `where_expr`, as conditions that must all hold. Give only one of the two."},
-    {"where_expr",
-     "A condition as in Python, on the columns and paths of `select`: ==, !=, <, <=, >, >=, in, "
-     "and, or, not, like(path, 'Gar%'), regex(path, '^G') and exists(children, gender == 1)."}};
+std::string_view OwnDescriptionOf(std::string_view parameter) {
+  static const std::map<std::string_view, std::string_view> kTexts = {
+      {"count", "If true, also count all matching rows, as the result's `total`."},
+      {"select",
+       "Default: all columns. Each is a column ('gramps_id'), a path "
+       "('primary_name.surname_list[0].surname') or 'count(events)', and may end in 'as <key>'. A "
+       "path may follow father, mother, birth, death, place, source and enclosed_by."},
+      {"where",
+       "The same as `where_expr`, as conditions that must all hold. Give only one of the two."},
+      {"where_expr",
+       "A condition as in Python, on the columns and paths of `select`: ==, !=, <, <=, >, >=, in, "
+       "and, or, not, like(path, 'Gar%'), regex(path, '^G') and exists(children, gender == 1)."}};
+  return kTexts.contains(parameter) ? kTexts.at(parameter) : "";
+}
 
 // Where our behaviour differs from Gramps', the schema must say ours.
 void Adapt(const Route& route, Parameter& parameter) {
@@ -62,8 +65,8 @@ void Adapt(const Route& route, Parameter& parameter) {
   } else if (parameter.name == "pagesize") {
     schema["maximum"] = kMaxPageSize;
     if (route.IsTimeline()) schema["default"] = kMaxPageSize;
-  } else if (kOwnDescriptions.contains(parameter.name) && route.method == "POST") {
-    description = kOwnDescriptions.at(parameter.name);
+  } else if (route.method == "POST" && !OwnDescriptionOf(parameter.name).empty()) {
+    description = OwnDescriptionOf(parameter.name);
   } else if (parameter.name == "dates") {
     description = "'-y/m/d' (before), 'y/m/d-' (after) or 'y/m/d-y/m/d' (between), in digits.";
     if (absl::StrContains(json::Text(json::At(schema, "pattern")), "\\*"))
