@@ -9,7 +9,7 @@ import { settings, startFour, startServer } from '../../e2e/support/server.js';
 import { step } from './progress.js';
 import { Caller, prepareToolCall } from './timing.js';
 
-const LOAD_PATIENCE_MS = 300_000;
+const LOAD_PATIENCE_MS = 900_000;
 const MS_PER_TICK = 10; // Linux reports CPU time in hundredths of a second.
 
 export const MODES = {
