@@ -11,6 +11,7 @@ dependencies:
   - ccache
   - mold
   - patchelf
+  - wheel
   - pkg-config
   # Libraries
   - libgrpc >=1.83,<2

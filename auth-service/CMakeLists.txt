@@ -1,1 +1,1 @@
-add_part(auth_service auth-service GRPC USES rpc gramps jwt-cpp::jwt-cpp)
+add_part(auth_service auth-service GRPC USES rpc gramps jwt_cpp)

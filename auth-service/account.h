@@ -21,7 +21,7 @@ class AccountPages {
     Membership& membership;
     Keys& keys;
     const catalog::CallerSigner& signer;
-    absl::Clock& clock;
+    Clock& clock;
   };
 
   explicit AccountPages(const Dependencies& dependencies) : deps_(dependencies) {}

@@ -15,7 +15,7 @@ class AuthServer {
   struct Dependencies {
     const gramps::Trees& trees;  // With accounts that can list users.
     store::Store& store;
-    absl::Clock& clock;
+    Clock& clock;
     http::HttpClient& http;
     http::Resolver resolve = http::ResolveByDns;
   };

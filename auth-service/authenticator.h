@@ -13,7 +13,7 @@ namespace gramps_mcp::auth_service {
 class Authenticator {
  public:
   Authenticator(const AuthOptions& options, Keys& keys, Sessions& sessions, Membership& membership,
-                absl::Clock& clock)
+                Clock& clock)
       : options_(options),
         keys_(keys),
         sessions_(sessions),

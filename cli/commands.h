@@ -15,6 +15,21 @@ int RunServer(Mode mode, const Environment& environment);
 // Checks the settings, the Store, each backend and each login, and says how to fix what is wrong.
 int RunDoctor(const Environment& environment);
 
+// Succeeds if the server of these settings answers over HTTP.
+int CheckHealth(const Environment& environment);
+
+struct InitRequest {
+  std::string program;  // As it was called.
+  std::string file;     // By default in the user's folder for settings.
+  std::string url;      // Asked for if empty, as is the user name. The password always is.
+  std::string username;
+  std::string tree_name = "Family";
+  bool force = false;
+};
+
+// Writes a file of settings if they pass the checks of `doctor`, and says how to connect a client.
+int RunInit(const InitRequest& request, const Environment& environment);
+
 int ListJournals(const Environment& environment, bool all);
 int ShowJournal(const Environment& environment, const std::string& change_id);
 int ResolveJournal(const Environment& environment, const std::string& change_id);

@@ -27,7 +27,7 @@ void CheckStore(const StorageSettings& settings, store::Store& store, Report& re
   }
 }
 
-void CheckProvider(const Settings& settings, absl::Clock& clock, Report& report) {
+void CheckProvider(const Settings& settings, Clock& clock, Report& report) {
   const std::unique_ptr<http::HttpClient> http_client =
       http::MakeHttpClient(settings.backends.http.ca_file);
   auth_service::Provider provider(*http_client, clock, settings.auth);
@@ -45,7 +45,7 @@ void CheckProvider(const Settings& settings, absl::Clock& clock, Report& report)
 
 int RunDoctor(const Environment& environment) {
   SetLogLevel(Level::kError);
-  absl::Clock& clock = absl::Clock::GetRealClock();
+  Clock& clock = Clock::Real();
   Report report;
   const absl::StatusOr<Settings> settings = ReadOperatorSettings(environment);
   if (!settings.ok()) {

@@ -89,10 +89,9 @@ int ShowJournal(const Environment& environment, const std::string& change_id) {
 
 int ResolveJournal(const Environment& environment, const std::string& change_id) {
   return WithStore(environment, [&](const Settings& settings, store::Store& store) -> absl::Status {
-    const std::unique_ptr<gramps::Trees> trees = OpenTrees(
-        settings.backends.trees, settings.backends.http, store, absl::Clock::GetRealClock());
-    write_service::Committer committer(*trees, store, absl::Clock::GetRealClock(),
-                                       settings.write.commit);
+    const std::unique_ptr<gramps::Trees> trees =
+        OpenTrees(settings.backends.trees, settings.backends.http, store, Clock::Real());
+    write_service::Committer committer(*trees, store, Clock::Real(), settings.write.commit);
     ASSIGN_OR_RETURN(const v1::Outcome outcome, committer.Resolve(change_id));
     std::cout << write_service::StatusName(outcome.status()) << ": " << OneLine(outcome.message())
               << "\nThe tree takes changes again.\n";

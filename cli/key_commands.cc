@@ -14,7 +14,7 @@ using Row = std::vector<std::string>;
 int WithKeys(const Environment& environment,
              const std::function<absl::Status(const Settings&, auth_service::Keys&)>& command) {
   return WithStore(environment, [&](const Settings& settings, store::Store& store) {
-    auth_service::Keys keys(store, absl::Clock::GetRealClock(), settings.auth);
+    auth_service::Keys keys(store, Clock::Real(), settings.auth);
     return command(settings, keys);
   });
 }
@@ -77,7 +77,7 @@ int ListKeys(const Environment& environment) {
                     ASSIGN_OR_RETURN(const std::vector<v1::ApiKey> all, keys.List(""));
                     std::vector<Row> rows = {
                         {"ID", "OWNER", "SCOPES", "TREES", "EXPIRES", "LAST USED", "NAME"}};
-                    const absl::Time now = absl::Clock::GetRealClock().TimeNow();
+                    const absl::Time now = Clock::Real().TimeNow();
                     for (const v1::ApiKey& key : all) rows.push_back(RowOf(key, now));
                     PrintTable(all.empty() ? std::vector<Row>{{"There are no keys."}} : rows);
                     return absl::OkStatus();

@@ -15,7 +15,7 @@ constexpr absl::Duration kLongestUpkeep = absl::Seconds(10);
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settings& settings,
-                                                                    absl::Clock& clock,
+                                                                    Clock& clock,
                                                                     const rpc::StopSignal& stop) {
   auto owner = std::make_unique<LocalServices>();
   LocalServices& local = *owner;
@@ -88,7 +88,7 @@ void LocalServices::ReportNotServing() {
 }
 
 absl::Status LocalServices::OpenTreesAndStore(const Settings& settings, const std::string& secret,
-                                              absl::Clock& clock) {
+                                              Clock& clock) {
   ASSIGN_OR_RETURN(store_, OpenStore(settings.storage, clock));
   if (const absl::Status writable = CheckWritable(settings.storage, *store_); !writable.ok())
     Log(Level::kError, "Nothing can be changed or kept for now. ", writable.message());
@@ -112,7 +112,7 @@ absl::Status LocalServices::OpenTreesAndStore(const Settings& settings, const st
 }
 
 void LocalServices::OpenAuthServer(const Settings& settings, const std::string& secret,
-                                   absl::Clock& clock) {
+                                   Clock& clock) {
   http_client_ = http::MakeHttpClient(settings.backends.http.ca_file);
   auth_server_ = std::make_unique<auth_service::AuthServer>(
       settings.auth, secret,

@@ -18,7 +18,7 @@ class LocalServices {
   // Without an address to listen at they serve this process alone. `clock` and `stop` must outlive
   // them.
   static absl::StatusOr<std::unique_ptr<LocalServices>> Start(const Settings& settings,
-                                                              absl::Clock& clock,
+                                                              Clock& clock,
                                                               const rpc::StopSignal& stop);
 
   // In-process channels to these services, and network channels to the others.
@@ -38,9 +38,8 @@ class LocalServices {
   }
 
  private:
-  absl::Status OpenTreesAndStore(const Settings& settings, const std::string& secret,
-                                 absl::Clock& clock);
-  void OpenAuthServer(const Settings& settings, const std::string& secret, absl::Clock& clock);
+  absl::Status OpenTreesAndStore(const Settings& settings, const std::string& secret, Clock& clock);
+  void OpenAuthServer(const Settings& settings, const std::string& secret, Clock& clock);
   absl::StatusOr<std::shared_ptr<grpc::Channel>> Serve(std::unique_ptr<grpc::Service> service,
                                                        const RpcSettings& rpc);
 

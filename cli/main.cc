@@ -21,7 +21,7 @@ int main(int argc, char** argv) {
       "Without a subcommand, serves MCP over HTTP with all its parts in one process.",
       "gramps-mcp");
   app.footer(
-      "Settings are environment variables: see docs/settings.md, or run `gramps-mcp doctor`.");
+      "Start with `gramps-mcp init`. Settings are environment variables: see docs/settings.md.");
   app.set_version_flag("--version", absl::StrCat("gramps-mcp ", gramps_mcp::Version()));
   app.require_subcommand(0, 1)->fallthrough();
   std::string env_file;
@@ -38,6 +38,16 @@ int main(int argc, char** argv) {
   add_mode("auth-service", Mode::kAuthService, "Run only the service that says who is calling");
   const CLI::App* doctor =
       app.add_subcommand("doctor", "Check the settings, backends and accounts");
+
+  const CLI::App* health = app.add_subcommand("health", "Check that the server answers over HTTP");
+
+  cli::InitRequest setup{.program = argv[0]};
+  CLI::App* init = app.add_subcommand(
+      "init", "Ask for your Gramps Web and account, check them, and write the --env-file");
+  init->add_option("--url", setup.url, "The address of any page of your Gramps Web");
+  init->add_option("--username", setup.username, "The password is read from standard input");
+  init->add_option("--name", setup.tree_name, "What to call the tree")->capture_default_str();
+  init->add_flag("--force", setup.force, "Replace the file without asking");
 
   CLI::App* journal = app.add_subcommand("journal", "Inspect and close change sets");
   journal->require_subcommand(1);
@@ -91,6 +101,8 @@ int main(int argc, char** argv) {
   CLI11_PARSE(app, argc, argv);
 
   cli::Environment environment = cli::ProcessEnvironment();
+  setup.file = env_file;
+  if (*init) return cli::RunInit(setup, environment);
   if (!env_file.empty()) {
     absl::StatusOr<cli::Environment> from_file = cli::ReadEnvFile(env_file);
     if (!from_file.ok()) return cli::ExitStatus(from_file.status());
@@ -98,6 +110,7 @@ int main(int argc, char** argv) {
     environment.merge(*from_file);
   }
   if (*doctor) return cli::RunDoctor(environment);
+  if (*health) return cli::CheckHealth(environment);
   if (*list) return cli::ListJournals(environment, all);
   if (*show) return cli::ShowJournal(environment, change_id);
   if (*resolve) return cli::ResolveJournal(environment, change_id);

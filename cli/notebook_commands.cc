@@ -45,7 +45,7 @@ int ExportNotebook(const Environment& environment, const std::vector<std::string
         if (file != "-") stream.open(draft);
         if (file != "-" && !stream) return Invalid(file, " cannot be written.");
         const absl::StatusOr<int64_t> count = tree_service::ExportNotebooks(
-            store, absl::Clock::GetRealClock(), ids, file == "-" ? std::cout : stream);
+            store, Clock::Real(), ids, file == "-" ? std::cout : stream);
         if (file != "-" && (!count.ok() || !ReplaceFile(draft, file))) {
           std::remove(draft.c_str());
           return count.ok() ? Invalid(file, " cannot be written.") : count.status();
@@ -61,9 +61,9 @@ int ImportNotebook(const Environment& environment, const std::string& file) {
     std::ifstream stream;
     if (file != "-") stream.open(file);
     if (file != "-" && !stream) return Invalid(file, " cannot be read.");
-    ASSIGN_OR_RETURN(const int64_t count,
-                     tree_service::ImportNotebooks(store, absl::Clock::GetRealClock(), ids,
-                                                   file == "-" ? std::cin : stream));
+    ASSIGN_OR_RETURN(
+        const int64_t count,
+        tree_service::ImportNotebooks(store, Clock::Real(), ids, file == "-" ? std::cin : stream));
     std::cout << "Imported " << Counted(count, "item", "items") << ".\n";
     return absl::OkStatus();
   });
@@ -75,8 +75,7 @@ int DeleteNotebookPage(const Environment& environment, const std::string& author
     absl::Status deleted;
     for (const std::string& tree : ids) {
       deleted =
-          tree_service::Pages(tree_service::Notebook(store, absl::Clock::GetRealClock(), tree),
-                              LowerCase(author))
+          tree_service::Pages(tree_service::Notebook(store, Clock::Real(), tree), LowerCase(author))
               .Delete(id);
       if (!absl::IsNotFound(deleted)) break;
     }

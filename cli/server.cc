@@ -23,7 +23,7 @@ absl::StatusOr<std::unique_ptr<gateway::HttpServer>> Listen(
     const HostPort& address, std::string_view settings, gateway::HttpServer::Router router,
     gateway::HttpServer::Observer observer = nullptr) {
   auto server = gateway::HttpServer::Start(address.host, address.port, std::move(router),
-                                           std::move(observer), absl::Clock::GetRealClock());
+                                           std::move(observer), Clock::Real());
   if (server.ok()) return server;
   return Invalid(server.status().message(), " See ", settings, ".");
 }
@@ -41,11 +41,10 @@ gateway::HttpServer::Handler RouteMetrics(const httplib::Request& request,
 
 absl::Status ServeClients(Mode mode, const Settings& settings, const gateway::Channels& channels,
                           const std::function<void()>& await_stop, const rpc::StopSignal& stop) {
-  gateway::Services services(channels, settings.backends.http.timeout, stop,
-                             absl::Clock::GetRealClock());
+  gateway::Services services(channels, settings.backends.http.timeout, stop, Clock::Real());
   gateway::Dispatcher dispatcher(services, stop);
   if (mode == Mode::kStdio) {
-    gateway::LoopbackPages pages(settings.gateway.routes.checks_credentials,
+    gateway::LoopbackPages pages(settings.gateway.routes.checks_credentials, settings.gateway.pages,
                                  settings.storage.data_dir, services, stop);
     const std::jthread reader([&] {
       gateway::ServeStdio(STDIN_FILENO, STDOUT_FILENO, settings.gateway.api_key,
@@ -105,7 +104,7 @@ absl::Status ServeUntilStopped(Mode mode, const Environment& environment) {
   ASSIGN_OR_RETURN(Settings settings, ReadSettings(mode, environment));
   StartLogging(mode, settings);
 
-  absl::Clock& clock = absl::Clock::GetRealClock();
+  Clock& clock = Clock::Real();
   rpc::StopSignal stop(clock);
   Monitoring monitoring;  // Declared first, so that metrics are served until the last commit ends.
   ASSIGN_OR_RETURN(const std::unique_ptr<LocalServices> local,

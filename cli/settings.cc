@@ -48,6 +48,9 @@ void ReadGateway(Variables& variables, Mode mode, Settings& settings) {
   if (mode == Mode::kAllInOne || mode == Mode::kGateway) {
     CheckExposure(variables, "MCP_HOST", gateway.host, settings);
   }
+  gateway.pages = ReadListenAddress(variables, "GRAMPS_MCP_PAGES_LISTEN");
+  if (mode == Mode::kStdio && gateway.pages)
+    CheckExposure(variables, "GRAMPS_MCP_PAGES_LISTEN", gateway.pages->host, settings);
   gateway::RouteOptions& routes = gateway.routes;
   routes.checks_credentials = settings.auth.mode != auth_service::AuthMode::kOpen;
   if (settings.auth.mode == auth_service::AuthMode::kSignIn ||

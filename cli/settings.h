@@ -29,7 +29,8 @@ struct GatewaySettings {
   std::string host;
   int port = 0;
   gateway::RouteOptions routes;
-  std::string api_key;  // For stdio, which has no headers.
+  std::optional<HostPort> pages;  // For stdio: where to serve the pages, if not on loopback.
+  std::string api_key;            // For stdio, which has no headers.
 };
 
 // A service with a target runs elsewhere; one without runs in this process.

@@ -22,7 +22,7 @@ absl::Status MakeDataDir(const std::filesystem::path& directory) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<store::Store>> OpenStore(const StorageSettings& settings,
-                                                        absl::Clock& clock) {
+                                                        Clock& clock) {
   if (settings.redis) return store::MakeRedisStore(*settings.redis);
   RETURN_IF_ERROR(MakeDataDir(settings.data_dir));
   auto store = store::OpenSqliteStore(settings.data_dir / "store.sqlite", clock);
@@ -67,7 +67,7 @@ absl::StatusOr<std::string> LoadSecret(const StorageSettings& settings) {
 
 std::unique_ptr<gramps::Trees> OpenTrees(const std::vector<gramps::TreeConfig>& trees,
                                          const gramps::HttpOptions& http, store::Store& store,
-                                         absl::Clock& clock, std::string secret) {
+                                         Clock& clock, std::string secret) {
   const auto connect = [http](const gramps::TreeConfig& tree) {
     return gramps::MakeHttpApi(tree.url, http,
                                http::MakeHttpClient(http.ca_file, tree.certificates));
@@ -80,7 +80,7 @@ int WithStore(const Environment& environment,
   return ExitStatus([&]() -> absl::Status {
     ASSIGN_OR_RETURN(const Settings settings, ReadOperatorSettings(environment));
     ASSIGN_OR_RETURN(const std::unique_ptr<store::Store> store,
-                     OpenStore(settings.storage, absl::Clock::GetRealClock()));
+                     OpenStore(settings.storage, Clock::Real()));
     return command(settings, *store);
   }());
 }

@@ -10,7 +10,7 @@ namespace gramps_mcp::cli {
 
 // Redis if it is configured, otherwise SQLite in the data directory.
 absl::StatusOr<std::unique_ptr<store::Store>> OpenStore(const StorageSettings& settings,
-                                                        absl::Clock& clock);
+                                                        Clock& clock);
 
 // Writes to the Store, and to the data directory if the Store is there. A failure names the remedy.
 absl::Status CheckWritable(const StorageSettings& settings, store::Store& store);
@@ -22,7 +22,7 @@ absl::StatusOr<std::string> LoadSecret(const StorageSettings& settings);
 // they share their logins with other processes, through the Store.
 std::unique_ptr<gramps::Trees> OpenTrees(const std::vector<gramps::TreeConfig>& trees,
                                          const gramps::HttpOptions& http, store::Store& store,
-                                         absl::Clock& clock, std::string secret = "");
+                                         Clock& clock, std::string secret = "");
 
 // Runs one of the operator's commands on the Store, and returns the process's exit status.
 int WithStore(const Environment& environment,

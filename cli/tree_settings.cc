@@ -1,6 +1,8 @@
 #include "cli/tree_settings.h"
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
 #include "auth-service/membership/email.h"
 #include "auth-service/membership/user_roles.h"
 #include "common/base/text.h"
@@ -38,8 +40,7 @@ std::vector<gramps::TreeConfig> ReadNamedTrees(Variables& variables, const Usual
   std::vector<gramps::TreeConfig> trees;
   std::map<std::string, std::string> name_by_prefix;
   for (const std::string& name : SplitCommas(variables.Text("GRAMPS_MCP_TREES"))) {
-    std::string prefix = absl::StrCat("GRAMPS_MCP_TREE_", UpperCase(name), "_");
-    RE2::GlobalReplace(&prefix, R"([^\pL\pN])", "_");
+    const std::string prefix = VariablePrefix(name);
     if (const auto [other, added] = name_by_prefix.emplace(prefix, name); !added) {
       variables.Fault("GRAMPS_MCP_TREES", Quote(other->second), " and ", Quote(name),
                       " would share ", prefix, "USERNAME. Rename one.");
@@ -82,6 +83,30 @@ absl::StatusOr<std::string> BackendUrl(std::string text) {
     return Invalid("expected the address of Gramps Web without /api at its end.");
   }
   return text;
+}
+
+std::vector<std::string> BackendUrlsWithin(std::string_view address) {
+  std::string text(absl::StripAsciiWhitespace(address.substr(0, address.find_first_of("?#"))));
+  if (!absl::StrContains(text, "://")) {
+    const bool is_local = IsLoopback(ParseUrl("http://" + text).value_or(Url()).authority.host);
+    text.insert(0, is_local ? "http://" : "https://");
+  }
+  std::vector<std::string> urls;
+  if (CanonicalUrl(text).empty()) return urls;
+  urls.push_back(CanonicalUrl(OriginOf(text)));
+  const std::string path = ParseUrl(text).value_or(Url()).rest;
+  for (const std::string_view folder : absl::StrSplit(path, '/', absl::SkipEmpty())) {
+    if (folder == "api") break;
+    urls.push_back(absl::StrCat(urls.back(), "/", folder));
+  }
+  std::ranges::reverse(urls);
+  return urls;
+}
+
+std::string VariablePrefix(std::string_view tree_name) {
+  std::string prefix = absl::StrCat("GRAMPS_MCP_TREE_", UpperCase(tree_name), "_");
+  RE2::GlobalReplace(&prefix, R"([^\pL\pN])", "_");
+  return prefix;
 }
 
 absl::Status GiveRole(std::string_view email, std::string_view role, gramps::TreeConfig& tree) {

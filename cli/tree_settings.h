@@ -11,6 +11,13 @@ void ReadTrees(Variables& variables, BackendSettings& settings);
 // password.
 absl::StatusOr<std::string> BackendUrl(std::string text);
 
+// Where the Gramps Web may be that has a page or an API at `address`: each folder above it, the
+// deepest first. None if it is no web address, or has a password in it.
+std::vector<std::string> BackendUrlsWithin(std::string_view address);
+
+// "GRAMPS_MCP_TREE_MY_TREE_" for "my-tree".
+std::string VariablePrefix(std::string_view tree_name);
+
 // Adds one of the roles that an operator gives, such as "editor", to `tree`.
 absl::Status GiveRole(std::string_view email, std::string_view role, gramps::TreeConfig& tree);
 

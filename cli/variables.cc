@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "common/base/text.h"
@@ -45,6 +46,22 @@ absl::StatusOr<Environment> ParseEnvFile(std::string_view text) {
     ++number;
   }
   return environment;
+}
+
+// Compose reads such a file too, and expands a $ unless it is in single quotes.
+std::string FormatEnvFile(const Environment& environment) {
+  std::string text;
+  for (const auto& [name, value] : environment) {
+    if (RE2::FullMatch(value, R"([\w@%+=:,./-]*)")) {
+      absl::StrAppend(&text, name, "=", value, "\n");
+    } else if (!absl::StrContains(value, '\'')) {
+      absl::StrAppend(&text, name, "='", value, "'\n");
+    } else {
+      absl::StrAppend(&text, name, "=\"",
+                      absl::StrReplaceAll(value, {{"\\", "\\\\"}, {"\"", "\\\""}}), "\"\n");
+    }
+  }
+  return text;
 }
 
 absl::StatusOr<std::string> ReadTextFile(const std::filesystem::path& file) {

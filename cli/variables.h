@@ -26,6 +26,9 @@ absl::StatusOr<std::string> ReadCertificates(const std::filesystem::path& file);
 absl::StatusOr<Environment> ParseEnvFile(std::string_view text);
 absl::StatusOr<Environment> ReadEnvFile(const std::filesystem::path& file);
 
+// The lines that `ParseEnvFile` reads as `environment`, whose values hold no line break.
+std::string FormatEnvFile(const Environment& environment);
+
 // Typed reading of settings. Values are trimmed, and an empty one is unset. A wrong one yields the
 // default and is noted, so that all faults can be reported together.
 class Variables {

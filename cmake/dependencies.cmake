@@ -1,31 +1,42 @@
-foreach(package Protobuf gRPC absl re2 nlohmann_json hiredis CLI11 jwt-cpp prometheus-cpp)
+foreach(package Protobuf gRPC absl re2 nlohmann_json prometheus-cpp)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
 foreach(package OpenSSL CURL SQLite3)
   find_package(${package} REQUIRED)
 endforeach()
-
-# Its own CMake files name a target of FindSQLite3 that CMake 4.3 deprecated.
-find_library(SQLITECPP_LIBRARY SQLiteCpp REQUIRED)
-
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 
 foreach(codec turbojpeg png tiff webp)
   find_library(${codec}_LIBRARY ${codec} REQUIRED)
   list(APPEND IMAGE_CODECS ${${codec}_LIBRARY})
 endforeach()
-foreach(part cmark-gfm-extensions cmark-gfm)
-  find_library(${part}_LIBRARY ${part} REQUIRED)
-  list(APPEND MARKDOWN_LIBRARIES ${${part}_LIBRARY})
-endforeach()
-find_path(POPPLER_DIRECTORY pdftotext PATH_SUFFIXES bin REQUIRED)
+find_program(PDFTOTEXT pdftotext NO_CMAKE_PATH REQUIRED)
+cmake_path(GET PDFTOTEXT PARENT_PATH POPPLER_DIRECTORY)
 
-# Its own CMake files look for its headers in the wrong folder.
-find_path(ONNXRUNTIME_INCLUDE onnxruntime_cxx_api.h PATH_SUFFIXES onnxruntime/core/session REQUIRED)
-find_library(ONNXRUNTIME_LIBRARY onnxruntime REQUIRED)
-add_library(onnxruntime INTERFACE IMPORTED)
-target_include_directories(onnxruntime INTERFACE ${ONNXRUNTIME_INCLUDE})
-target_link_libraries(onnxruntime INTERFACE ${ONNXRUNTIME_LIBRARY})
+# add_headers(NAME HEADER [SUBFOLDER]) declares a library of which only the headers are used.
+function(add_headers name header)
+  find_path(${name}_HEADERS ${header} PATH_SUFFIXES ${ARGN} REQUIRED)
+  add_library(${name} INTERFACE IMPORTED)
+  target_include_directories(${name} INTERFACE ${${name}_HEADERS})
+endfunction()
+add_headers(cli11 CLI/CLI.hpp)
+add_headers(jwt_cpp jwt-cpp/jwt.h)
+# The library itself is loaded when it is first needed.
+add_headers(onnxruntime onnxruntime_cxx_api.h onnxruntime/core/session)
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  include(${CMAKE_CURRENT_LIST_DIR}/arm64/from_source.cmake)
+else()
+  find_package(hiredis CONFIG REQUIRED)
+  find_package(GTest CONFIG REQUIRED)
+  # Its own CMake files name a target of FindSQLite3 that CMake 4.3 deprecated.
+  find_library(SQLITECPP_LIBRARY SQLiteCpp REQUIRED)
+  foreach(part cmark-gfm-extensions cmark-gfm)
+    find_library(${part}_LIBRARY ${part} REQUIRED)
+    list(APPEND MARKDOWN_LIBRARIES ${${part}_LIBRARY})
+  endforeach()
+  find_file(ONNXRUNTIME_FILE libonnxruntime.so.1 PATH_SUFFIXES lib REQUIRED)
+endif()
 
 # cpp-httplib comes as one header. Splitting it lets us compile its body once.
 find_file(HTTPLIB_H httplib.h REQUIRED)

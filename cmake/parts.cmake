@@ -2,13 +2,12 @@
 
 set(CORE_HEADERS
     <algorithm> <functional> <map> <memory> <mutex> <optional> <set> <string> <thread> <vector>
-    <absl/status/status_macros.h> <absl/status/statusor.h> <absl/strings/str_cat.h>
+    <absl/status/statusor.h> <absl/strings/str_cat.h>
     <absl/strings/str_format.h> <absl/strings/str_join.h> <absl/strings/str_split.h>
     <absl/time/time.h> <nlohmann/json.hpp> <google/protobuf/message.h> <google/protobuf/map_field.h>)
 set(COMMON_LIBRARIES
-    absl::check absl::cleanup absl::clock_interface absl::status_builder absl::status_macros
-    absl::statusor absl::str_format absl::strings absl::time nlohmann_json::nlohmann_json
-    protobuf::libprotobuf)
+    absl::check absl::cleanup absl::statusor absl::str_format absl::strings absl::time
+    nlohmann_json::nlohmann_json protobuf::libprotobuf)
 
 # A precompiled header that several targets share, with the options that they must all use.
 function(add_shared_header name options)

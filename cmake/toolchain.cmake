@@ -12,7 +12,7 @@ set(CMAKE_CXX_COMPILER_LAUNCHER
     ccache sloppiness=pch_defines,time_macros,include_file_mtime,include_file_ctime)
 
 # The packaged Abseil links only with NDEBUG, so `assert` is always off: use CHECK.
-add_compile_definitions(NDEBUG ABSL_DEFINE_UNQUALIFIED_STATUS_MACROS JSON_USE_IMPLICIT_CONVERSIONS=0)
+add_compile_definitions(NDEBUG JSON_USE_IMPLICIT_CONVERSIONS=0)
 add_compile_options(-g1 "SHELL:-Xclang -fno-pch-timestamp" -fstack-protector-strong
                     -Wall -Wextra -Wthread-safety -Wno-missing-designated-field-initializers
                     -Wno-missing-field-initializers)

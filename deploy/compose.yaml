@@ -2,6 +2,8 @@
 services:
   gramps-mcp:
     build: ..
+    image: gramps-mcp
+    pull_policy: never # It is published nowhere, so a registry could only have a stranger's.
     restart: unless-stopped
     # The trees' accounts, and sign-in or GRAMPS_MCP_AUTH=keys. With neither it refuses to start.
     env_file: ../.env

@@ -35,7 +35,7 @@ using WriteStub = v1::WriteService::Stub;
 }  // namespace
 
 Services::Services(const Channels& channels, absl::Duration read_timeout,
-                   const rpc::StopSignal& stop, absl::Clock& clock)
+                   const rpc::StopSignal& stop, Clock& clock)
     : tree_(v1::TreeService::NewStub(channels.tree)),
       write_(v1::WriteService::NewStub(channels.write)),
       auth_(v1::AuthService::NewStub(channels.auth)),

@@ -31,9 +31,9 @@ class Services {
  public:
   // A read gets `read_timeout`. `stop` and `clock` must outlive this object.
   Services(const Channels& channels, absl::Duration read_timeout, const rpc::StopSignal& stop,
-           absl::Clock& clock);
+           Clock& clock);
 
-  absl::Clock& clock() const { return clock_; }
+  Clock& clock() const { return clock_; }
 
   // May reuse a caller for a few seconds. If auth-service does not answer, the refusal is a 503.
   Identity Authenticate(v1::AuthenticateRequest credentials, const Deadline& deadline);
@@ -111,7 +111,7 @@ class Services {
   const std::unique_ptr<v1::AuthService::Stub> auth_;
   const absl::Duration read_timeout_;
   const rpc::StopSignal& stop_;
-  absl::Clock& clock_;
+  Clock& clock_;
 
   Mutex mutex_;
   std::map<std::string, CachedCaller> callers_ ABSL_GUARDED_BY(mutex_);  // By their credentials.

@@ -8,10 +8,13 @@ foreach(proto ${protos})
     list(APPEND generated ${base}.grpc.pb.cc)
   endif()
 endforeach()
+# Programs of this machine, also when the libraries are another's.
+find_program(PROTOC protoc NO_CMAKE_PATH REQUIRED)
+find_program(GRPC_PLUGIN grpc_cpp_plugin NO_CMAKE_PATH REQUIRED)
 add_custom_command(
   OUTPUT ${generated}
-  COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR} --cpp_out=. --grpc_out=.
-          --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin> ${protos}
+  COMMAND ${PROTOC} -I ${CMAKE_CURRENT_SOURCE_DIR} --cpp_out=. --grpc_out=.
+          --plugin=protoc-gen-grpc=${GRPC_PLUGIN} ${protos}
   DEPENDS ${protos}
   COMMENT "Generating code from the protos")
 

@@ -28,6 +28,23 @@ create_environment() {
   fi >&2
 }
 
+# install_environment NAME FILE WHAT [PLATFORM]: installs a conda environment once, and prints its
+# place. PLATFORM is conda's name for another system than this one.
+install_environment() {
+  local prefix
+  prefix=$cache/$1-$(fingerprint "$2")
+  if [[ ! -e $prefix/.installed ]]; then
+    say "Installing $3 into $prefix (once)"
+    (
+      # The solver cannot ask another system for its glibc.
+      [[ -z ${4:-} ]] || export CONDA_SUBDIR=$4 CONDA_OVERRIDE_GLIBC=2.34
+      create_environment "$2" "$prefix"
+    ) || exit
+    touch "$prefix/.installed"
+  fi
+  printf '%s\n' "$prefix"
+}
+
 # in_background LOG COMMAND...: starts a process that ends when this script does.
 in_background() {
   local log=$1

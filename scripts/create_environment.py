@@ -11,12 +11,16 @@ import yaml
 
 async def create(file: Path, prefix: Path) -> None:
     wanted = yaml.safe_load(file.read_text())
+    platform = rattler.Platform(os.environ.get("CONDA_SUBDIR", str(rattler.Platform.current())))
     records = await rattler.solve(
         [channel for channel in wanted["channels"] if channel != "nodefaults"],
         wanted["dependencies"],
+        platforms=[platform, "noarch"],
         virtual_packages=rattler.VirtualPackage.detect(),
     )
-    await rattler.install(records, target_prefix=prefix, show_progress=sys.stderr.isatty())
+    await rattler.install(
+        records, target_prefix=prefix, platform=platform, show_progress=sys.stderr.isatty()
+    )
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
-find_package(GTest CONFIG REQUIRED)
 add_shared_header(test_header -O0 <gmock/gmock.h> <gtest/gtest.h>)
+target_link_libraries(test_header PRIVATE GTest::gmock)
 
 # The linker keeps the first copy of a template's code. With the tests' objects last, the parts run
 # their own optimised copies.

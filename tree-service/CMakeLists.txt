@@ -27,7 +27,7 @@ add_part(library_toolset tree-service/toolsets/library USES toolset_support port
 embed_text(library_toolset poppler-directory "${POPPLER_DIRECTORY}")
 
 add_part(notebook_toolset tree-service/toolsets/notebook USES notebook)
-add_part(records_toolset tree-service/toolsets/records USES notebook matching onnxruntime)
+add_part(records_toolset tree-service/toolsets/records USES notebook matching port onnxruntime)
 
 # Whole archives, because a tool's file lists the tool itself and nothing else refers to it.
 set(toolsets read_toolset research_toolset library_toolset notebook_toolset records_toolset)

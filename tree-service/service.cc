@@ -114,7 +114,7 @@ class TreeRpc final : public rpc::CatalogRpc<v1::TreeService> {
 
 }  // namespace
 
-TreeParts::TreeParts(const gramps::Trees& trees, store::Store& store, absl::Clock& clock,
+TreeParts::TreeParts(const gramps::Trees& trees, store::Store& store, Clock& clock,
                      const TreeServiceOptions& options)
     : options_(options),
       replicas_(trees, store, clock, options.replica, read::CheckAgainstGramps),

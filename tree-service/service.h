@@ -24,7 +24,7 @@ struct TreeServiceOptions {
 // All that tree-service's tools work with. `trees`, `store` and `clock` must outlive it.
 class TreeParts {
  public:
-  TreeParts(const gramps::Trees& trees, store::Store& store, absl::Clock& clock,
+  TreeParts(const gramps::Trees& trees, store::Store& store, Clock& clock,
             const TreeServiceOptions& options);
 
   // Adds its tools, resources and prompts. This object must outlive `catalog`.

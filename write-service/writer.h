@@ -42,7 +42,7 @@ struct WriteRequest {
 // lease first, and that starting over will find what it did.
 class Writer {
  public:
-  Writer(const gramps::Trees& trees, store::Store& store, Inspector& inspector, absl::Clock& clock,
+  Writer(const gramps::Trees& trees, store::Store& store, Inspector& inspector, Clock& clock,
          const WriteOptions& options)
       : trees_(trees),
         inspector_(inspector),
@@ -96,7 +96,7 @@ class Writer {
   const gramps::Trees& trees() const { return trees_; }
   const WriteOptions& options() const { return options_; }
   store::Store& store() { return store_; }
-  absl::Clock& clock() { return clock_; }
+  Clock& clock() { return clock_; }
   Inspector& inspector() { return inspector_; }
   Committer& committer() { return committer_; }
   Proposals& proposals() { return proposals_; }
@@ -114,7 +114,7 @@ class Writer {
   const gramps::Trees& trees_;
   Inspector& inspector_;
   store::Store& store_;
-  absl::Clock& clock_;
+  Clock& clock_;
   const WriteOptions options_;
   Committer committer_;
   Proposals proposals_{store_};

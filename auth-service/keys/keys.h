@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "absl/time/clock_interface.h"
 #include "auth-service/options.h"
+#include "common/base/clock.h"
 #include "common/base/rate_limit.h"
 #include "common/store/store.h"
 #include "gramps_mcp/v1/catalog.pb.h"
@@ -28,7 +28,7 @@ struct KeyRequest {
 // All references must outlive it.
 class Keys {
  public:
-  Keys(store::Store& store, absl::Clock& clock, const AuthOptions& options)
+  Keys(store::Store& store, Clock& clock, const AuthOptions& options)
       : store_(store), clock_(clock), options_(options) {}
 
   static bool LooksLikeKey(std::string_view text);
@@ -58,7 +58,7 @@ class Keys {
   absl::StatusOr<v1::ApiKey> UseIfCurrent(v1::ApiKey record);
 
   store::Store& store_;
-  absl::Clock& clock_;
+  Clock& clock_;
   const AuthOptions& options_;
   RateLimit use_updates_{"notes of use", 1, clock_};
 };

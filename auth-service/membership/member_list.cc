@@ -90,7 +90,7 @@ absl::StatusOr<v1::MemberList> StoredMembers(const gramps::Tree& tree, store::St
   return store::Load<v1::MemberList>(store, MembersKey(tree, "list"));
 }
 
-MemberListLookup LookUpMembers(gramps::Tree& tree, store::Store& store, absl::Clock& clock,
+MemberListLookup LookUpMembers(gramps::Tree& tree, store::Store& store, Clock& clock,
                                absl::Duration lifetime, const Deadline& deadline) {
   std::optional<v1::MemberList> newest;
   const absl::Time too_old = clock.TimeNow() - lifetime;

@@ -28,7 +28,7 @@ struct MemberListLookup {
 
 // The enabled users of a tree: from the Store if its list is younger than `lifetime`, otherwise
 // from Gramps. Of several processes that need a new list, one asks and the others wait for it.
-MemberListLookup LookUpMembers(gramps::Tree& tree, store::Store& store, absl::Clock& clock,
+MemberListLookup LookUpMembers(gramps::Tree& tree, store::Store& store, Clock& clock,
                                absl::Duration lifetime, const Deadline& deadline);
 
 }  // namespace gramps_mcp::auth_service

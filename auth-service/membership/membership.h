@@ -18,7 +18,7 @@ namespace gramps_mcp::auth_service {
 // outlive it.
 class Membership {
  public:
-  Membership(const gramps::Trees& trees, store::Store& store, absl::Clock& clock,
+  Membership(const gramps::Trees& trees, store::Store& store, Clock& clock,
              const AuthOptions& options)
       : trees_(trees), store_(store), clock_(clock), options_(options) {}
   ~Membership() { stopping_.request_stop(); }
@@ -58,7 +58,7 @@ class Membership {
 
   const gramps::Trees& trees_;
   store::Store& store_;
-  absl::Clock& clock_;
+  Clock& clock_;
   const AuthOptions& options_;
   std::stop_source stopping_;
   Mutex mutex_;

@@ -15,7 +15,7 @@ namespace gramps_mcp::auth_service {
 // about it is trusted. Safe for concurrent use. The references must outlive it.
 class ClientDocuments {
  public:
-  ClientDocuments(http::HttpClient& http, http::Resolver resolve, absl::Clock& clock)
+  ClientDocuments(http::HttpClient& http, http::Resolver resolve, Clock& clock)
       : http_(http), resolve_(std::move(resolve)), clock_(clock) {}
 
   // A document that names `url` as its id and needs no secret. INVALID_ARGUMENT says why there is
@@ -33,7 +33,7 @@ class ClientDocuments {
 
   http::HttpClient& http_;
   const http::Resolver resolve_;
-  absl::Clock& clock_;
+  Clock& clock_;
   RateLimit fetches_{"new clients", 20, clock_};
   Semaphore fetching_{8};
   Mutex mutex_;

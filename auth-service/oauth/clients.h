@@ -11,7 +11,7 @@ namespace gramps_mcp::auth_service {
 // outlive it.
 class Clients {
  public:
-  Clients(const Tickets& tickets, ClientDocuments& documents, absl::Clock& clock,
+  Clients(const Tickets& tickets, ClientDocuments& documents, Clock& clock,
           const SignInOptions& options)
       : tickets_(tickets), documents_(documents), clock_(clock), options_(options) {}
 
@@ -30,7 +30,7 @@ class Clients {
 
   const Tickets& tickets_;
   ClientDocuments& documents_;
-  absl::Clock& clock_;
+  Clock& clock_;
   const SignInOptions& options_;
   RateLimit registrations_{"registrations", 30, clock_};
 };

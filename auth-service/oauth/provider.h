@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "absl/time/clock_interface.h"
 #include "auth-service/options.h"
+#include "common/base/clock.h"
 #include "common/base/json.h"
 #include "common/base/mutex.h"
 #include "common/http/client.h"
@@ -21,7 +21,7 @@ struct SignInSecrets {
 // are fetched when needed. Safe for concurrent use. All references must outlive it.
 class Provider {
  public:
-  Provider(http::HttpClient& http, absl::Clock& clock, const AuthOptions& options)
+  Provider(http::HttpClient& http, Clock& clock, const AuthOptions& options)
       : http_(http),
         clock_(clock),
         options_(options.sign_in),
@@ -58,7 +58,7 @@ class Provider {
                                 const Deadline& deadline);
 
   http::HttpClient& http_;
-  absl::Clock& clock_;
+  Clock& clock_;
   const SignInOptions& options_;
   const std::string callback_url_;
   Mutex mutex_;

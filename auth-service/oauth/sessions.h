@@ -21,7 +21,7 @@ struct TokenPair {
 // outlive it. A code or token that is not valid fails with UNAUTHENTICATED.
 class Sessions {
  public:
-  Sessions(const Tickets& tickets, store::Store& store, absl::Clock& clock)
+  Sessions(const Tickets& tickets, store::Store& store, Clock& clock)
       : tickets_(tickets), store_(store), clock_(clock) {}
 
   // Stores a new session in one batch with `also`. Returns the client's code, or for a session
@@ -66,7 +66,7 @@ class Sessions {
 
   const Tickets& tickets_;
   store::Store& store_;
-  absl::Clock& clock_;
+  Clock& clock_;
   RateLimit refreshes_{"refreshes", 60, clock_};
 };
 

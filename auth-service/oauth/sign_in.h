@@ -27,7 +27,7 @@ class SignIn {
     Sessions& sessions;
     Membership& membership;
     store::Store& store;
-    absl::Clock& clock;
+    Clock& clock;
   };
 
   explicit SignIn(const Dependencies& dependencies) : deps_(dependencies) {}

@@ -8,7 +8,7 @@
 
 namespace gramps_mcp::auth_service {
 
-Tickets::Tickets(std::string_view secret, std::string_view audience, absl::Clock& clock)
+Tickets::Tickets(std::string_view secret, std::string_view audience, Clock& clock)
     : key_(HmacSha256(secret, absl::StrCat("tickets v1 for ", audience))), clock_(clock) {}
 
 std::string Tickets::Derive(std::string_view purpose, std::string_view input) const {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "absl/time/clock_interface.h"
+#include "common/base/clock.h"
 #include "common/store/store.h"
 #include "google/protobuf/message.h"
 
@@ -28,7 +28,7 @@ inline constexpr TicketKind kShownKeyTicket{"gme_"};
 class Tickets {
  public:
   // Tickets for one `audience` mean nothing to another. `clock` must outlive this object.
-  Tickets(std::string_view secret, std::string_view audience, absl::Clock& clock);
+  Tickets(std::string_view secret, std::string_view audience, Clock& clock);
 
   // Text that is safe in a URL, a header and a cookie. Without an expiry, equal content gives equal
   // text.
@@ -51,7 +51,7 @@ class Tickets {
                                         absl::Duration leeway) const;
 
   const std::string key_;
-  absl::Clock& clock_;
+  Clock& clock_;
 };
 
 // The S256 challenge of a PKCE verifier.

@@ -11,7 +11,7 @@ namespace gramps_mcp::auth_service {
 // a proxy, cannot keep them from their tokens. Successes count against their session.
 class TokenEndpoint {
  public:
-  TokenEndpoint(const Clients& clients, Sessions& sessions, absl::Clock& clock)
+  TokenEndpoint(const Clients& clients, Sessions& sessions, Clock& clock)
       : clients_(clients), sessions_(sessions), failures_("failed token requests", 30, clock) {}
 
   absl::StatusOr<WebResponse> Grant(const WebRequest& request);   // POST /token

@@ -51,13 +51,7 @@ absl::Status Deadline::Check() const {
 
 absl::Status Deadline::Sleep(absl::Duration duration) const {
   const absl::Time end = std::min(time_, now() + duration);
-  // A clock can wait only on an absl::Mutex, which evaluates the condition whenever it is released.
-  absl::Mutex mutex;
-  const std::stop_callback wake(stop_, [&mutex] { const absl::MutexLock release(mutex); });
-  const absl::MutexLock lock(mutex);
-  while (!cancelled() && now() < end) {
-    clock_->AwaitWithDeadline(&mutex, absl::Condition(this, &Deadline::cancelled), end);
-  }
+  while (!cancelled() && now() < end) clock_->SleepUntil(end, stop_);
   return Check();
 }
 

@@ -3,8 +3,8 @@
 #include <memory>
 #include <stop_token>
 
-#include "absl/time/clock_interface.h"
 #include "absl/time/time.h"
+#include "common/base/clock.h"
 #include "common/base/status.h"
 
 namespace gramps_mcp {
@@ -19,10 +19,8 @@ class Deadline {
   // How often to look at something that gives no notice of a change, such as a key in the Store.
   static constexpr absl::Duration kPollInterval = absl::Milliseconds(50);
 
-  static Deadline Never(absl::Clock& clock = absl::Clock::GetRealClock()) {
-    return Deadline(clock);
-  }
-  static Deadline In(absl::Duration duration, absl::Clock& clock = absl::Clock::GetRealClock()) {
+  static Deadline Never(Clock& clock = Clock::Real()) { return Deadline(clock); }
+  static Deadline In(absl::Duration duration, Clock& clock = Clock::Real()) {
     return Never(clock).Within(duration);
   }
 
@@ -52,9 +50,9 @@ class Deadline {
  private:
   struct EitherStop;
 
-  explicit Deadline(absl::Clock& clock) : clock_(&clock) {}
+  explicit Deadline(Clock& clock) : clock_(&clock) {}
 
-  absl::Clock* clock_;
+  Clock* clock_;
   absl::Time time_ = absl::InfiniteFuture();
   std::stop_token stop_;
   std::shared_ptr<const EitherStop> either_;  // Set if `stop_` follows two other tokens.

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "absl/time/clock_interface.h"
+#include "common/base/clock.h"
 #include "common/base/mutex.h"
 #include "common/base/status.h"
 
@@ -15,7 +15,7 @@ namespace gramps_mcp {
 class RateLimit {
  public:
   // `what` is a plural, such as "registrations". `clock` must outlive this object.
-  RateLimit(std::string what, int per_minute, absl::Clock& clock)
+  RateLimit(std::string what, int per_minute, Clock& clock)
       : what_(std::move(what)), cost_(absl::Minutes(1) / per_minute), clock_(clock) {}
 
   // RESOURCE_EXHAUSTED, with a `RetryAfter`, if the bucket of `key` is empty.
@@ -24,7 +24,7 @@ class RateLimit {
  private:
   const std::string what_;
   const absl::Duration cost_;
-  absl::Clock& clock_;
+  Clock& clock_;
   Mutex mutex_;
   // When each key's bucket will be full again.
   std::map<std::string, absl::Time> full_at_ ABSL_GUARDED_BY(mutex_);

@@ -20,7 +20,7 @@ struct CallLimitOptions {
 class CallLimits {
  public:
   // `clock` must outlive this object.
-  CallLimits(const CallLimitOptions& options, absl::Clock& clock)
+  CallLimits(const CallLimitOptions& options, Clock& clock)
       : options_(options),
         by_caller_("calls from you", options.caller_per_minute, clock),
         by_tree_("calls to this tree", options.tree_per_minute, clock) {}

@@ -20,7 +20,7 @@ class Catalog {
   using TreeIds = std::function<std::shared_ptr<const std::map<std::string, size_t>>()>;
 
   // Offers only the tools of `toolsets`. `clock` must outlive this object.
-  Catalog(TreeIds trees, std::vector<std::string> toolsets, absl::Clock& clock,
+  Catalog(TreeIds trees, std::vector<std::string> toolsets, Clock& clock,
           const CallLimitOptions& limits = {})
       : trees_(std::move(trees)),
         toolsets_(std::move(toolsets)),
@@ -66,7 +66,7 @@ class Catalog {
 
   const TreeIds trees_;
   const std::vector<std::string> toolsets_;
-  absl::Clock& clock_;
+  Clock& clock_;
   mutable CallLimits limits_;
   std::vector<Tool> tools_;
   std::vector<ToolSource> sources_;

@@ -33,7 +33,7 @@ struct ApiDocument {
 class Backend final : public GrampsApi {
  public:
   // `clock` must outlive this object.
-  Backend(std::string url, std::unique_ptr<GrampsApi> anonymous, absl::Clock& clock)
+  Backend(std::string url, std::unique_ptr<GrampsApi> anonymous, Clock& clock)
       : url_(std::move(url)), anonymous_(std::move(anonymous)), clock_(clock) {}
 
   const std::string& url() const { return url_; }
@@ -67,7 +67,7 @@ class Backend final : public GrampsApi {
 
   const std::string url_;
   const std::unique_ptr<GrampsApi> anonymous_;
-  absl::Clock& clock_;
+  Clock& clock_;
   Semaphore fetching_{1};
   std::atomic<const ApiDocument*> known_ = nullptr;
   std::atomic<int64_t> fresh_until_ms_ = 0;

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "absl/time/clock_interface.h"
+#include "common/base/clock.h"
 #include "common/base/deadline.h"
 #include "common/store/store.h"
 
@@ -23,7 +23,7 @@ class SharedLogins {
   using LogIn = std::function<absl::StatusOr<GrampsTokens>(const std::string& refresh_token)>;
 
   // With an empty `secret` nothing is shared.
-  SharedLogins(store::Store& store, absl::Clock& clock, std::string secret)
+  SharedLogins(store::Store& store, Clock& clock, std::string secret)
       : store_(store), clock_(clock), secret_(std::move(secret)) {}
 
   // Tokens other than `last` that are not yet due for renewal. Only processes that have the same
@@ -33,7 +33,7 @@ class SharedLogins {
 
  private:
   store::Store& store_;
-  absl::Clock& clock_;
+  Clock& clock_;
   const std::string secret_;
 };
 

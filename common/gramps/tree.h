@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "absl/time/clock_interface.h"
+#include "common/base/clock.h"
 #include "common/base/semaphore.h"
 #include "common/gramps/api.h"
 #include "common/gramps/backend.h"
@@ -46,7 +46,7 @@ class Tree final : public GrampsApi {
  public:
   // All references must outlive this object.
   Tree(TreeConfig config, std::shared_ptr<Backend> backend, const SharedLogins& logins,
-       store::Store& store, absl::Clock& clock)
+       store::Store& store, Clock& clock)
       : config_(std::move(config)),
         backend_(std::move(backend)),
         logins_(logins),
@@ -89,7 +89,7 @@ class Tree final : public GrampsApi {
   const std::shared_ptr<Backend> backend_;
   const SharedLogins& logins_;
   store::Store& store_;
-  absl::Clock& clock_;
+  Clock& clock_;
   Semaphore reads_{kMaxReadsInFlight};
   Semaphore logging_in_{1};
 

@@ -30,7 +30,7 @@ const ApiDocument* NewestKnownDocument(const TreeList& list) {
 }  // namespace
 
 Trees::Trees(const std::vector<TreeConfig>& configs, Connect connect, store::Store& store,
-             absl::Clock& clock, std::string secret)
+             Clock& clock, std::string secret)
     : connect_(std::move(connect)),
       store_(store),
       clock_(clock),

@@ -26,8 +26,8 @@ class Trees {
   using Connect = std::function<std::unique_ptr<GrampsApi>(const TreeConfig&)>;
 
   // `store` and `clock` must outlive this object. With a `secret`, logins are shared.
-  Trees(const std::vector<TreeConfig>& configs, Connect connect, store::Store& store,
-        absl::Clock& clock, std::string secret = "");
+  Trees(const std::vector<TreeConfig>& configs, Connect connect, store::Store& store, Clock& clock,
+        std::string secret = "");
 
   void Configure(const std::vector<TreeConfig>& configs);
 
@@ -49,7 +49,7 @@ class Trees {
  private:
   const Connect connect_;
   store::Store& store_;
-  absl::Clock& clock_;
+  Clock& clock_;
   const SharedLogins logins_;
 
   mutable Mutex mutex_;

@@ -5,6 +5,9 @@
 
 #include <csignal>
 
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+
 namespace gramps_mcp::port {
 namespace {
 
@@ -22,6 +25,15 @@ std::vector<std::string_view> EnvironmentEntries() {
   std::vector<std::string_view> entries;
   for (char** entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
   return entries;
+}
+
+std::filesystem::path FindProgram(std::string_view name, std::string_view search_path) {
+  if (absl::StrContains(name, '/')) return std::filesystem::absolute(name).lexically_normal();
+  for (const std::string_view folder : absl::StrSplit(search_path, ':')) {
+    std::filesystem::path file = std::filesystem::path(folder) / name;
+    if (file.is_absolute() && access(file.c_str(), X_OK) == 0) return file;
+  }
+  return {};
 }
 
 void MakeNewFilesPrivate() { umask(S_IRWXG | S_IRWXO); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string_view>
 #include <vector>
 
@@ -7,6 +8,10 @@ namespace gramps_mcp::port {
 
 // Each is "NAME=value".
 std::vector<std::string_view> EnvironmentEntries();
+
+// The absolute path of a program as a shell finds it, with links left as they are. Empty if none of
+// the absolute folders in `search_path`, which is like PATH, has it.
+std::filesystem::path FindProgram(std::string_view name, std::string_view search_path);
 
 // Files and folders that are created from now on are for this user alone.
 void MakeNewFilesPrivate();

@@ -12,7 +12,7 @@ namespace gramps_mcp::rpc {
 // concurrent use.
 class StopSignal {
  public:
-  explicit StopSignal(absl::Clock& clock) : clock_(clock) {}  // `clock` must outlive this object.
+  explicit StopSignal(Clock& clock) : clock_(clock) {}  // `clock` must outlive this object.
 
   // From now on the process reports that it is not ready, but serves whatever still reaches it.
   void Announce() { announced_ = true; }
@@ -31,7 +31,7 @@ class StopSignal {
   Deadline EndOfGrace() const { return Deadline::Never(clock_).Until(grace_over_.get_token()); }
 
  private:
-  absl::Clock& clock_;
+  Clock& clock_;
   std::atomic<bool> announced_ = false;
   std::stop_source raised_;
   std::stop_source grace_over_;

@@ -32,7 +32,7 @@ absl::Status StoreFailure(const SQLite::Exception& failure) {
 class SqliteStore final : public Store {
  public:
   // Throws `SQLite::Exception` if `file` cannot be opened as a Store.
-  SqliteStore(const std::filesystem::path& file, absl::Clock& clock)
+  SqliteStore(const std::filesystem::path& file, Clock& clock)
       : clock_(clock), database_(file, StoreFailure) {
     SQLite::Database& connection = database_.connection();
     // Processes that start together collide on the switch to WAL, which ignores the busy timeout.
@@ -113,7 +113,7 @@ class SqliteStore final : public Store {
     return database_.Run("DELETE FROM entries WHERE expires_ms <= ?", {InMs()});
   }
 
-  absl::Clock& clock_;
+  Clock& clock_;
   Mutex mutex_;
   Database database_ ABSL_GUARDED_BY(mutex_);
 };
@@ -121,7 +121,7 @@ class SqliteStore final : public Store {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Store>> OpenSqliteStore(const std::filesystem::path& file,
-                                                       absl::Clock& clock) {
+                                                       Clock& clock) {
   try {
     return std::make_unique<SqliteStore>(file, clock);
   } catch (const SQLite::Exception& failure) {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "absl/time/clock_interface.h"
+#include "common/base/clock.h"
 #include "common/store/store.h"
 
 namespace gramps_mcp::store {
@@ -11,6 +11,6 @@ namespace gramps_mcp::store {
 // Opens or creates the Store in `file`, which processes on one host may share. `clock` decides
 // what has expired and must outlive the Store.
 absl::StatusOr<std::unique_ptr<Store>> OpenSqliteStore(const std::filesystem::path& file,
-                                                       absl::Clock& clock);
+                                                       Clock& clock);
 
 }  // namespace gramps_mcp::store

@@ -3,7 +3,7 @@
 #include <array>
 #include <string_view>
 
-#include "absl/time/clock_interface.h"
+#include "common/base/clock.h"
 #include "common/port/sockets.h"
 #include "httplib_declarations.h"
 
@@ -15,7 +15,7 @@ class Connection final : public httplib::Stream {
  public:
   // Owns `socket`. Waiting for a request ends when `stop` is signalled. Both references must
   // outlive this object.
-  Connection(int socket, const port::WakeEvent& stop, absl::Clock& clock)
+  Connection(int socket, const port::WakeEvent& stop, Clock& clock)
       : socket_(socket), stop_(stop), clock_(clock) {}
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
@@ -55,7 +55,7 @@ class Connection final : public httplib::Stream {
 
   const int socket_;
   const port::WakeEvent& stop_;
-  absl::Clock& clock_;
+  Clock& clock_;
   std::array<char, 8192> buffer_{};
   std::string_view unread_;
   std::string unsent_;

@@ -12,13 +12,18 @@ constexpr absl::Duration kLinkMayBeOpenFor = absl::Hours(12);
 
 }  // namespace
 
-LoopbackPages::LoopbackPages(bool checks_credentials, const std::filesystem::path& data_dir,
-                             Services& services, const rpc::StopSignal& stop)
-    : ports_folder_(data_dir.empty() ? "" : data_dir / "review-ports"),
-      router_(MakePagesRouter({.checks_credentials = checks_credentials}, services, stop)),
+LoopbackPages::LoopbackPages(bool checks_credentials, const std::optional<HostPort>& address,
+                             const std::filesystem::path& data_dir, Services& services,
+                             const rpc::StopSignal& stop)
+    : address_(address.value_or(HostPort{kLoopbackAddress, 0})),
+      ports_folder_(data_dir.empty() || address ? "" : data_dir / "review-ports"),
+      router_(MakePagesRouter(
+          {.is_published = !IsLoopback(address_.host), .checks_credentials = checks_credentials},
+          services, stop)),
       observer_(MakeObserver(stop)),
       clock_(services.clock()) {
   const MutexLock lock(mutex_);
+  if (address) Listen(address->port).IgnoreError();  // `Url` tries again, and reports.
   std::error_code ignored;
   for (const auto& file : std::filesystem::directory_iterator(ports_folder_, ignored)) {
     int port = 0;
@@ -34,7 +39,7 @@ LoopbackPages::LoopbackPages(bool checks_credentials, const std::filesystem::pat
 
 absl::Status LoopbackPages::Listen(int port) {
   ASSIGN_OR_RETURN(std::unique_ptr<HttpServer> server,
-                   HttpServer::Start(kLoopbackAddress, port, router_, observer_, clock_));
+                   HttpServer::Start(address_.host, port, router_, observer_, clock_));
   Log(Level::kInfo, "Serving pages at http://", kLoopbackAddress, ":", server->port(), "/account");
   servers_.push_back(std::move(server));
   return absl::OkStatus();
@@ -43,7 +48,8 @@ absl::Status LoopbackPages::Listen(int port) {
 absl::StatusOr<std::string> LoopbackPages::Url() {
   const MutexLock lock(mutex_);
   if (servers_.empty())
-    RETURN_IF_ERROR(Prefixed(Listen(0), "Nothing was written: the review page cannot be served. "));
+    RETURN_IF_ERROR(
+        Prefixed(Listen(address_.port), "Nothing was written: the review page cannot be served. "));
   const int port = servers_.front()->port();
   if (!ports_folder_.empty()) {
     std::error_code ignored;  // The link then works until the process ends.

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "common/base/url.h"
 #include "gateway/http/routes.h"
 
 namespace gramps_mcp::gateway {
@@ -13,8 +14,10 @@ namespace gramps_mcp::gateway {
 // listen there again while a link may still be open.
 class LoopbackPages {
  public:
-  // `data_dir` may be empty. The references must outlive this object.
-  LoopbackPages(bool checks_credentials, const std::filesystem::path& data_dir, Services& services,
+  // With an `address`, such as a container needs, it listens only there. The links name its port on
+  // loopback all the same. `data_dir` may be empty. The references must outlive this object.
+  LoopbackPages(bool checks_credentials, const std::optional<HostPort>& address,
+                const std::filesystem::path& data_dir, Services& services,
                 const rpc::StopSignal& stop);
 
   // Starts to listen, if it has not yet.
@@ -23,10 +26,11 @@ class LoopbackPages {
  private:
   absl::Status Listen(int port) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
+  const HostPort address_;
   const std::filesystem::path ports_folder_;
   const HttpServer::Router router_;
   const HttpServer::Observer observer_;
-  absl::Clock& clock_;
+  Clock& clock_;
   Mutex mutex_;
   std::vector<std::unique_ptr<HttpServer>> servers_ ABSL_GUARDED_BY(mutex_);
 };

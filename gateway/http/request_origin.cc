@@ -5,10 +5,11 @@
 
 namespace gramps_mcp::gateway {
 
-bool IsLocal(const httplib::Request& request) {
+bool IsLocal(const httplib::Request& request, bool is_published) {
   const std::optional<HostPort> host = ParseHostPort(request.get_header_value("Host"));
   return host && IsLoopback(host->host) &&
-         IsLoopback(std::string(absl::StripPrefix(request.remote_addr, "::ffff:"))) &&
+         (is_published ||
+          IsLoopback(std::string(absl::StripPrefix(request.remote_addr, "::ffff:")))) &&
          std::ranges::none_of(
              std::array{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP", "Via"},
              [&](const char* name) { return request.has_header(name); });

@@ -5,8 +5,9 @@
 
 namespace gramps_mcp::gateway {
 
-// Whether it came over loopback, to a loopback name, and through no proxy that says so.
-bool IsLocal(const httplib::Request& request);
+// Whether it came over loopback, to a loopback name, and through no proxy that says so. On a port
+// that `is_published` by a container, only the last two can be known.
+bool IsLocal(const httplib::Request& request, bool is_published = false);
 
 // Whether one of our own pages sent it. Another port of the same host is another origin.
 // `public_url` may be empty.

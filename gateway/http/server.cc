@@ -56,7 +56,7 @@ void Refuse(httplib::Response& response, int status, std::string_view reason) {
       "application/json");
 }
 
-HttpServer::HttpServer(Router router, Observer observer, absl::Clock& clock)
+HttpServer::HttpServer(Router router, Observer observer, Clock& clock)
     : router_(std::move(router)), observer_(std::move(observer)), clock_(clock) {
   new_task_queue = [] { return new ThreadPerConnection; };
   set_tcp_nodelay(true);
@@ -97,7 +97,7 @@ HttpServer::HttpServer(Router router, Observer observer, absl::Clock& clock)
 
 absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(const std::string& host, int port,
                                                               Router router, Observer observer,
-                                                              absl::Clock& clock) {
+                                                              Clock& clock) {
   port::AllowOpenFiles(1 << 16);
   auto server = std::make_unique<HttpServer>(std::move(router), std::move(observer), clock);
   server->port_ =

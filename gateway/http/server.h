@@ -27,9 +27,9 @@ class HttpServer final : private httplib::Server {
   // Serves until destroyed. Port 0 picks a free one. `clock` must outlive the server.
   static absl::StatusOr<std::unique_ptr<HttpServer>> Start(const std::string& host, int port,
                                                            Router router, Observer observer,
-                                                           absl::Clock& clock);
+                                                           Clock& clock);
 
-  HttpServer(Router router, Observer observer, absl::Clock& clock);
+  HttpServer(Router router, Observer observer, Clock& clock);
   ~HttpServer() override;  // Closes idle connections at once and waits for requests in progress.
 
   int port() const { return port_; }
@@ -39,7 +39,7 @@ class HttpServer final : private httplib::Server {
 
   const Router router_;
   const Observer observer_;
-  absl::Clock& clock_;
+  Clock& clock_;
   const port::WakeEvent stop_event_;
   int port_ = 0;
   std::thread acceptor_;

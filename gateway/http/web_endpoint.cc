@@ -25,7 +25,7 @@ v1::VisitRequest AsVisit(const RouteOptions& options, const std::string& peer,
   visit.set_peer(peer);
   visit.set_makes_notebook_calls(true);
   visit.set_guarded(options.checks_credentials);
-  visit.set_is_local(IsLocal(request));
+  visit.set_is_local(IsLocal(request, options.is_published));
   visit.set_is_same_origin(IsSameOrigin(request, options.public_url));
   return visit;
 }

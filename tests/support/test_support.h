@@ -11,7 +11,7 @@
 #include "absl/log/check.h"
 #include "absl/strings/match.h"
 #include "absl/time/clock.h"
-#include "absl/time/clock_interface.h"
+#include "common/base/clock.h"
 #include "common/base/crypto.h"
 #include "common/base/json.h"
 
@@ -47,16 +47,12 @@ T Must(absl::StatusOr<T> result) {
 }
 
 // Stands still until it is advanced. Sleeping advances it, so that no test waits.
-class TestClock final : public absl::Clock {
+class TestClock final : public Clock {
  public:
   absl::Time TimeNow() override { return absl::FromUnixMillis(now_ms_); }
-  void Sleep(absl::Duration duration) override { now_ms_ += absl::ToInt64Milliseconds(duration); }
-  void SleepUntil(absl::Time time) override { Sleep(time - TimeNow()); }
-  bool AwaitWithDeadline(absl::Mutex* /*mutex*/, const absl::Condition& condition,
-                         absl::Time deadline) override {
-    if (!condition.Eval() && deadline > TimeNow())
-      Sleep(absl::Ceil(deadline - TimeNow(), absl::Milliseconds(1)));
-    return condition.Eval();
+  void SleepUntil(absl::Time time, const std::stop_token& stop) override {
+    if (!stop.stop_requested())
+      now_ms_ += absl::ToInt64Milliseconds(absl::Ceil(time - TimeNow(), absl::Milliseconds(1)));
   }
 
  private:

@@ -52,7 +52,7 @@ void Notebook::Edit::Put(NotebookItem item) {
   slot = std::move(item);
 }
 
-Notebook::Notebook(store::Store& store, absl::Clock& clock, std::string_view tree)
+Notebook::Notebook(store::Store& store, Clock& clock, std::string_view tree)
     : store_(store),
       clock_(clock),
       items_(store::Collection::OfTree(tree, "notebook")),

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
-#include "absl/time/clock_interface.h"
+#include "common/base/clock.h"
 #include "common/base/text.h"
 #include "common/store/store.h"
 #include "gramps_mcp/v1/catalog.pb.h"
@@ -54,7 +54,7 @@ class Notebook {
 
   using Visit = std::function<bool(NotebookItem)>;  // Returns whether to go on.
 
-  Notebook(store::Store& store, absl::Clock& clock, std::string_view tree);
+  Notebook(store::Store& store, Clock& clock, std::string_view tree);
 
   // An item that is not stored yet, marked with the time and with what its writer could not see.
   NotebookItem NewItem(std::string name, std::string group, const v1::Rights& writer) const;
@@ -85,7 +85,7 @@ class Notebook {
   absl::StatusOr<store::Batch> BatchFor(Edit& edit) const;
 
   store::Store& store_;
-  absl::Clock& clock_;
+  Clock& clock_;
   const store::Collection items_;
   const store::Collection indexes_;
   const store::StoreKey head_;

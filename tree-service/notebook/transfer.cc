@@ -95,7 +95,7 @@ absl::Status DropPresent(const Notebook& notebook, const std::string& tree, Item
 
 }  // namespace
 
-absl::StatusOr<int64_t> ExportNotebooks(store::Store& store, absl::Clock& clock,
+absl::StatusOr<int64_t> ExportNotebooks(store::Store& store, Clock& clock,
                                         const std::vector<std::string>& trees, std::ostream& out) {
   out << Dump({{"format", kFileFormat}, {"version", kFileVersion}}) << '\n';
   int64_t count = 0;
@@ -116,7 +116,7 @@ absl::StatusOr<int64_t> ExportNotebooks(store::Store& store, absl::Clock& clock,
   return count;
 }
 
-absl::StatusOr<int64_t> ImportNotebooks(store::Store& store, absl::Clock& clock,
+absl::StatusOr<int64_t> ImportNotebooks(store::Store& store, Clock& clock,
                                         const std::vector<std::string>& trees, std::istream& in) {
   constexpr std::string_view kUntouched = "Nothing was imported. ";
   auto by_tree = ReadFile(in);

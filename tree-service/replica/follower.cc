@@ -21,8 +21,7 @@ const metrics::Timings& UpdateTimes() {
 
 // Makes the next version of the `part` of a replica from `arguments`, and records the time taken.
 template <typename Version, typename... Arguments>
-std::shared_ptr<const Version> Derive(absl::Clock& clock, const char* part,
-                                      Arguments&&... arguments) {
+std::shared_ptr<const Version> Derive(Clock& clock, const char* part, Arguments&&... arguments) {
   const absl::Time start = clock.TimeNow();
   auto next = std::make_shared<const Version>(std::forward<Arguments>(arguments)...);
   UpdateTimes().Observe({{"part", part}}, clock.TimeNow() - start);

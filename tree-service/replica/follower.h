@@ -24,7 +24,7 @@ class Follower {
   // Is told of each new version, or null, under a lock.
   using Observer = std::function<void(const TreeVersion*)>;
 
-  Follower(gramps::Tree& tree, store::Store& store, absl::Clock& clock, Observer observer)
+  Follower(gramps::Tree& tree, store::Store& store, Clock& clock, Observer observer)
       : tree_(tree), store_(store), clock_(clock), observer_(std::move(observer)) {}
 
   // A state that holds every change made through write-service so far, and every other one that is
@@ -58,7 +58,7 @@ class Follower {
 
   gramps::Tree& tree_;
   store::Store& store_;
-  absl::Clock& clock_;
+  Clock& clock_;
   const Observer observer_;
   Semaphore probing_{1};
 

@@ -26,7 +26,7 @@ class Replica {
   struct Context {
     const ReplicaOptions& options;
     store::Store& store;
-    absl::Clock& clock;
+    Clock& clock;
     Semaphore& loading;  // Shared by the trees of one backend, so that they load one at a time.
     // Drops other replicas if that is allowed and needed. False if there is still no room.
     std::function<bool(const Replica& claimant, bool may_drop_others)> make_room;

@@ -7,7 +7,7 @@
 
 namespace gramps_mcp::tree_service {
 
-Replicas::Replicas(const gramps::Trees& trees, store::Store& store, absl::Clock& clock,
+Replicas::Replicas(const gramps::Trees& trees, store::Store& store, Clock& clock,
                    const ReplicaOptions& options, SelfCheck self_check)
     : trees_(trees),
       store_(store),

@@ -13,7 +13,7 @@ namespace gramps_mcp::tree_service {
 // references must outlive it.
 class Replicas {
  public:
-  Replicas(const gramps::Trees& trees, store::Store& store, absl::Clock& clock,
+  Replicas(const gramps::Trees& trees, store::Store& store, Clock& clock,
            const ReplicaOptions& options, SelfCheck self_check);
   ~Replicas();
 
@@ -31,7 +31,7 @@ class Replicas {
 
   const gramps::Trees& trees_;
   store::Store& store_;
-  absl::Clock& clock_;
+  Clock& clock_;
   const ReplicaOptions options_;
   const SelfCheck self_check_;
   Mutex making_room_;

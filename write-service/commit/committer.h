@@ -15,8 +15,7 @@ namespace gramps_mcp::write_service {
 // use. All references must outlive this object.
 class Committer {
  public:
-  Committer(const gramps::Trees& trees, store::Store& store, absl::Clock& clock,
-            CommitOptions options)
+  Committer(const gramps::Trees& trees, store::Store& store, Clock& clock, CommitOptions options)
       : trees_(trees), store_(store), clock_(clock), options_(options) {}
 
   // FAILED_PRECONDITION, with the reason, while an earlier set in this tree cannot be settled.
@@ -59,7 +58,7 @@ class Committer {
 
   const gramps::Trees& trees_;
   store::Store& store_;
-  absl::Clock& clock_;
+  Clock& clock_;
   const CommitOptions options_;
 };
 

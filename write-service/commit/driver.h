@@ -1,6 +1,6 @@
 #pragma once
 
-#include "absl/time/clock_interface.h"
+#include "common/base/clock.h"
 #include "common/gramps/tree.h"
 #include "write-service/commit/journal.h"
 #include "write-service/commit/lease.h"
@@ -19,7 +19,7 @@ class Driver {
     kRecover,  // Sends no further step: what is incomplete is rolled back.
   };
 
-  Driver(gramps::Tree& tree, Lease& lease, absl::Clock& clock, const CommitOptions& options,
+  Driver(gramps::Tree& tree, Lease& lease, Clock& clock, const CommitOptions& options,
          v1::Journal journal, Mode mode)
       : tree_(tree),
         lease_(lease),
@@ -49,7 +49,7 @@ class Driver {
 
   gramps::Tree& tree_;
   Lease& lease_;
-  absl::Clock& clock_;
+  Clock& clock_;
   const CommitOptions& options_;
   v1::Journal journal_;
   const Mode mode_;

@@ -11,7 +11,7 @@ constexpr absl::Duration kLookLifetime = absl::Seconds(1);
 
 }  // namespace
 
-StepChecks::StepChecks(gramps::Tree& tree, const v1::Plan& plan, absl::Clock& clock)
+StepChecks::StepChecks(gramps::Tree& tree, const v1::Plan& plan, Clock& clock)
     : tree_(tree), plan_(plan), clock_(clock) {
   for (const v1::Step& step : plan.steps()) {
     for (const v1::RecordChange& change : step.changes()) {

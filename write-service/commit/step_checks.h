@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "absl/time/clock_interface.h"
+#include "common/base/clock.h"
 #include "common/gramps/tree.h"
 #include "write-service/plan/changes.h"
 
@@ -17,7 +17,7 @@ class StepChecks {
     std::string reason;
   };
 
-  StepChecks(gramps::Tree& tree, const v1::Plan& plan, absl::Clock& clock);
+  StepChecks(gramps::Tree& tree, const v1::Plan& plan, Clock& clock);
 
   // The plan's step, in which each record that an earlier one wrote is as Gramps reported it then.
   v1::Step Expected(int step) const;
@@ -40,7 +40,7 @@ class StepChecks {
 
   gramps::Tree& tree_;
   const v1::Plan& plan_;
-  absl::Clock& clock_;
+  Clock& clock_;
   std::map<model::RecordKey, Json> written_;
   // A new person may refer to a family that a later step creates.
   std::set<model::RecordKey> to_be_created_;

@@ -1,7 +1,6 @@
 // The chart's containers, run as local processes with the arguments and variables it gives them.
 // Only ports, DNS names and mount paths are translated.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -11,6 +10,7 @@ import { Child } from '../support/child.js';
 import { applyChanges, call, confirm, connect } from '../support/clients.js';
 import { callByHand, entry, total } from '../support/fleet.js';
 import { Gramps, NEWEST_URL, personNamed, unique } from '../support/gramps.js';
+import { NAMESPACE, render } from '../support/helm.js';
 import { startFront } from '../support/http.js';
 import { defer, temporaryDirectory, until } from '../support/lifetime.js';
 import { startProvider } from '../support/provider.js';
@@ -19,22 +19,8 @@ import { launch } from '../support/server.js';
 import { newAuthority } from '../support/tls.js';
 import { BASE, queryOf, Visitor } from '../support/visitor.js';
 
-const CHART = join(import.meta.dirname, '../../../deploy/helm/gramps-mcp');
-const NAMESPACE = 'family';
-
 const mapValues = (object, change) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
-
-/** The chart's objects. kubectl only turns YAML into JSON, and needs no cluster for that. */
-function render(owner, values) {
-  const env = { PATH: process.env.PATH, HOME: temporaryDirectory(owner) };
-  const run = (command, args, input) =>
-    execFileSync(command, args, { env, input, encoding: 'utf8' });
-  const template = ['template', 'ours', CHART, '--namespace', NAMESPACE, '--values', '-'];
-  const yaml = run('helm', template, JSON.stringify(values));
-  const json = run('kubectl', 'patch --local -f - --type merge -p {} -o json'.split(' '), yaml);
-  return json.split(/^(?=\{)/m).map((object) => JSON.parse(object));
-}
 
 /** Does for `objects` what a kubelet and the cluster's DNS would. `secrets` are the operator's. */
 class Cluster {

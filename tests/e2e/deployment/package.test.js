@@ -1,46 +1,54 @@
-// The tarball of `./run package` works where it is unpacked, without the environment that built it.
+// The tarball and the wheel of `./run package` work without the environment that built them.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, realpathSync, renameSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { readdirSync, readFileSync, realpathSync, renameSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { test } from 'node:test';
-import { newcomer } from '../support/changes.js';
 import { Child } from '../support/child.js';
-import { applyChanges, call, confirm, connect } from '../support/clients.js';
-import { Gramps, NEWEST_URL } from '../support/gramps.js';
+import { NEWEST_URL } from '../support/gramps.js';
 import { defer, temporaryDirectory, wholeFile } from '../support/lifetime.js';
+import { doMainJob, printedCommand } from '../support/main_job.js';
 import { BINARY, settings, WITH_REPLICA } from '../support/server.js';
 import { newAuthority, startTlsProxy } from '../support/tls.js';
 
 const CHECKOUT = join(import.meta.dirname, '../../..');
-const TOOLCHAIN = realpathSync(join(CHECKOUT, '.tools'));
+const INPUTS = JSON.parse(readFileSync(join(dirname(BINARY), 'package-inputs.json')));
+const TOOLCHAIN = realpathSync.native(INPUTS.libraries);
+const HIDING = ['--dev-bind', '/', '/', '--tmpfs', TOOLCHAIN, '--tmpfs', CHECKOUT];
+// For arm64 under qemu.
+const EMULATOR = process.env.QEMU_LD_PREFIX && {
+  QEMU_LD_PREFIX: realpathSync(process.env.QEMU_LD_PREFIX),
+};
 const GLIBC = /^(ld-linux.*|lib(c|m|dl|rt|pthread|resolv|util|nss_\w+))\.so/;
 
 const NO_SANDBOX =
   spawnSync('bwrap', ['--dev-bind', '/', '/', 'true']).status !== 0 &&
   'bwrap is missing or not permitted';
 
-function unpackNewPackage() {
-  const directory = realpathSync(temporaryDirectory(wholeFile));
-  const variables = [`-DBINARY=${BINARY}`, `-DTOOLCHAIN=${TOOLCHAIN}`, `-DOUTPUT=${directory}`];
-  execFileSync('cmake', [...variables, '-P', join(CHECKOUT, 'scripts/package.cmake')]);
-  execFileSync('tar', ['-xf', ...readdirSync(directory)], { cwd: directory });
-  const elsewhere = join(directory, 'Söme other place');
-  renameSync(join(directory, 'gramps-mcp'), elsewhere);
-  return elsewhere;
-}
-
-const home = unpackNewPackage();
-const gramps = await Gramps.logIn(NEWEST_URL);
+const directory = realpathSync(temporaryDirectory(wholeFile));
+execFileSync('python', ['-B', '-m', 'scripts.package', dirname(BINARY), directory], {
+  cwd: CHECKOUT,
+});
+const made = (ending) =>
+  join(
+    directory,
+    readdirSync(directory).find((name) => name.endsWith(ending)),
+  );
+execFileSync('tar', ['-xf', made('.tar.gz')], { cwd: directory });
+const home = join(directory, 'Söme other place');
+renameSync(join(directory, 'gramps-mcp'), home);
 
 /** Starts the package. `mounts` are further arguments of bwrap. */
 async function startPackage(t, backendUrl, overrides, mounts = []) {
-  const env = { ...settings(t, backendUrl, ['sample'], overrides), PATH: '/usr/bin:/bin' };
+  const env = {
+    ...settings(t, backendUrl, ['sample'], overrides),
+    ...EMULATOR,
+    PATH: '/usr/bin:/bin',
+  };
   const program = join(home, 'bin/gramps-mcp');
-  const hiding = ['--dev-bind', '/', '/', '--tmpfs', TOOLCHAIN, '--tmpfs', CHECKOUT, ...mounts];
   const server = NO_SANDBOX
     ? new Child(program, [], { env, cwd: home })
-    : new Child('bwrap', [...hiding, '--info-fd', '1', program], { env, cwd: home });
+    : new Child('bwrap', [...HIDING, ...mounts, '--info-fd', '1', program], { env, cwd: home });
   const sandboxed = () => Number(server.output.match(/"child-pid": (\d+)/)?.[1]);
   server.pid = NO_SANDBOX ? server.process.pid : await server.until('its process id', sandboxed);
   defer(t, async () => {
@@ -51,13 +59,9 @@ async function startPackage(t, backendUrl, overrides, mounts = []) {
   return server;
 }
 
-async function doMainJob(t, server) {
-  const client = await connect(t, server, { answer: confirm });
-  const { set, copies } = newcomer(gramps);
-  const [{ handle, gramps_id }] = (await applyChanges(client, set)).applied;
-  assert.equal(await copies(), 1);
-  const person = await call(client, 'get_object', { object_type: 'people', handle: gramps_id });
-  assert.equal(person.handle, handle);
+test('it reads and changes a tree with only its own libraries and glibc', async (t) => {
+  const server = await startPackage(t, NEWEST_URL, WITH_REPLICA);
+  await doMainJob(t, server);
 
   const maps = readFileSync(`/proc/${server.pid}/maps`, 'utf8');
   assert.ok(maps.includes(`${home}/lib/libssl.so`) && !maps.includes(TOOLCHAIN), maps);
@@ -66,10 +70,39 @@ async function doMainJob(t, server) {
     (path) => !path.startsWith(home) && !GLIBC.test(basename(path)),
   );
   assert.deepEqual(foreign, []);
-}
+  assert.doesNotMatch(maps, /onnxruntime/);
+});
 
-test('it reads and changes a tree with only its own libraries and glibc', async (t) => {
-  await doMainJob(t, await startPackage(t, NEWEST_URL, WITH_REPLICA));
+test('nothing in it has symbols', () => {
+  for (const file of ['bin/gramps-mcp', 'lib/libstdc++.so.6', 'lib/libonnxruntime.so.1']) {
+    const sections = execFileSync('readelf', ['--sections', join(home, file)], {
+      encoding: 'utf8',
+    });
+    assert.match(sections, /\.dynsym/);
+    assert.doesNotMatch(sections, /\.symtab|\.debug_info/, file);
+  }
+});
+
+test('the wheel installs a command, whose `init` prints a line that does the main job', async (t) => {
+  const HOME = temporaryDirectory(t);
+  const env = { HOME, ...EMULATOR, PATH: `${HOME}/.local/bin:/usr/bin:/bin` };
+  const python = execFileSync('which', ['python3'], { env, encoding: 'utf8' }).trim();
+  const platform = ['--python-platform', `${INPUTS.processor}-manylinux_2_34`];
+  execFileSync(
+    'uv',
+    ['tool', 'install', '-q', '--offline', '--python', python, ...platform, made('.whl')],
+    {
+      env: { HOME, PATH: process.env.PATH },
+    },
+  );
+  const init = ['init', '--url', NEWEST_URL, '--username', 'sample-editor'];
+  const printed = execFileSync('gramps-mcp', init, { env, input: 'password\n', encoding: 'utf8' });
+  const { command, args } = printedCommand(printed);
+  assert.equal(command, `${HOME}/.local/bin/gramps-mcp`);
+  const start = NO_SANDBOX
+    ? { command, args }
+    : { command: 'bwrap', args: [...HIDING, command, ...args] };
+  await doMainJob(t, { stdio: env, ...start });
 });
 
 test('it names each library with its licence', () => {
@@ -78,24 +111,14 @@ test('it names each library with its licence', () => {
     assert.ok(credits.includes(` ${library}`), library);
   }
   assert.match(credits, /\| libgrpc \| [\d.]+ \| Apache-2.0 \|/);
-  for (const name of ['onnxruntime-cpp', 'libjpeg-turbo', 'libpng', 'libtiff', 'libwebp-base']) {
-    assert.ok(credits.includes(`| ${name} |`), name);
+  for (const name of ['onnxruntime', 'libjpeg-turbo', 'libpng', 'libtiff', 'libwebp-base']) {
+    assert.ok(credits.includes(`| ${name}`), name);
   }
   assert.match(credits, /\| cpp-httplib \| [\d.]+ \| MIT \|/);
 });
 
-test('the Dockerfile runs a file of the package', () => {
-  const dockerfile = readFileSync(join(CHECKOUT, 'Dockerfile'), 'utf8');
-  const [, path] = dockerfile.match(/^ENTRYPOINT \["\/opt\/gramps-mcp\/(.*)"\]$/m);
-  assert.ok(existsSync(join(home, path)), path);
-});
-
-test('it names Poppler as a need, and the image installs it', () => {
+test('it names Poppler as a need', () => {
   assert.match(readFileSync(join(home, 'README.md'), 'utf8'), /`poppler-utils`/);
-  assert.match(
-    readFileSync(join(CHECKOUT, 'Dockerfile'), 'utf8'),
-    /apt-get install .* poppler-utils/,
-  );
 });
 
 test('a backend on HTTPS', async (t) => {

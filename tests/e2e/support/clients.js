@@ -25,7 +25,8 @@ export const SDKS = {
 export const confirm = () => ({ action: 'accept', content: { confirm: true } });
 
 /**
- * Connects to `server`: anything with a `url`, or `{stdio: env}` to run a process of its own.
+ * Connects to `server`: anything with a `url`, or `{stdio: env}` to run a process of its own, by
+ * another `command` and `args` if it has those.
  * With `answer`, the client can ask its user, and keeps what it asked in `questions`.
  */
 export async function connect(owner, server, options = {}) {
@@ -42,8 +43,9 @@ export async function connect(owner, server, options = {}) {
       return answer(params);
     });
   }
+  const { command = BINARY, args = ['stdio'] } = server;
   const transport = server.stdio
-    ? new Stdio({ command: BINARY, args: ['stdio'], env: server.stdio, stderr: 'pipe' })
+    ? new Stdio({ command, args, env: server.stdio, stderr: 'pipe' })
     : new Http(new URL(server.url), { requestInit: { headers }, authProvider });
   const log = [];
   transport.stderr?.on('data', (text) => log.push(text));

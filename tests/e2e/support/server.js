@@ -7,8 +7,9 @@ export const BINARY = process.env.GRAMPS_MCP_BINARY;
 
 export const WITH_REPLICA = { GRAMPS_MCP_REPLICA: 'on' };
 
-const SANITIZER_OPTIONS = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => name.endsWith('SAN_OPTIONS')),
+// What sanitizers and qemu need.
+const INHERITED = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => /SAN_OPTIONS$|^QEMU_/.test(name)),
 );
 
 /**
@@ -25,7 +26,7 @@ export function settings(owner, backendUrl, trees = ['sample'], overrides = {}) 
     ];
   });
   return {
-    ...SANITIZER_OPTIONS,
+    ...INHERITED,
     MCP_PORT: '0',
     GRAMPS_BACKEND_URL: backendUrl,
     GRAMPS_MCP_DATA_DIR: temporaryDirectory(owner),
@@ -59,7 +60,7 @@ class Server extends Child {
 
 /** Starts `gramps-mcp ...args` without waiting for it. */
 export function launch(owner, env, args = [], binary = BINARY) {
-  const server = new Server(binary, args, { env: { ...SANITIZER_OPTIONS, ...env } });
+  const server = new Server(binary, args, { env: { ...INHERITED, ...env } });
   defer(owner, () => server.stop());
   return server;
 }

@@ -35,8 +35,7 @@ class MembershipTest : public testing::Test {
   TestClock clock_;
   AuthOptions options_;
   std::unique_ptr<store::Store> store_ = Must(store::OpenSqliteStore(":memory:", clock_));
-  gramps::Trees trees_{
-      {TestAccount("empty", "owner")}, through_relay_, *store_, absl::Clock::GetRealClock()};
+  gramps::Trees trees_{{TestAccount("empty", "owner")}, through_relay_, *store_, Clock::Real()};
   Membership membership_{trees_, *store_, clock_, options_};
 };
 
@@ -116,7 +115,7 @@ TEST_F(MembershipTest, AmongManyTreesEachIsAskedOnceAndARemovedOneCountsNoMore) 
   for (int number = 0; gramps::TreeConfig& config : configs)
     config.id = absl::StrCat("copy", number++);
   configs.back() = TestAccount("sample", "owner");
-  gramps::Trees trees(configs, through_relay_, *store_, absl::Clock::GetRealClock(),
+  gramps::Trees trees(configs, through_relay_, *store_, Clock::Real(),
                       "a secret, so that the copies share a login");
   Membership membership(trees, *store_, clock_, options_);
   // Until the tree that knows them has been asked, the answer is "not now", never "no".

@@ -72,7 +72,7 @@ class StoreTest : public testing::TestWithParam<std::string> {
   // Each call is another process's view of the same storage.
   std::unique_ptr<store::Store> Open() {
     if (GetParam() == "Sqlite")
-      return Must(store::OpenSqliteStore(directory_.path() / "store", absl::Clock::GetRealClock()));
+      return Must(store::OpenSqliteStore(directory_.path() / "store", Clock::Real()));
     if (!redis_) redis_.emplace();
     return store::MakeRedisStore(redis_->options());
   }

@@ -67,11 +67,11 @@ gramps::Trees::Connect ConnectThrough(Watch watch) {
 }
 
 LiveTree::LiveTree(const std::string& tree)
-    : store_(Must(store::OpenSqliteStore(":memory:", absl::Clock::GetRealClock()))),
+    : store_(Must(store::OpenSqliteStore(":memory:", Clock::Real()))),
       trees_(std::make_unique<gramps::Trees>(
           std::vector{TestAccount(tree, "owner")},
           [](const gramps::TreeConfig& config) { return gramps::MakeHttpApi(config.url, {}); },
-          *store_, absl::Clock::GetRealClock())) {}
+          *store_, Clock::Real())) {}
 
 Json LiveTree::Send(const std::string& method, const std::string& path, const Json& body) {
   return Must(gramps::FetchJson(*trees_->All().front(),

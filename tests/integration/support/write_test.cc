@@ -64,7 +64,7 @@ class HookedStore final : public store::Store {
 
 }  // namespace
 
-WriteServer::WriteServer(store::Store& store, absl::Clock& clock, const std::string& role,
+WriteServer::WriteServer(store::Store& store, Clock& clock, const std::string& role,
                          const write_service::WriteOptions& options)
     : store_(std::make_unique<HookedStore>(store, on_store)),
       trees_(
@@ -72,9 +72,9 @@ WriteServer::WriteServer(store::Store& store, absl::Clock& clock, const std::str
           [this](const gramps::TreeConfig& tree) {
             return std::make_unique<HookedApi>(tree.url, on_gramps);
           },
-          *store_, absl::Clock::GetRealClock()),
+          *store_, Clock::Real()),
       writer_(trees_, *store_, inspector_, clock, options),
-      catalog_([this] { return trees_.Ids(); }, {"write"}, absl::Clock::GetRealClock()) {
+      catalog_([this] { return trees_.Ids(); }, {"write"}, Clock::Real()) {
   write_service::RegisterTools(write_service::Cards(writer_, "a secret for tests"), catalog_);
 }
 

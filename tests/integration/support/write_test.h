@@ -18,7 +18,7 @@ using StoreHook = std::function<absl::Status(const std::function<absl::Status()>
 // One replica of write-service, for the trees "empty" and "empty-2", without its background work.
 class WriteServer final : public WriteClient {
  public:
-  WriteServer(store::Store& store, absl::Clock& clock, const std::string& role = "editor",
+  WriteServer(store::Store& store, Clock& clock, const std::string& role = "editor",
               const write_service::WriteOptions& options = {});
 
   const catalog::Catalog& tools() const override { return catalog_; }

@@ -73,8 +73,7 @@ class ReplicaTest : public WriteTest {
   std::optional<int64_t> frozen_count_;
   const gramps::Trees::Connect through_relay_ =
       ConnectThrough(std::bind_front(&ReplicaTest::Relay, this));
-  gramps::Trees trees_{
-      {TestAccount("empty", "member")}, through_relay_, *store_, absl::Clock::GetRealClock()};
+  gramps::Trees trees_{{TestAccount("empty", "member")}, through_relay_, *store_, Clock::Real()};
   gramps::Tree& tree_ = *trees_.All().front();
   ReplicaOptions options_;
   Semaphore loading_{1};

@@ -206,8 +206,8 @@ TEST_F(CommitTest, CommitThatHasBegunIgnoresCancellation) {
 }
 
 TEST_F(CommitTest, ReplicasThatRaceWithOneConfirmationWriteOnce) {
-  WriteServer first(*store_, absl::Clock::GetRealClock());
-  WriteServer second(*store_, absl::Clock::GetRealClock());
+  WriteServer first(*store_, Clock::Real());
+  WriteServer second(*store_, Clock::Real());
   const Json set = Create("notes", R"({"text":"Once"})");
   const catalog::ToolResult asked = first.Propose(set);
   ASSERT_TRUE(second.Propose(set).has_question());

@@ -25,7 +25,7 @@ class MigrationTest : public testing::Test {
                 bytes);
     }
     CHECK_OK(service_.storage().Apply(batch));
-    service_.clock.SleepUntil(absl::FromUnixMillis(json::Integer(old_["time_ms"])));
+    service_.clock.SleepUntil(absl::FromUnixMillis(json::Integer(old_["time_ms"])), {});
     service_.call.caller.set_user(json::Text(old_["user"]));
     service_.call.client.set_shows_apps(true);
   }

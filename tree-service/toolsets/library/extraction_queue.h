@@ -18,7 +18,7 @@ class ExtractionQueue {
   enum class Priority { kRequested, kIndexing };
 
   // `files` and `clock` must outlive this object.
-  ExtractionQueue(MediaFiles& files, std::filesystem::path cache_directory, absl::Clock& clock)
+  ExtractionQueue(MediaFiles& files, std::filesystem::path cache_directory, Clock& clock)
       : files_(files), clock_(clock), cache_(std::move(cache_directory), clock) {}
   ~ExtractionQueue();
 
@@ -48,7 +48,7 @@ class ExtractionQueue {
   absl::Status RecentFailure(const MediaFile& file) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   MediaFiles& files_;
-  absl::Clock& clock_;
+  Clock& clock_;
   TextCache cache_;
   std::stop_source stopping_;
   Mutex mutex_;

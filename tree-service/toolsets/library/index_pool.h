@@ -19,7 +19,7 @@ class IndexPool {
   };
 
   // `texts` and `clock` must outlive this object.
-  IndexPool(ExtractionQueue& texts, absl::Clock& clock) : texts_(texts), clock_(clock) {}
+  IndexPool(ExtractionQueue& texts, Clock& clock) : texts_(texts), clock_(clock) {}
 
   // The index of `view`. Waits a few seconds for the texts of documents that it still lacks.
   absl::StatusOr<Lease> Acquire(const std::string& tree, const SharedView& view,
@@ -42,7 +42,7 @@ class IndexPool {
                                 const Deadline& deadline);
 
   ExtractionQueue& texts_;
-  absl::Clock& clock_;
+  Clock& clock_;
   Mutex mutex_;
   std::list<std::shared_ptr<Slot>> slots_ ABSL_GUARDED_BY(mutex_);  // The last used first.
   std::optional<PeriodicTask> releaser_ ABSL_GUARDED_BY(mutex_);    // Started with the first index.

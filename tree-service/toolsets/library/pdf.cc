@@ -1,7 +1,5 @@
 #include "tree-service/toolsets/library/pdf.h"
 
-#include <unistd.h>
-
 #include <cmath>
 #include <cstdlib>
 
@@ -11,6 +9,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "common/base/text.h"
+#include "common/port/this_process.h"
 #include "re2/re2.h"
 #include "tree-service/toolsets/library/subprocess.h"
 
@@ -32,10 +31,8 @@ absl::StatusOr<std::string> FindPoppler(std::string_view program) {
   const char* path = std::getenv("PATH");  // NOLINT(concurrency-mt-unsafe): nothing calls setenv.
   const std::string directories =
       absl::StrCat(path == nullptr ? "/usr/bin:/usr/local/bin" : path, ":", kPopplerAtBuild);
-  for (const std::string_view directory : absl::StrSplit(directories, ':')) {
-    std::string file = absl::StrCat(directory, "/", program);
-    if (directory.starts_with('/') && access(file.c_str(), X_OK) == 0) return file;
-  }
+  if (const std::filesystem::path file = port::FindProgram(program, directories); !file.empty())
+    return file.string();
   return absl::FailedPreconditionError(
       absl::StrCat("PDF files cannot be read, because the server lacks Poppler's ", program,
                    ". Its operator must install poppler-utils."));

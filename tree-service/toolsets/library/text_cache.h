@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "absl/time/clock_interface.h"
+#include "common/base/clock.h"
 #include "common/base/mutex.h"
 #include "tree-service/toolsets/library/cache_database.h"
 #include "tree-service/toolsets/library/document.h"
@@ -21,7 +21,7 @@ class TextCache {
  public:
   // `directory` may be empty. Nothing is opened before it is needed. `clock` must outlive this
   // object.
-  TextCache(std::filesystem::path directory, absl::Clock& clock)
+  TextCache(std::filesystem::path directory, Clock& clock)
       : clock_(clock), directory_(std::move(directory)) {}
 
   absl::StatusOr<std::optional<Document>> Get(const std::string& key, PageRange range);
@@ -34,7 +34,7 @@ class TextCache {
   absl::Status Use(const Work& work);
   absl::Status OpenAndUse(const Work& work) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
-  absl::Clock& clock_;
+  Clock& clock_;
   Mutex mutex_;
   std::filesystem::path directory_ ABSL_GUARDED_BY(mutex_);  // Empty once it has failed.
   std::unique_ptr<store::Database> database_ ABSL_GUARDED_BY(mutex_);

@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "absl/time/clock_interface.h"
+#include "common/base/clock.h"
 #include "common/base/mutex.h"
 #include "common/gramps/api.h"
 #include "common/metrics/metrics.h"
@@ -18,7 +18,7 @@ class ReplyCache {
   using Ask = std::function<absl::StatusOr<gramps::GrampsReply>()>;
 
   // `clock` must outlive this object.
-  ReplyCache(size_t max_bytes, absl::Clock& clock) : max_bytes_(max_bytes), clock_(clock) {}
+  ReplyCache(size_t max_bytes, Clock& clock) : max_bytes_(max_bytes), clock_(clock) {}
 
   // Whether a route's answer follows from the records alone, so that a tree's version covers it.
   static bool Covers(const gramps::GrampsRequest& request);
@@ -46,7 +46,7 @@ class ReplyCache {
   void Trim() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const size_t max_bytes_;
-  absl::Clock& clock_;
+  Clock& clock_;
   prometheus::Gauge& bytes_gauge_ =
       metrics::Gauges("gramps_mcp_cache_bytes", "The memory that cached replies take.").Add({});
   Mutex mutex_;

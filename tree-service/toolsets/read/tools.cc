@@ -38,7 +38,7 @@ catalog::Resource QueryGuide() {
 }
 
 // All of its sessions share one cache of replies.
-OpenSession SessionsOn(Replicas& replicas, absl::Clock& clock) {
+OpenSession SessionsOn(Replicas& replicas, Clock& clock) {
   return [&replicas, cache = std::make_shared<ReplyCache>(kReplyCacheBytes, clock)](
              const std::string& tree, const Deadline& deadline) -> absl::StatusOr<Session> {
     ASSIGN_OR_RETURN(const std::shared_ptr<Replica> replica, replicas.Of(tree));
@@ -49,8 +49,8 @@ OpenSession SessionsOn(Replicas& replicas, absl::Clock& clock) {
 
 }  // namespace
 
-void RegisterTools(const gramps::Trees& trees, Replicas& replicas, absl::Clock& clock,
-                   ReadTools which, catalog::Catalog& catalog) {
+void RegisterTools(const gramps::Trees& trees, Replicas& replicas, Clock& clock, ReadTools which,
+                   catalog::Catalog& catalog) {
   RegisterFixedTools(trees, catalog);
   catalog.Add(gramps::PerDocument<std::vector<catalog::Tool>>(
       trees, [which, open = SessionsOn(replicas, clock)](const Json& document) {

@@ -9,8 +9,8 @@ namespace gramps_mcp::tree_service::read {
 
 // Adds the tools generated from the newest backend's OpenAPI document, `list_trees` and the guide
 // to queries. `trees`, `replicas` and `clock` must outlive `catalog`.
-void RegisterTools(const gramps::Trees& trees, Replicas& replicas, absl::Clock& clock,
-                   ReadTools which, catalog::Catalog& catalog);
+void RegisterTools(const gramps::Trees& trees, Replicas& replicas, Clock& clock, ReadTools which,
+                   catalog::Catalog& catalog);
 
 // Adds `list_trees` and the guide alone. `trees` must outlive `catalog`.
 void RegisterFixedTools(const gramps::Trees& trees, catalog::Catalog& catalog);

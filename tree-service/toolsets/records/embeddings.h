@@ -4,7 +4,7 @@
 #include <span>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/time/clock_interface.h"
+#include "common/base/clock.h"
 #include "common/base/deadline.h"
 #include "common/base/mutex.h"
 #include "common/store/store.h"
@@ -33,7 +33,7 @@ struct Embedding {
 class Embeddings {
  public:
   // `store` and `clock` must outlive this object.
-  Embeddings(ModelOptions options, store::Store& store, absl::Clock& clock)
+  Embeddings(ModelOptions options, store::Store& store, Clock& clock)
       : options_(std::move(options)), store_(store), clock_(clock) {}
   ~Embeddings() { stopping_.request_stop(); }
 
@@ -54,7 +54,7 @@ class Embeddings {
 
   const ModelOptions options_;
   store::Store& store_;
-  absl::Clock& clock_;
+  Clock& clock_;
   std::stop_source stopping_;
   Mutex mutex_;
   absl::flat_hash_map<std::string, Embedding> in_memory_ ABSL_GUARDED_BY(mutex_);

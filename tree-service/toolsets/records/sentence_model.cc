@@ -1,5 +1,6 @@
 #include "tree-service/toolsets/records/sentence_model.h"
 
+#define ORT_API_MANUAL_INIT
 #include <onnxruntime_cxx_api.h>
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
@@ -12,6 +13,7 @@
 #include "absl/strings/ascii.h"
 #include "common/base/crypto.h"
 #include "common/base/text.h"
+#include "common/port/shared_library.h"
 
 namespace gramps_mcp::tree_service::records {
 namespace {
@@ -81,6 +83,15 @@ class WordPieces {
   absl::flat_hash_map<std::string, int64_t> numbers_;
 };
 
+// The library is large and only similarity needs it, so the program is not linked with it.
+absl::Status LoadOnnxRuntime() {
+  ASSIGN_OR_RETURN(void* entry, port::LoadSymbol("libonnxruntime.so.1", "OrtGetApiBase"));
+  const OrtApi* api = reinterpret_cast<decltype(&OrtGetApiBase)>(entry)()->GetApi(ORT_API_VERSION);
+  if (api == nullptr) return absl::FailedPreconditionError("it is too old");
+  Ort::InitApi(api);
+  return absl::OkStatus();
+}
+
 // Calls run side by side instead, and no idle pool spins.
 Ort::SessionOptions OnOneThread() {
   Ort::SessionOptions options;
@@ -139,6 +150,8 @@ std::string SentenceModel::FingerprintOf(const std::filesystem::path& folder) {
 
 absl::StatusOr<std::unique_ptr<SentenceModel>> SentenceModel::Load(
     const std::filesystem::path& folder) {
+  static const absl::Status kRuntime = LoadOnnxRuntime();
+  RETURN_IF_ERROR(Prefixed(kRuntime, "Similarity needs ONNX Runtime, which cannot be loaded: "));
   const auto damaged = [](std::string_view file) {
     return absl::FailedPreconditionError(
         absl::StrCat("The file ", file,

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "absl/time/clock_interface.h"
+#include "common/base/clock.h"
 #include "common/catalog/caller.h"
 #include "common/catalog/declare.h"
 #include "common/gramps/trees.h"
@@ -27,7 +27,7 @@ class TreeReader {
   using ViewSource = std::function<absl::StatusOr<SharedView>(
       const std::string& tree, PrivacyPolicy, absl::Duration patience, const Deadline&)>;
 
-  TreeReader(const gramps::Trees& trees, store::Store& store, absl::Clock& clock, ViewSource views)
+  TreeReader(const gramps::Trees& trees, store::Store& store, Clock& clock, ViewSource views)
       : trees_(trees), store_(store), clock_(clock), views_(std::move(views)) {}
 
   // The tree as this caller may see it.
@@ -39,12 +39,12 @@ class TreeReader {
 
   const gramps::Trees& trees() const { return trees_; }
   store::Store& store() const { return store_; }
-  absl::Clock& clock() const { return clock_; }
+  Clock& clock() const { return clock_; }
 
  private:
   const gramps::Trees& trees_;
   store::Store& store_;
-  absl::Clock& clock_;
+  Clock& clock_;
   const ViewSource views_;
 };
 

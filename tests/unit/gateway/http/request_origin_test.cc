@@ -18,6 +18,8 @@ TEST(RequestOriginTest, OnlyADirectRequestOverLoopbackIsLocal) {
   EXPECT_TRUE(IsLocal(RequestWith({{"Host", "127.0.0.1"}}, "::ffff:127.0.0.1")));
   EXPECT_FALSE(IsLocal(RequestWith({{"Host", "localhost"}}, "192.0.2.7")));
   EXPECT_FALSE(IsLocal(RequestWith({{"Host", "mcp.example.org"}})));
+  EXPECT_TRUE(IsLocal(RequestWith({{"Host", "localhost"}}, "192.0.2.7"), /*is_published=*/true));
+  EXPECT_FALSE(IsLocal(RequestWith({{"Host", "192.0.2.1"}}, "192.0.2.7"), /*is_published=*/true));
   EXPECT_FALSE(IsLocal(RequestWith({{"Host", "localhost"}, {"X-Forwarded-For", "192.0.2.7"}})));
 }
 

@@ -24,7 +24,7 @@ Json PartsOf(const Json& actual, const Json& shape) {
 }  // namespace
 
 PendingRequest::PendingRequest(const HttpServer::Router& router, httplib::Request request,
-                               absl::Clock& clock)
+                               Clock& clock)
     : request_(std::move(request)) {
   CHECK_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, sockets_.data()), 0);
   no_lingering_.Signal();

@@ -12,7 +12,7 @@ namespace gramps_mcp::gateway {
 // A request that the gateway is serving on another thread.
 class PendingRequest {
  public:
-  PendingRequest(const HttpServer::Router& router, httplib::Request request, absl::Clock& clock);
+  PendingRequest(const HttpServer::Router& router, httplib::Request request, Clock& clock);
   ~PendingRequest();
 
   // Waits for the next server-sent event. Null at the end of the stream.

@@ -1,0 +1,106 @@
+// The chart's workloads as pods of `podman kube play`, with their own images, users, volumes and
+// variables. podman has no Services, so each pod answers to its Service's names.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { bearer, emailOf } from '../../e2e/support/access.js';
+import { call } from '../../e2e/support/clients.js';
+import { entry } from '../../e2e/support/fleet.js';
+import { NAMESPACE, render } from '../../e2e/support/helm.js';
+import { defer, until } from '../../e2e/support/lifetime.js';
+import { doMainJob } from '../../e2e/support/main_job.js';
+import { freePort } from '../../e2e/support/redis.js';
+import { IMAGE, networkWithGramps, podman, run } from '../support/podman.js';
+
+/** A pod of a Deployment or a StatefulSet, with what a kubelet would do and podman does not. */
+function podOf({ metadata, spec }, secrets) {
+  const pod = structuredClone(spec.template.spec);
+  const [container] = pod.containers;
+  const variable = (name) => {
+    const { secretKeyRef } = container.env.find((each) => each.name === name).valueFrom;
+    return atob(
+      secrets.find((each) => each.metadata.name === secretKeyRef.name).data[secretKeyRef.key],
+    );
+  };
+  container.args = container.args.map((arg) =>
+    arg.replace(/\$\((\w+)\)/, (_, name) => variable(name)),
+  );
+  container.imagePullPolicy = 'Never';
+  const claims = spec.volumeClaimTemplates?.map(({ metadata: { name } }) => ({
+    name,
+    emptyDir: {},
+  }));
+  pod.volumes ??= claims;
+  return { apiVersion: 'v1', kind: 'Pod', metadata: { name: metadata.name }, spec: pod };
+}
+
+test("the chart's pods do the main job, also after each has been restarted", async (t) => {
+  const network = await networkWithGramps(t);
+  const [repository, tag] = IMAGE.split(':');
+  const objects = render(t, { image: { repository, tag }, stopDelaySeconds: 0 });
+  const trees = JSON.stringify({
+    trees: [entry('sample', 'http://grampsweb:5000', 'sample', 'owner')],
+  });
+  const secrets = [
+    ...objects.filter(({ kind }) => kind === 'Secret'),
+    {
+      apiVersion: 'v1',
+      kind: 'Secret',
+      metadata: { name: 'gramps-mcp-trees' },
+      data: { 'trees.json': btoa(trees) },
+    },
+  ];
+  const pods = objects.filter(({ spec }) => spec?.template).map((each) => podOf(each, secrets));
+  const port = await freePort();
+  const named = (part) => pods.find(({ metadata }) => metadata.name.endsWith(part));
+  Object.assign(named('gateway').spec.containers[0].ports[0], {
+    hostIP: '127.0.0.1',
+    hostPort: port,
+  });
+
+  const play = (documents, ...options) =>
+    run('podman', ['kube', 'play', ...options, '-'], {
+      input: documents.map((each) => JSON.stringify(each)).join('\n---\n'),
+    });
+  await play(secrets.concat(), '--replace').catch(() => {});
+  defer(t, () => podman('secret', 'rm', ...secrets.map(({ metadata }) => metadata.name)));
+  for (const pod of pods) {
+    const { name } = pod.metadata;
+    defer(t, () => podman('pod', 'rm', '--force', '--ignore', '--time', '0', name));
+    await play([pod], '--network', `${network}:alias=${name}.${NAMESPACE}.svc`);
+  }
+
+  const isReady = () =>
+    fetch(`http://127.0.0.1:${port}/readyz`).then(
+      ({ ok }) => ok,
+      () => false,
+    );
+  const containerOf = ({ metadata, spec }) => `${metadata.name}-${spec.containers[0].name}`;
+  const inside = (part, ...args) => podman('exec', containerOf(named(part)), ...args);
+  await until('the gateway is ready', isReady, 500);
+  assert.equal(
+    await inside('redis', ...named('redis').spec.containers[0].readinessProbe.exec.command),
+    'PONG',
+  );
+  for (const part of ['gateway', 'tree-service', 'write-service', 'auth-service']) {
+    assert.equal(await inside(part, 'id', '-u'), '65532');
+    await assert.rejects(inside(part, 'touch', '/opt/file'), /Read-only/);
+  }
+  const key = await inside(
+    'auth-service',
+    'gramps-mcp',
+    'keys',
+    'create',
+    '--owner',
+    emailOf('editor'),
+    '--scopes',
+    'write',
+  );
+  const server = { url: `http://127.0.0.1:${port}/mcp` };
+  const client = await doMainJob(t, server, bearer(key));
+  assert.ok((await call(client, 'search_library', { query: 'Smith' })).total > 0);
+  assert.match(await inside('tree-service', 'gramps-mcp', 'doctor'), /No problems/);
+
+  for (const pod of pods) await podman('restart', containerOf(pod));
+  await until('the gateway is ready again', isReady, 500);
+  await doMainJob(t, server, bearer(key));
+});
