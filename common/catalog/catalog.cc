@@ -24,6 +24,12 @@ constexpr absl::Duration kLongestWaitToList = absl::Seconds(10);
 Json InputSchema(const Tool& tool) {
   Json schema = {
       {"type", "object"}, {"properties", tool.properties}, {"additionalProperties", false}};
+  // Each word here is paid for in every chat. A pattern is checked all the same, and a model goes
+  // by the description.
+  for (Json& property : schema["properties"]) {
+    property.erase("pattern");
+    if (json::At(property, "default") == false) property.erase("default");
+  }
   if (!tool.required.empty()) schema["required"] = tool.required;
   return schema;
 }

@@ -74,7 +74,8 @@ DateRange RangeOfText(std::string_view text) {
 }  // namespace
 
 int FirstDayOf(int year) { return DayNumber(absl::CivilDay(year)); }
-int YearOf(int day) { return static_cast<int>((kDayZero + day).year()); }
+absl::CivilDay CivilDayOf(int day) { return kDayZero + day; }
+int YearOf(int day) { return static_cast<int>(CivilDayOf(day).year()); }
 int DayOf(absl::Time time) { return DayNumber(absl::ToCivilDay(time, absl::UTCTimeZone())); }
 
 DateRange DateRange::Of(model::DateFields<model::Packed> date) {

@@ -12,6 +12,7 @@ inline constexpr int kEndOfTime = 100'000'000;
 constexpr int Years(int count) { return count * 1461 / 4; }
 
 int FirstDayOf(int year);
+absl::CivilDay CivilDayOf(int day);  // In the Gregorian calendar.
 int YearOf(int day);
 int DayOf(absl::Time time);  // In UTC.
 
@@ -23,6 +24,8 @@ struct DateRange {
   bool Covers(const DateRange& when) const {  // An unknown date may lie in any period.
     return !when.known() || (when.last >= earliest && when.first <= latest);
   }
+  bool IsBounded() const { return earliest != kDawnOfTime && latest != kEndOfTime; }
+  int Middle() const { return first + (last - first) / 2; }
   bool IsOneDay() const { return earliest == latest; }
 
   // Whatever "about" and the like allow lies between these two.

@@ -212,6 +212,7 @@ std::vector<std::string> Phrases::Values(const model::Field& field, model::Packe
   const model::Packed value = object[field.name];
   std::vector<std::string> values;
   if (field.label.empty() || IsUsual(field, value)) return values;
+  if (citations_ == Citations::kLeftOut && field.name == field::kCitationList) return values;
   if (!field.list) values.push_back(Value(field, value));
   for (const model::Packed item : field.list ? value : model::Packed())
     values.push_back(Value(field, item));

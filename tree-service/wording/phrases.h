@@ -14,8 +14,12 @@ std::string NameInWords(model::Name<model::Packed> name);
 
 class Phrases {
  public:
+  // Whether `Fields` and `Value` name the citations of what they tell.
+  enum class Citations { kNamed, kLeftOut };
+
   // `tree` must outlive this object.
-  explicit Phrases(const Genealogy& tree) : tree_(tree) {}
+  explicit Phrases(const Genealogy& tree, Citations citations = Citations::kNamed)
+      : tree_(tree), citations_(citations) {}
 
   const Genealogy& tree() const { return tree_; }
 
@@ -50,6 +54,7 @@ class Phrases {
   std::vector<std::string> Values(const model::Field& field, model::Packed object) const;
 
   const Genealogy& tree_;
+  Citations citations_;
 };
 
 // The schema of `Phrases::Person`, with `more` properties.

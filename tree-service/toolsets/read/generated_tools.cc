@@ -48,6 +48,33 @@ constexpr std::array<ToolText, 5> kOtherCoreTools = {{
      "discard_empty=false."},
 }};
 
+// Shorter words than Gramps' own for the parameters of the core tools.
+constexpr std::pair<const char*, const char*> kParameterTexts[] = {
+    {"backlinks", "Add the handles of what refers to it."},
+    {"depth", "Generations to search."},
+    {"event_classes", "Only events of these classes."},
+    {"extend", "Links whose records to add in full."},
+    {"filemissing", "Only media whose file is missing."},
+    {"gql", "A Gramps QL filter, such as 'media_list.length >= 10'."},
+    {"gramps_id", "Only the record with this id."},
+    {"handle", "A Gramps id or handle."},
+    {"handle1", "A Gramps id or handle."},
+    {"handle2", "A Gramps id or handle."},
+    {"handles", "Only these Gramps ids or handles."},
+    {"keys", "Only these top-level keys."},
+    {"locale", "A language code, such as de."},
+    {"name_format", "Gramps' name format, such as '%l, %f'."},
+    {"page", "From 1."},
+    {"pagesize", "Items to a page."},
+    {"place_hierarchy", "Enclosing places in a place's profile."},
+    {"precision", "Of ages and spans: 1 years, 2 months, 3 days."},
+    {"profile", "Sections to add in words. self: name, sex, birth, death."},
+    {"relative_event_classes", "The same for relatives."},
+    {"relatives", "Only these relatives."},
+    {"skipkeys", "Top-level keys to leave out."},
+    {"strip", "Leave out empty values."},
+};
+
 // The routes behind a tool, by `object_type`. A tool for one route has it under "".
 using RoutesByType = std::map<std::string, Route>;
 
@@ -79,6 +106,9 @@ catalog::Tool WithText(catalog::Tool tool, const ToolText& text) {
   tool.name = text.name;
   tool.title = text.title;
   tool.description = text.description;
+  for (const auto& [name, words] : kParameterTexts) {
+    if (tool.properties.contains(name)) tool.properties[name]["description"] = words;
+  }
   return tool;
 }
 

@@ -25,6 +25,13 @@ constexpr std::string_view kEnterRecord =
 3. Call apply_changes once. Create only the source, places and people that are new, then the events with each person's role, and the family links. Use `cite` with the source and page, so that every new fact carries the citation, and keep the transcription in a note.
 4. Enter only what the document states, with its own precision. Tell me of any warning and of what contradicts the tree.)";
 
+constexpr std::string_view kWriteBiography =
+    R"(Write a short biography that I can hand to my family.
+- Call describe with format "dossier" for the facts and their sources, and with "timeline" for their order. search_library finds what notes and documents add.
+- Tell the life in order and in plain prose. Keep the dossier's footnotes, and each date's qualifier.
+- Where dates conflict, give both. Say which main facts have no source.
+- Invent nothing: no motives, feelings or scenes. Mark as background whatever you know from elsewhere.)";
+
 std::string GapsInOrder(const View& view, PersonId person) {
   const Genealogy& tree = view.genealogy();
   const Phrases phrases(tree);
@@ -101,6 +108,25 @@ catalog::Prompt AnswerPrompt() {
           }};
 }
 
+catalog::Prompt BiographyPrompt(TreeReader& reader) {
+  return {.name = "write_biography",
+          .title = "Write a biography",
+          .description = "Tells a person's life from the tree, with a footnote for each source.",
+          .toolset = kToolset,
+          .access = catalog::Access::kView,
+          .arguments = {{"person", "A Gramps id, or one word of a name.", PersonCompleter(reader)}},
+          .write = [](const catalog::Call& /*call*/, const catalog::Choices& choices) {
+            const std::string& person = choices.at("person");
+            return absl::StrCat(
+                kWriteBiography, "\n\n",
+                person.empty()
+                    ? "Ask me whose life to tell."
+                    : absl::StrCat(
+                          "It is about ", Quote(person),
+                          ". If that is no id, use find_people, and ask me if several match."));
+          }};
+}
+
 catalog::Prompt EnterRecordPrompt() {
   return {.name = "enter_record",
           .title = "Enter a record",
@@ -125,6 +151,7 @@ void AddPrompts(const Toolset& toolset, catalog::Catalog& catalog) {
   catalog.Add(PlanResearchPrompt(toolset.reader, toolset.links));
   catalog.Add(AnswerPrompt());
   catalog.Add(EnterRecordPrompt());
+  catalog.Add(BiographyPrompt(toolset.reader));
 }
 
 }  // namespace gramps_mcp::tree_service::research

@@ -1,6 +1,6 @@
 // The resources of the toolset: a tree at a glance, any record in words, and the lineage chart.
 #include "common/base/text.h"
-#include "tree-service/toolsets/research/description.h"
+#include "tree-service/toolsets/research/description/description.h"
 #include "tree-service/toolsets/research/lineage_chart.h"
 #include "tree-service/toolsets/research/toolset.h"
 

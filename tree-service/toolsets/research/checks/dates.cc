@@ -110,13 +110,11 @@ class DateChecks {
       const std::string deed = absl::StrReplaceAll(
           what,
           {{"$span", SpanInWords(a, b)}, {"$other", phrases.Who(other.person)}, {"$type", type}});
-      return Finding::Words{
-          absl::StrCat(phrases.Who(one.person), " ", deed, "."),
-          {shown(one), shown(other), why_possible},
-          one.person == other.person
-              ? "Check both dates against their sources; one event may be a namesake's."
-              : "Check both dates against their sources, and whether the child belongs to this "
-                "family."};
+      return Finding::Words{absl::StrCat(phrases.Who(one.person), " ", deed, "."),
+                            {shown(one), shown(other), why_possible},
+                            one.person == other.person
+                                ? "Check both dates; one may be a namesake's."
+                                : "Check both dates, and that the child belongs here."};
     };
     findings_.push_back(std::move(finding));
   }

@@ -24,11 +24,10 @@ void FindUncited(const Genealogy& tree, const Record& holder, int generation, Fi
          [&holder, &event, id](const Phrases& phrases) {
            Finding::Words words{
                absl::StrCat("No source for the ", event.type, " of ", phrases.Label(holder), "."),
-               {JoinPresent({std::string(event.type), phrases.Occasion(id)}, " ")},
-               absl::StrCat("Cite a record on ", event.record->id(), ".")};
+               {phrases.Date(*id)},
+               absl::StrCat("Cite ", event.record->id(), ".")};
            if (!holder.as<model::AnyRecord>().citations().empty())
-             words.evidence.push_back(
-                 absl::StrCat(holder.id(), " itself has a citation, which may cover it"));
+             words.evidence.push_back(absl::StrCat(holder.id(), " has a general citation"));
            return words;
          }});
   }

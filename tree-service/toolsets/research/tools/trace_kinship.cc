@@ -1,8 +1,8 @@
 #include "absl/algorithm/container.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "common/catalog/schema.h"
-#include "tree-service/toolsets/research/kin_names.h"
+#include "tree-service/kinship/common_lines.h"
+#include "tree-service/kinship/kin_names.h"
 #include "tree-service/toolsets/research/toolset.h"
 #include "tree-service/wording/phrases.h"
 
@@ -10,6 +10,7 @@ namespace gramps_mcp::tree_service::research {
 namespace {
 
 constexpr size_t kMaxOtherLines = 10;
+constexpr int kUsualLines = 20;
 
 struct Kin {
   std::optional<KinPath> path;
@@ -73,13 +74,34 @@ std::string AlsoInWords(const Json& result) {
 struct KinshipArguments : catalog::Arguments {
   std::string person1 = Required("person1", schema::ShortString("A Gramps id or handle."));
   std::string person2 = Required("person2", schema::ShortString("The same."));
+  bool all = OrEmpty<bool>(
+      "all",
+      schema::Of("boolean", "Add all `lines` by birth, and the `coefficient` of relationship."));
+  catalog::PageRequest page = Page(catalog::Paging::LimitSchema(kUsualLines, 200));
 };
 
-absl::StatusOr<Json> TraceKinship(const View& view, const catalog::ToolCall& /*call*/,
-                                  const KinshipArguments& arguments) {
-  ASSIGN_OR_RETURN(const PersonId first, view.FindPerson(arguments.person1));
-  ASSIGN_OR_RETURN(const PersonId second, view.FindPerson(arguments.person2));
-  const Genealogy& tree = view.genealogy();
+absl::StatusOr<Json> AllLines(const Genealogy& tree, PersonId from, PersonId to,
+                              const catalog::PageRequest& page, const Deadline& deadline) {
+  ASSIGN_OR_RETURN(const catalog::Paging paging, catalog::Paging::Of(page, kUsualLines));
+  const Pedigree pedigree(tree, std::array{from, to});
+  ASSIGN_OR_RETURN(std::vector<CommonLine> lines, CommonLines(pedigree, from, to, deadline));
+  if (from == to) lines.clear();
+  Json result = paging.Page("lines", lines, [&](const CommonLine& line) {
+    Json shown = {{"relationship", NameOfDegree(line.degree, tree[to].sex)},
+                  {"through", Json::array()}};
+    for (const PersonId ancestor : line.ancestors)
+      shown["through"].push_back(Phrases(tree).Who(ancestor));
+    if (line.paths > 1)
+      shown["paths"] = line.paths < 1e15 ? Json(std::llround(line.paths)) : Json(line.paths);
+    return shown;
+  });
+  result["coefficient"] = CoefficientOfRelationship(pedigree, from, to);
+  if (absl::c_any_of(lines, std::mem_fn(&CommonLine::lacks_parent)))
+    result["note"] = "A common ancestor is missing from a family, so the coefficient is too low.";
+  return result;
+}
+
+Json NearestKinship(const Genealogy& tree, PersonId first, PersonId second) {
   const Phrases phrases(tree);
   // Always from the same end, so that among equal paths both directions get the same.
   const bool backwards = tree.people().Precedes(second, first);
@@ -96,11 +118,8 @@ absl::StatusOr<Json> TraceKinship(const View& view, const catalog::ToolCall& /*c
                                  "leads from ",
                                  phrases.Who(first), " to ", phrases.Who(second), ".")}};
   }
-  std::string name = NameOfKinship(tree, first, *kin.path);
-  Json others = OtherLines(tree, first, second, name);
-  const auto is_alike = [&](const Json& line) { return line["relationship"] == name; };
-  if (absl::StrContains(name, "cousin") && absl::c_any_of(others, is_alike))
-    name = "double " + name;
+  const std::string name = FullNameOfKinship(tree, first, *kin.path);
+  Json others = OtherLines(tree, first, second, NameOfKinship(tree, first, *kin.path));
   Json result = {
       {"relationship", name}, {"blood", kin.blood}, {"path", PathAsJson(tree, first, *kin.path)}};
   if (kin.nearer) result["also"] = NameOfKinship(tree, first, *kin.nearer);
@@ -110,6 +129,19 @@ absl::StatusOr<Json> TraceKinship(const View& view, const catalog::ToolCall& /*c
       AlsoInWords(result), ".",
       kin.blood.is_null() ? " Whether that is by birth is not recorded for one link, or is hidden."
                           : "");
+  return result;
+}
+
+absl::StatusOr<Json> TraceKinship(const View& view, const catalog::ToolCall& call,
+                                  const KinshipArguments& arguments) {
+  ASSIGN_OR_RETURN(const PersonId first, view.FindPerson(arguments.person1));
+  ASSIGN_OR_RETURN(const PersonId second, view.FindPerson(arguments.person2));
+  Json result = NearestKinship(view.genealogy(), first, second);
+  if (!arguments.all) return result;
+  ASSIGN_OR_RETURN(const Json lines,
+                   AllLines(view.genealogy(), first, second, arguments.page, call.call.deadline));
+  result.erase("other_lines");
+  result.update(lines);
   return result;
 }
 
@@ -128,6 +160,8 @@ catalog::Tool KinshipTool(const Toolset& toolset) {
                    {"path", List(PersonSchema({{"as", String()}, {"link", String()}}))},
                    {"also", String()},
                    {"other_lines", List(Of("object"))},
+                   {"lines", List(Of("object"))},
+                   {"coefficient", Of("number")},
                    {"summary", String()}})},
       toolset.reader, TraceKinship);
 }

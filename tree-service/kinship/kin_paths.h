@@ -6,7 +6,7 @@
 
 #include "tree-service/graph/genealogy.h"
 
-namespace gramps_mcp::tree_service::research {
+namespace gramps_mcp::tree_service {
 
 // What `person` is to the one before them in a path.
 struct KinStep {
@@ -31,7 +31,9 @@ struct KinLine {
   std::vector<PersonId> ancestors;  // One, or a couple.
 };
 
-// Every line by birth within a few generations on either side, the shortest first.
+inline constexpr size_t kCloseGenerations = 5;  // Those of fourth cousins.
+
+// Every line by birth within `kCloseGenerations` on either side, the shortest first.
 std::vector<KinLine> CloseLines(const Genealogy& tree, PersonId from, PersonId to);
 
 // By any links, partners' too, in fewer than `limit` steps.
@@ -41,4 +43,4 @@ std::optional<KinPath> PathThroughAnyone(const Genealogy& tree, PersonId from, P
 // The same path from its other end. `from` is where it started.
 KinPath ReversedPath(const KinPath& path, PersonId from);
 
-}  // namespace gramps_mcp::tree_service::research
+}  // namespace gramps_mcp::tree_service

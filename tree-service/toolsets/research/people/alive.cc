@@ -1,4 +1,4 @@
-#include "tree-service/toolsets/research/alive.h"
+#include "tree-service/toolsets/research/people/alive.h"
 
 #include "absl/algorithm/container.h"
 

@@ -1,92 +1,16 @@
-#include "tree-service/toolsets/research/kin_paths.h"
+#include "tree-service/kinship/kin_paths.h"
 
 #include "absl/algorithm/container.h"
+#include "tree-service/kinship/kin_search.h"
 
-namespace gramps_mcp::tree_service::research {
+namespace gramps_mcp::tree_service {
 namespace {
 
 using StepKind = KinStep::Kind;
 
-// A breadth-first search that remembers how it came to each person.
-class KinSearch {
- public:
-  explicit KinSearch(PersonId start) : order_{start}, arrivals_{{start, {}}} {}
-
-  // `expand` is given each person reached, nearest first, and returns whether to go on.
-  template <typename Expand>
-  void Run(const Expand& expand) {
-    for (size_t at = 0; at < order_.size() && expand(order_[at]);) ++at;
-  }
-
-  void Reach(PersonId from, const KinStep& step) {
-    if (Reached(step.person)) return;
-    const Arrival arrival{from, step, DistanceOf(from) + 1};
-    arrivals_.emplace(step.person, arrival);
-    order_.push_back(step.person);
-  }
-
-  bool Reached(PersonId person) const { return arrivals_.contains(person); }
-  size_t DistanceOf(PersonId person) const { return arrivals_.at(person).distance; }
-  const std::vector<PersonId>& order() const { return order_; }
-
-  KinPath PathTo(PersonId person) const {
-    KinPath path;
-    for (; person != order_.front(); person = arrivals_.at(person).from)
-      path.push_back(arrivals_.at(person).step);
-    std::ranges::reverse(path);
-    return path;
-  }
-
- private:
-  struct Arrival {
-    PersonId from;
-    KinStep step;
-    size_t distance;
-  };
-
-  std::vector<PersonId> order_;
-  absl::flat_hash_map<PersonId, Arrival> arrivals_;
-};
-
-void ReachParents(const Genealogy& tree, PersonId person, Descent loosest, KinSearch& search) {
-  for (const ChildLink& own : tree[person].parent_families) {
-    for (const Side side : kSides) {
-      const std::optional<PersonId> parent = tree[own.family].parents[side];
-      if (!parent || own.descent[side] > loosest) continue;
-      search.Reach(person, {StepKind::kParent, *parent, own.family, own.descent[side]});
-    }
-  }
-}
-
-// Children of a family without parents are linked only to each other.
-KinPath OrphanedSiblings(const Genealogy& tree, PersonId person) {
-  KinPath siblings;
-  for (const ChildLink& own : tree[person].parent_families) {
-    const Family& family = tree[own.family];
-    if (family.parents[kFather] || family.parents[kMother]) continue;
-    for (const ChildLink& link : family.children) {
-      const Descent descent =
-          std::max(std::ranges::min(own.descent), std::ranges::min(link.descent));
-      if (link.child != person)
-        siblings.push_back({StepKind::kSibling, link.child, own.family, descent});
-    }
-  }
-  return siblings;
-}
-
-KinSearch AncestorsOf(const Genealogy& tree, PersonId person, Descent loosest) {
-  KinSearch search(person);
-  search.Run([&](PersonId reached) {
-    ReachParents(tree, reached, loosest, search);
-    return true;
-  });
-  return search;
-}
-
 // Every way up from a person, by birth. The first is the empty one.
 std::vector<KinPath> AscentsFrom(const Genealogy& tree, PersonId person) {
-  constexpr size_t kCloseGenerations = 5;  // Those of fourth cousins.
-  constexpr size_t kMaxAscents = 256;      // Somebody may have several sets of birth parents.
+  constexpr size_t kMaxAscents = 256;  // Somebody may have several sets of birth parents.
   std::vector<KinPath> ascents(1);
   for (size_t at = 0; at < ascents.size() && ascents.size() < kMaxAscents; ++at) {
     if (ascents[at].size() == kCloseGenerations) break;
@@ -167,22 +91,7 @@ std::optional<KinPath> PathThroughAncestor(const Genealogy& tree, PersonId from,
 
 std::optional<KinPath> PathThroughAnyone(const Genealogy& tree, PersonId from, PersonId to,
                                          size_t limit) {
-  KinSearch search(from);
-  search.Run([&](PersonId person) {
-    if (search.DistanceOf(person) + 1 >= limit) return false;
-    ReachParents(tree, person, Descent::kOther, search);
-    for (const KinStep& sibling : OrphanedSiblings(tree, person)) search.Reach(person, sibling);
-    for (const FamilyId own : tree[person].families) {
-      const Family& family = tree[own];
-      if (const std::optional<PersonId> partner = family.PartnerOf(person))
-        search.Reach(person, {StepKind::kPartner, *partner, own});
-      for (const ChildLink& link : family.children) {
-        search.Reach(person,
-                     {StepKind::kChild, link.child, own, link.descent[family.SideOf(person)]});
-      }
-    }
-    return !search.Reached(to);
-  });
+  const KinSearch search = KinOf(tree, from, limit, to);
   return search.Reached(to) ? std::optional(search.PathTo(to)) : std::nullopt;
 }
 
@@ -197,4 +106,4 @@ KinPath ReversedPath(const KinPath& path, PersonId from) {
   return reversed;
 }
 
-}  // namespace gramps_mcp::tree_service::research
+}  // namespace gramps_mcp::tree_service

@@ -1,10 +1,11 @@
-#include "tree-service/toolsets/research/kin_names.h"
+#include "tree-service/kinship/kin_names.h"
 
 #include <span>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 
-namespace gramps_mcp::tree_service::research {
+namespace gramps_mcp::tree_service {
 namespace {
 
 using Nouns = std::array<std::string_view, 3>;  // By `Sex`.
@@ -37,8 +38,6 @@ std::string Cousin(size_t degree, size_t removed) {
 
 // A part of a path that has a name of its own: a partner, or a way up and then down.
 struct Leg {
-  bool Is(size_t ups, size_t downs) const { return !partner && up == ups && down == downs; }
-
   PersonId person;  // With whom it ends.
   bool partner = false;
   Genealogy::Bond bond = Genealogy::Bond::kPartners;
@@ -106,20 +105,6 @@ class KinNamer {
     return legs;
   }
 
-  std::string BareName(const Leg& leg) const {
-    const auto line = [&](size_t distance, const Nouns& nouns) {
-      return absl::StrCat(distance > 1 ? Greats(distance - 2) + "grand" : "",
-                          Noun(nouns, leg.person));
-    };
-    if (leg.down == 0) return line(leg.up, kParentNouns);
-    if (leg.up == 0) return line(leg.down, kChildNouns);
-    if (leg.Is(1, 1)) return std::string(Noun(kSiblingNouns, leg.person));
-    if (leg.down == 1) return absl::StrCat(Greats(leg.up - 2), Noun(kUncleNouns, leg.person));
-    if (leg.up == 1) return absl::StrCat(Greats(leg.down - 2), Noun(kNephewNouns, leg.person));
-    const auto [nearer, farther] = std::minmax(leg.up, leg.down);
-    return Cousin(nearer - 1, farther - nearer);
-  }
-
   std::string NameOf(const Leg& leg) const {
     if (leg.partner) {
       using enum Genealogy::Bond;
@@ -128,7 +113,9 @@ class KinNamer {
                               ? Noun(kSpouseNouns, leg.person)
                               : "partner");
     }
-    std::string name = BareName(leg);
+    const bool is_by_birth = leg.loosest <= Descent::kUnknown;
+    std::string name =
+        NameOfDegree({leg.up, leg.down, leg.half && is_by_birth}, tree_[leg.person].sex);
     const bool closest = leg.up <= 1 && leg.down <= 1;
     switch (leg.loosest) {
       case Descent::kAdoption:
@@ -140,7 +127,7 @@ class KinNamer {
       case Descent::kOther:
         return name + ", not by birth";
       default:
-        return leg.half ? (leg.up > 1 && leg.down > 1 ? "half " : "half-") + name : name;
+        return name;
     }
   }
 
@@ -170,8 +157,33 @@ class KinNamer {
 
 }  // namespace
 
+std::string NameOfDegree(const Degree& degree, Sex sex) {
+  const auto [up, down, half] = degree;
+  const auto noun = [&](const Nouns& nouns) { return nouns[static_cast<int>(sex)]; };
+  const auto line = [&](size_t distance, const Nouns& nouns) {
+    return absl::StrCat(distance > 1 ? Greats(distance - 2) + "grand" : "", noun(nouns));
+  };
+  if (down == 0) return line(up, kParentNouns);
+  if (up == 0) return line(down, kChildNouns);
+  const auto [nearer, farther] = std::minmax(up, down);
+  if (nearer > 1) return (half ? "half " : "") + Cousin(nearer - 1, farther - nearer);
+  if (farther == 1) return absl::StrCat(half ? "half-" : "", noun(kSiblingNouns));
+  return absl::StrCat(half ? "half-" : "", Greats(farther - 2),
+                      noun(down == 1 ? kUncleNouns : kNephewNouns));
+}
+
+std::string FullNameOfKinship(const Genealogy& tree, PersonId from, const KinPath& path) {
+  std::string name = NameOfKinship(tree, from, path);
+  if (path.size() > 2 * kCloseGenerations || !absl::StrContains(name, "cousin")) return name;
+  const auto alike =
+      std::ranges::count_if(CloseLines(tree, from, path.back().person), [&](const KinLine& line) {
+        return line.path.size() == path.size() && NameOfKinship(tree, from, line.path) == name;
+      });
+  return alike > 1 ? "double " + name : name;
+}
+
 std::string NameOfKinship(const Genealogy& tree, PersonId from, const KinPath& path) {
   return path.empty() ? "the same person" : KinNamer(tree).Name(from, path);
 }
 
-}  // namespace gramps_mcp::tree_service::research
+}  // namespace gramps_mcp::tree_service

@@ -1,7 +1,8 @@
-#include "tree-service/toolsets/research/description.h"
+#include "tree-service/toolsets/research/description/description.h"
 
 #include "absl/algorithm/container.h"
 #include "common/base/text.h"
+#include "tree-service/toolsets/research/description/event_order.h"
 #include "tree-service/wording/phrases.h"
 
 namespace gramps_mcp::tree_service::research {
@@ -20,13 +21,6 @@ void CutLongLists(Json& description) {
     list.erase(list.begin() + kLongestList, list.end());
     description[name + "_total"] = total;
   }
-}
-
-// Negative for what begins a life and positive for what ends it, in their order.
-int StageOfLife(const Event& event) {
-  if (event.type == "Birth" || event.IsBaptism()) return event.IsBaptism() ? -1 : -2;
-  if (event.type == "Death" || event.IsBurial()) return event.IsBurial() ? 2 : 1;
-  return 0;
 }
 
 class Describer {
@@ -146,31 +140,10 @@ class Describer {
     return WithoutBlanks(std::move(event));
   }
 
-  // In the order of their dates. An undated one stays after the event that it is listed after.
   Json Events(const Record& holder) const {
-    std::multimap<std::pair<int, int>, Json> by_time;
-    int day = kDawnOfTime;
-    for (const auto link : holder.as<model::AnyRecord>().events()) {
-      const std::optional<EventId> id = tree_.events().Find(link.ref());
-      if (!id) continue;
-      const Event& event = tree_[*id];
-      const int stage = IsPrincipal(link) ? StageOfLife(event) : 0;
-      // Died "1890" is after all that happened in that year.
-      if (event.when.known()) day = stage > 0 ? event.when.last : event.when.first;
-      const bool goes_to_an_end = !event.when.known() && stage != 0 && !event.IsBaptism();
-      by_time.emplace(
-          std::pair(goes_to_an_end ? (stage < 0 ? kDawnOfTime : kEndOfTime) : day, stage),
-          OfEvent(link, *id));
-    }
-    std::vector<Json> events;
-    for (Json& event : std::views::values(by_time)) events.push_back(std::move(event));
-    // A burial's date does not put it before a death that has a rougher one, or none.
-    const auto is = [](const char* type) {
-      return [=](const Json& event) { return event["type"] == type && event["role"] == "Primary"; };
-    };
-    const auto burial = absl::c_find_if(events, is("Burial")),
-               death = absl::c_find_if(events, is("Death"));
-    if (death != events.end() && burial < death) std::rotate(burial, death, death + 1);
+    Json events = Json::array();
+    for (const OrderedEvent& event : EventsInOrder(tree_, holder))
+      events.push_back(OfEvent(event.link, event.id));
     return events;
   }
 

@@ -1,0 +1,55 @@
+#include "tree-service/toolsets/research/people/anniversary.h"
+
+#include "absl/time/civil_time.h"
+#include "common/base/text.h"
+#include "common/model/date.h"
+#include "re2/re2.h"
+
+namespace gramps_mcp::tree_service::research {
+namespace {
+
+constexpr int kLeapYear = 2000, kDaysOfLeapYear = 366;
+
+std::optional<int> DayOfLeapYear(int64_t month, int64_t day) {
+  const absl::CivilDay date(kLeapYear, month, day);
+  return date.month() == month && date.day() == day ? std::optional(absl::GetYearDay(date))
+                                                    : std::nullopt;
+}
+
+// A Julian date is kept as it was written. The months of other calendars have other names.
+std::optional<int> DayOfYear(const Event& event) {
+  const auto date = event.record->as<model::Event>().date();
+  if (date.modifier() != 0 || date.quality() == static_cast<int>(model::Quality::kEstimated))
+    return std::nullopt;
+  if (static_cast<model::Calendar>(date.calendar()) <= model::Calendar::kJulian)
+    return DayOfLeapYear(date.dateval().Item(1).integer(), date.dateval().Item(0).integer());
+  if (!event.when.IsOneDay()) return std::nullopt;
+  return DayOfLeapYear(CivilDayOf(event.when.first).month(), CivilDayOf(event.when.first).day());
+}
+
+}  // namespace
+
+absl::StatusOr<Anniversaries> Anniversaries::FromText(std::string_view text) {
+  static const LazyRE2 kForm = {R"(\s*(\d\d?)-(\d\d?)\s*/\s*(\d\d?)-(\d\d?)\s*)"};
+  const std::string range =
+      text.find('/') == std::string_view::npos ? absl::StrCat(text, "/", text) : std::string(text);
+  std::array<int, 4> part{};
+  RE2::FullMatch(range, *kForm, part.data(), &part[1], &part[2], &part[3]);
+  const std::optional<int> first = DayOfLeapYear(part[0], part[1]),
+                           last = DayOfLeapYear(part[2], part[3]);
+  if (first && last) return Anniversaries(*first, *last);
+  return Invalid(
+      "`anniversary` is ", Quote(text),
+      ". Give a month and its day, as \"12-27\", or a first and a last, as \"12-27/01-02\".");
+}
+
+std::optional<int> Anniversaries::DayOf(const Event& event) const {
+  const auto after_first = [&](int day) {
+    return (day - first_ + kDaysOfLeapYear) % kDaysOfLeapYear;
+  };
+  const std::optional<int> day = DayOfYear(event);
+  if (!day || after_first(*day) > after_first(last_)) return std::nullopt;
+  return after_first(*day);
+}
+
+}  // namespace gramps_mcp::tree_service::research
