@@ -12,10 +12,11 @@ PR_SET_PDEATHSIG = 1
 BUCKET = "gramps"
 
 
-def start(*command: str) -> subprocess.Popen[bytes]:
-    def end_with_parent() -> None:
-        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+def end_with_parent(ending: signal.Signals = signal.SIGKILL) -> None:
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, ending)
 
+
+def start(*command: str) -> subprocess.Popen[bytes]:
     env = os.environ | {"LC_ALL": "C.UTF-8"}  # Importing Gramps sets a locale that may not exist.
     return subprocess.Popen(command, env=env, preexec_fn=end_with_parent, stdout=sys.stderr)
 
