@@ -127,6 +127,13 @@ GRAMPS_MCP_DATA_DIR=$(double_quoted "$1/data")
 END
 )
 
+# gramps_answers URL_FILE: its port opens some seconds before that.
+gramps_answers() {
+  [[ -s $1 ]] || return
+  (exec 3<>"/dev/tcp/127.0.0.1/$(sed 's/.*://' "$1")" && printf 'GET /ready HTTP/1.0\r\n\r\n' >&3 &&
+    read -r -t 1 <&3) 2>/dev/null
+}
+
 demo_example() {
   local backend
   choose_binary
@@ -134,17 +141,11 @@ demo_example() {
   start_gramps "$NEWEST_GRAMPS" --trees example
   say "Starting Gramps Web and indexing its example tree (under a minute)"
   backend=$(gramps_url "$NEWEST_GRAMPS")
+  await "${gramps_pid[$NEWEST_GRAMPS]}" "$scratch/gramps-$NEWEST_GRAMPS.log" gramps_answers "$scratch/$NEWEST_GRAMPS/url"
   write_settings "$scratch" "$backend" Example example-editor password
   serve_demo "$scratch/demo.env" "a throw-away copy of the Gramps example tree" \
     'Try: "Who were the children of Lewis Anderson Garner? Add a note to him."
 Ctrl-C stops everything and discards the changes.'
-}
-
-# gramps_answers URL_FILE: its port opens some seconds before that.
-gramps_answers() {
-  [[ -s $1 ]] || return
-  (exec 3<>"/dev/tcp/127.0.0.1/$(sed 's/.*://' "$1")" && printf 'GET /ready HTTP/1.0\r\n\r\n' >&3 &&
-    read -r -t 1 <&3) 2>/dev/null
 }
 
 # serve_own_tree DIRECTORY WHAT ADVICE

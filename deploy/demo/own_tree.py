@@ -74,7 +74,6 @@ def export(root: Path, args: argparse.Namespace) -> None:
 def serve(root: Path) -> None:
     # Ctrl-C must reach only the MCP server, which needs Gramps to finish a write.
     os.setpgid(0, 0)
-    companions.end_with_parent(signal.SIGTERM)
     # The caller holds the directory's lock, so Gramps' own is left from a crash.
     (root / "trees" / TREE / "lock").unlink(missing_ok=True)
     # With the same port as last time, a client that runs the server itself needs no restart.
@@ -97,6 +96,8 @@ def main() -> None:
     parser.add_argument("--encoding", default="")
     args = parser.parse_args()
 
+    companions.end_with_parent(signal.SIGTERM)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Gramps would take it for a fault in the file.
     if args.command == "import":
         args.root.mkdir(mode=0o700)
         (args.root / "secret-key").touch(mode=0o600)
