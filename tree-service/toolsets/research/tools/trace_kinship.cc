@@ -32,11 +32,13 @@ Kin FindKin(const Genealogy& tree, PersonId from, PersonId to) {
 }
 
 Json PathAsJson(const Genealogy& tree, PersonId from, const KinPath& path) {
+  constexpr std::array kStepNames = {"parent", "child", "sibling", "partner"};
   const Phrases phrases(tree);
   Json people = Json::array({phrases.Person(from)});
   for (KinStep step : path) {
     Json& person = people.emplace_back(phrases.Person(step.person));
     if (step.descent != Descent::kBirth) person["link"] = DescentName(step.descent);
+    person["step"] = kStepNames[static_cast<int>(step.kind)];
     person["as"] = NameOfKinship(tree, std::exchange(from, step.person), {step});
   }
   return people;
