@@ -70,7 +70,8 @@ endfunction()
 # Makes the MCP App in `folder` one page, which a part gets by `#include "<name>.html.inc"`.
 #
 # <name>.html marks the places for styles and scripts. Those of common/apps come first. All scripts
-# share a scope, and main.js, the last, starts them.
+# share a scope, and main.js, the last, starts them. Further arguments name libraries in
+# third_party/, which come before them, each with its licence.
 function(embed_app part folder name)
   set(here ${CMAKE_CURRENT_SOURCE_DIR})
   set(shared ${PROJECT_SOURCE_DIR}/common/apps)
@@ -84,9 +85,16 @@ function(embed_app part folder name)
       string(APPEND ${kind} "${text}")
     endforeach()
   endforeach()
+  set(scripts "")
+  foreach(library ${ARGN})
+    read_source(${PROJECT_SOURCE_DIR}/third_party/${library}/LICENSE licence)
+    read_source(${PROJECT_SOURCE_DIR}/third_party/${library}/${library}.min.js text)
+    string(APPEND scripts "<script>\n/*\n${licence}*/\n${text}</script>\n")
+  endforeach()
   read_source(${folder}/main.js main)
+  string(APPEND scripts "<script type=\"module\">\n${js}${main}</script>")
   read_source(${folder}/${name}.html page)
   string(REPLACE "<!-- styles -->" "<style>\n${css}</style>" page "${page}")
-  string(REPLACE "<!-- scripts -->" "<script type=\"module\">\n${js}${main}</script>" page "${page}")
+  string(REPLACE "<!-- scripts -->" "${scripts}" page "${page}")
   embed_text(${part} ${name}.html "${page}")
 endfunction()

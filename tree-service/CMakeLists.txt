@@ -21,7 +21,7 @@ read_source(toolsets/read/goql-guide.md guide)
 embed_text(read_toolset goql-guide.md "${guide}")
 
 add_part(research_toolset tree-service/toolsets/research USES toolset_support matching)
-embed_app(research_toolset toolsets/research/chart chart)
+embed_app(research_toolset toolsets/research/chart chart d3-hierarchy)
 
 add_part(library_toolset tree-service/toolsets/library USES toolset_support port ${IMAGE_CODECS})
 embed_text(library_toolset poppler-directory "${POPPLER_DIRECTORY}")
