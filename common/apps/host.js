@@ -1,7 +1,17 @@
 // The MCP Apps protocol: JSON-RPC with the window that embeds an App.
 
+/** The tool ran and failed. Any other error of a call is the host's. */
+class ToolError extends Error {}
+
 class Host {
+  /** @type {HostContext} */
+  context = {};
+  onContextChange = () => {};
+  /** @type {Record<string, unknown> | undefined} Those of the call that opened the App. */
+  firstArguments;
+
   #appName;
+  #capabilities;
   #lastId = 0;
   /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
   #waiting = new Map();
@@ -17,9 +27,13 @@ class Host {
     this.#deliver = resolve;
   });
 
-  /** @param {string} appName */
-  constructor(appName) {
+  /**
+   * @param {string} appName
+   * @param {{availableDisplayModes?: DisplayMode[]}} capabilities
+   */
+  constructor(appName, capabilities = {}) {
     this.#appName = appName;
+    this.#capabilities = capabilities;
   }
 
   async connect() {
@@ -30,9 +44,9 @@ class Host {
     const { hostContext } = await this.#request('ui/initialize', {
       protocolVersion: '2026-01-26',
       appInfo: { name: this.#appName, version: '1' },
-      appCapabilities: {},
+      appCapabilities: this.#capabilities,
     });
-    followTheme(hostContext ?? {});
+    this.#follow(hostContext ?? {});
     this.#send({ method: 'ui/notifications/initialized' });
     new ResizeObserver(() => {
       const height = Math.ceil(document.body.getBoundingClientRect().height);
@@ -48,13 +62,14 @@ class Host {
    */
   async callTool(name, args) {
     const result = await this.#request('tools/call', { name, arguments: args });
-    if (result.isError) throw new Error(textOf(result));
+    if (result.isError) throw new ToolError(textOf(result));
     return result;
   }
 
   /**
    * Posts to the conversation or, if the host refuses that, leaves a note for the model's next turn.
    * @param {string} text
+   * @returns {Promise<boolean>} Whether it was posted.
    */
   async tell(text) {
     const content = [{ type: 'text', text }];
@@ -63,6 +78,20 @@ class Host {
       () => true,
     );
     if (refused) await this.#request('ui/update-model-context', { content });
+    return !refused;
+  }
+
+  /** @param {DisplayMode} mode The host may choose another. */
+  async requestDisplayMode(mode) {
+    const result = await this.#request('ui/request-display-mode', { mode });
+    this.#follow({ displayMode: result.mode });
+  }
+
+  /** @param {HostContext} changes */
+  #follow(changes) {
+    Object.assign(this.context, changes);
+    followTheme(changes);
+    this.onContextChange();
   }
 
   /**
@@ -90,6 +119,9 @@ class Host {
         else this.#waiting.get(id)?.resolve(result);
         this.#waiting.delete(id);
         break;
+      case 'ui/notifications/tool-input':
+        this.firstArguments ??= params?.arguments;
+        break;
       case 'ui/notifications/tool-result':
         this.#deliver(params);
         break;
@@ -100,7 +132,7 @@ class Host {
         });
         break;
       case 'ui/notifications/host-context-changed':
-        followTheme(params);
+        this.#follow(params);
         break;
       case 'ping':
       case 'ui/resource-teardown':

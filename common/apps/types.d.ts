@@ -6,7 +6,12 @@ interface ToolResult {
   isError?: boolean;
 }
 
+type DisplayMode = 'inline' | 'fullscreen' | 'pip';
+
 interface HostContext {
+  displayMode?: DisplayMode;
+  availableDisplayModes?: DisplayMode[];
+  containerDimensions?: { height?: number; maxHeight?: number };
   theme?: 'light' | 'dark';
   styles?: { variables?: Record<string, string | undefined> };
 }

@@ -35,11 +35,13 @@ export async function startBrowser(owner) {
 /**
  * Shows `result` of `tool` in a new window, whose `frame` is the card. What the card asks
  * of its host is kept in `calls`, `messages` and `notes` (for the model's context). `relay` stands
- * between the card and the server. An error in the page fails the test.
+ * between the card and the server, `args` are those of the call, and `context` adds to the host's.
+ * An error in the page fails the test.
  */
 export async function showCard(owner, browser, client, result, options = {}) {
   const { width = 720, theme = 'light', refuseMessages = false } = options;
   const { tool = 'apply_changes', relay = (_params, send) => send() } = options;
+  const { args = {}, context = {} } = options;
   const page = await browser.newPage();
   await page.setViewportSize({ width, height: 900 });
   page.setDefaultTimeout(PATIENCE_MS);
@@ -65,7 +67,8 @@ export async function showCard(owner, browser, client, result, options = {}) {
   });
   await page.addScriptTag({ content: HOST_SCRIPT });
   const { text: html } = await readPage(client, tool);
-  await page.evaluate((setup) => window.embed(setup), { html, result, hostContext: { theme } });
+  const hostContext = { theme, ...context };
+  await page.evaluate((setup) => window.embed(setup), { html, args, result, hostContext });
   await card.frame.getByRole('heading', { level: 1 }).waitFor();
   return card;
 }

@@ -5,7 +5,7 @@ import { AppBridge, PostMessageTransport } from '@modelcontextprotocol/ext-apps/
 const POLICY =
   "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
 
-window.embed = async ({ html, result, hostContext }) => {
+window.embed = async ({ html, args, result, hostContext }) => {
   const frame = document.createElement('iframe');
   frame.sandbox = 'allow-scripts';
   frame.style = 'display: block; width: 100%; border: 0';
@@ -26,11 +26,17 @@ window.embed = async ({ html, result, hostContext }) => {
   };
   bridge.onmessage = (params) => window.onChatMessage(params);
   bridge.onupdatemodelcontext = (params) => window.onModelContext(params);
+  const { height: fixedHeight, maxHeight = Infinity } = hostContext.containerDimensions ?? {};
   bridge.onsizechange = ({ height }) => {
-    frame.style.height = `${height}px`;
+    frame.style.height = `${fixedHeight ?? Math.min(height, maxHeight)}px`;
+  };
+  bridge.onrequestdisplaymode = async ({ mode }) => {
+    frame.style.minHeight = mode === 'fullscreen' ? '100vh' : '';
+    frame.style.maxHeight = frame.style.minHeight;
+    return { mode };
   };
   bridge.oninitialized = async () => {
-    await bridge.sendToolInput({ arguments: {} });
+    await bridge.sendToolInput({ arguments: args });
     await bridge.sendToolResult(result);
   };
   await bridge.connect(new PostMessageTransport(frame.contentWindow, frame.contentWindow));
