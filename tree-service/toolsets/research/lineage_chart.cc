@@ -4,15 +4,24 @@
 #include "tree-service/toolsets/research/toolset.h"
 
 namespace gramps_mcp::tree_service::research {
+namespace {
 
 constexpr std::string_view kChartPage =
 #include "chart.html.inc"
     ;
 
+// Changes with the page, since clients cache it by this address.
 const std::string& ChartUri() {
   static const std::string kUri =
       absl::StrCat("ui://gramps-mcp/lineage-", Sha256Hex(kChartPage).substr(0, 12), ".html");
   return kUri;
+}
+
+}  // namespace
+
+Json ChartMeta() {
+  // Some hosts read only the older, flat key.
+  return {{"ui", {{"resourceUri", ChartUri()}}}, {"ui/resourceUri", ChartUri()}};
 }
 
 catalog::Resource LineageChart() {

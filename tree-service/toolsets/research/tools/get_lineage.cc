@@ -25,6 +25,27 @@ std::string NumberOfRow(const std::vector<LineageRow>& rows, int row, bool upwar
   return absl::StrCat(number);
 }
 
+// Childless ones too. The person's children are numbered in this order, so a count for each family
+// tells whose they are, and whether a page has them all.
+Json FamiliesOfRow(const Genealogy& tree, PersonId person) {
+  const Phrases phrases(tree);
+  const std::vector<LineageRow> children = NextOfKin(tree, person, /*upwards=*/false);
+  Json families = Json::array();
+  for (const FamilyId id : tree[person].families) {
+    const Family& family = tree[id];
+    const Record& record = *family.record;
+    Json json = {{"id", record.id().empty() ? record.handle() : record.id()},
+                 {"children", std::ranges::count(children, id, &LineageRow::family)}};
+    if (const auto partner = family.PartnerOf(person)) json["partner"] = phrases.Who(*partner);
+    const auto wedding = std::ranges::find(family.events, "Marriage",
+                                           [&](EventId event) { return tree[event].type; });
+    if (wedding != family.events.end()) json["married"] = phrases.Date(*wedding);
+    if (tree.BondOf(id) == Genealogy::Bond::kDivorced) json["divorced"] = true;
+    families.push_back(WithoutBlanks(std::move(json)));
+  }
+  return families;
+}
+
 Json RowAsJson(const Genealogy& tree, const std::vector<LineageRow>& rows, int at, bool upwards) {
   const Phrases phrases(tree);
   const LineageRow& row = rows[at];
@@ -39,9 +60,12 @@ Json RowAsJson(const Genealogy& tree, const std::vector<LineageRow>& rows, int a
   }
   if (row.same_as) {
     json["same_as"] = NumberOfRow(rows, *row.same_as, upwards);
-  } else if (const auto parents = NextOfKin(tree, row.person, true);
-             upwards && parents.size() == 1) {
-    json["missing"] = parents.front().ordinal == kFather ? "mother" : "father";
+  } else if (upwards) {
+    const std::vector<LineageRow> parents = NextOfKin(tree, row.person, upwards);
+    if (parents.size() == 1)
+      json["missing"] = parents.front().ordinal == kFather ? "mother" : "father";
+  } else if (row.end != LineageRow::End::kLimit && !tree[row.person].families.empty()) {
+    json["families"] = FamiliesOfRow(tree, row.person);
   }
   return json;
 }
@@ -93,8 +117,7 @@ catalog::Tool LineageTool(const Toolset& toolset) {
 
                                                                       {"end", String()}}))},
                                           {"end", end}}),
-       // Some hosts read only the older, flat key.
-       .meta = {{"ui", {{"resourceUri", ChartUri()}}}, {"ui/resourceUri", ChartUri()}}},
+       .meta = ChartMeta()},
       toolset.reader, Lineage);
 }
 

@@ -31,6 +31,18 @@ void AdoptedChild(TreeBuilder& tree) {
   tree.Man("claimant", "Claus /Onesided/").Set(R"({"parent_family_list": ["F1", "gone"]})"_json);
 }
 
+void FourFamilies(TreeBuilder& tree) {
+  for (const char* id : {"hal", "ned", "tom", "wat"}) tree.Man(id, "Hal /Rook/");
+  tree.Woman("kate", "Kate /Vane/");
+  tree.Woman("anne", "Anne /Moor/");
+  tree.Family("F1", "hal", "kate", {"ned"}).Event("Marriage", "11 June 1509");
+  tree.Family("F2", "hal", "anne", {}).Event("Marriage", "").Event("Divorce", "1540");
+  tree.Family("F3", "hal", "", {"ned", "tom"});
+  tree.Family("F4", "hal", "", {});
+  tree.Family("F5", "ned", "", {"wat"});
+  tree.Family("F6", "tom", "anne", {});
+}
+
 // I0 is the youngest and I120 the oldest.
 void LongLine(TreeBuilder& tree) {
   for (int n = 0; n <= 120; ++n) {
@@ -70,6 +82,16 @@ constexpr Example kLineages[] = {
      R"({"person": "adoptive", "direction": "descendants"})",
      R"({"rows": ["adoptive", {"id": "tam", "number": "1.1", "link": "adoption"},
                   {"id": "later", "number": "1.2"}]})"},
+    {"FamiliesCountEachChildOnce", FourFamilies,
+     R"({"person": "hal", "direction": "descendants", "generations": 1})",
+     R"j({"rows": [{"id": "hal", "families": [
+           {"id": "F1", "partner": "Kate Vane (kate)", "married": "11 June 1509", "divorced": null, "children": 1},
+           {"id": "F2", "partner": "Anne Moor (anne)", "married": null, "divorced": true, "children": 0},
+           {"id": "F3", "partner": null, "children": 1}, {"id": "F4", "children": 0}]},
+          {"id": "ned", "end": "limit", "families": null},
+          {"id": "tom", "end": "true_end", "families": [{"id": "F6", "children": 0}]}]})j"},
+    {"AncestorsHaveNoFamilies", FourFamilies, R"({"person": "tom"})",
+     R"({"rows": [{"id": "tom", "families": null}, {"id": "hal", "families": null}]})"},
     {"OneSidedAndDanglingLinksAreNotFollowed", AdoptedChild, R"({"person": "claimant"})",
      R"({"end": "true_end", "rows": ["claimant"]})"},
     {"FourGenerationsByDefault", LongLine, R"({"person": "I0"})",
@@ -121,12 +143,14 @@ TEST(LineagePagesTest, AddUpToAllRows) {
   for (int n = 0; n <= 200; ++n) EXPECT_EQ(rows[n]["id"], absl::StrCat("I", n));
 }
 
-TEST(LineageChartTest, IsAnAppThatTheToolNames) {
+TEST(LineageChartTest, IsAnAppThatTheToolsName) {
   ResearchTree& tree = ResearchTree::Of(CousinMarriage);
   const std::string uri = json::Text(tree.Tools()["get_lineage"]["_meta"]["ui"]["resourceUri"]);
   const v1::ReadResourceResponse page = Must(tree.catalog().ReadResource(tree.call, uri));
   EXPECT_EQ(page.mime_type(), "text/html;profile=mcp-app");
-  EXPECT_THAT(page.text(), HasSubstr("<script"));
+  EXPECT_THAT(page.text(), HasSubstr("d3js.org/d3-hierarchy"));
+  EXPECT_THAT(page.text(), HasSubstr("Permission to use, copy, modify"));
+  EXPECT_EQ(tree.Tools()["trace_kinship"]["_meta"]["ui"]["resourceUri"], uri);
 }
 
 }  // namespace
