@@ -1,14 +1,25 @@
 // Starts the chart. The build joins its scripts into one module, with this one last.
 
-const host = new Host('gramps-mcp lineage chart');
+const host = new Host('gramps-mcp chart', { availableDisplayModes: ['inline', 'fullscreen'] });
 
-/** @param {ToolResult} result Of `get_lineage`. */
-async function showResult(result) {
-  const lineage = lineageOf(result);
-  const [start] = lineage.rows;
-  if (start?.number === '1') return new Chart(host, lineage, start).show();
-  // A later page has no trunk to hang from, and the first page's chart fetches it by itself.
-  show(element('h1', { class: 'quiet' }, `More ${lineage.direction}, for the chart above`));
+/** @param {ToolResult} result Of `get_lineage` or `trace_kinship`. */
+function showResult(result) {
+  if (result.isError) throw new ToolError(textOf(result));
+  const data = dataOf(result);
+  if (Array.isArray(data?.path)) return showKinship(data);
+  const page = lineagePageOf(result);
+  if (page.rows[0]?.number === '1')
+    return new LineageChart(new ChartPage(host), new Lineage(host, page)).open();
+  // A later page lacks the first person, and the first page's chart fetches it by itself.
+  show(element('h1', { class: 'quiet' }, `More ${page.direction}, for the chart above`));
+}
+
+/** @param {Kinship} kinship */
+function showKinship(kinship) {
+  const tree = host.firstArguments?.tree;
+  if (kinship.path.length > 1)
+    new ChartPage(host).open(new PathChart(kinship, typeof tree === 'string' ? tree : undefined));
+  else show(element('h1', {}, 'There is no path to draw'), element('p', {}, kinship.summary));
 }
 
 show(element('p', { class: 'quiet busy', role: 'status' }, 'Tracing the family…'));
@@ -19,6 +30,6 @@ host
   .catch((error) =>
     show(
       element('h1', {}, 'There is no chart to show'),
-      element('p', { class: 'problem', role: 'alert' }, messageOf(error)),
+      element('p', { role: 'alert' }, problemInWords(error)),
     ),
   );
