@@ -3,6 +3,7 @@
 #include "absl/strings/str_join.h"
 #include "common/catalog/schema.h"
 #include "tree-service/toolsets/research/kin_names.h"
+#include "tree-service/toolsets/research/lineage_chart.h"
 #include "tree-service/toolsets/research/toolset.h"
 #include "tree-service/wording/phrases.h"
 
@@ -130,7 +131,8 @@ catalog::Tool KinshipTool(const Toolset& toolset) {
                    {"path", List(PersonSchema({{"as", String()}, {"link", String()}}))},
                    {"also", String()},
                    {"other_lines", List(Of("object"))},
-                   {"summary", String()}})},
+                   {"summary", String()}}),
+       .meta = ChartMeta()},
       toolset.reader, TraceKinship);
 }
 
