@@ -3,6 +3,7 @@
 #include "common/catalog/schema.h"
 #include "tree-service/kinship/common_lines.h"
 #include "tree-service/kinship/kin_names.h"
+#include "tree-service/toolsets/research/lineage_chart.h"
 #include "tree-service/toolsets/research/toolset.h"
 #include "tree-service/wording/phrases.h"
 
@@ -33,11 +34,13 @@ Kin FindKin(const Genealogy& tree, PersonId from, PersonId to) {
 }
 
 Json PathAsJson(const Genealogy& tree, PersonId from, const KinPath& path) {
+  constexpr std::array kStepNames = {"parent", "child", "sibling", "partner"};
   const Phrases phrases(tree);
   Json people = Json::array({phrases.Person(from)});
   for (KinStep step : path) {
     Json& person = people.emplace_back(phrases.Person(step.person));
     if (step.descent != Descent::kBirth) person["link"] = DescentName(step.descent);
+    person["step"] = kStepNames[static_cast<int>(step.kind)];
     person["as"] = NameOfKinship(tree, std::exchange(from, step.person), {step});
   }
   return people;
@@ -162,7 +165,8 @@ catalog::Tool KinshipTool(const Toolset& toolset) {
                    {"other_lines", List(Of("object"))},
                    {"lines", List(Of("object"))},
                    {"coefficient", Of("number")},
-                   {"summary", String()}})},
+                   {"summary", String()}}),
+       .meta = ChartMeta()},
       toolset.reader, TraceKinship);
 }
 
