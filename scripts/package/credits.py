@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+THIRD_PARTY = Path(__file__).parents[2] / "third_party"
 COMPILED_IN = {"cli11", "cpp-httplib", "jwt-cpp", "nlohmann_json"}
 INTRODUCTION = """# Bundled libraries
 
@@ -58,6 +59,7 @@ def write_credits(folder: Path, inputs: dict[str, str]) -> None:
         *conda_credits(Path(inputs["headers"]), set()),
         *conda_credits(Path(inputs["libraries"]), libraries),
         *fetched_credits(inputs["fetched"], libraries),
+        Credit("d3-hierarchy", "3.1", "ISC", [], [THIRD_PARTY / "d3-hierarchy/LICENSE"]),
     ]
     if unknown := libraries.difference(*(credit.libraries for credit in found)):
         sys.exit(f"Error: no package of the toolchain has installed {', '.join(unknown)}.")

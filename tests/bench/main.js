@@ -14,6 +14,7 @@ import { records } from './records.js';
 import { research } from './research.js';
 import { rules } from './rules.js';
 import { scale } from './scale.js';
+import { sizes } from './sizes.js';
 import { drawChart } from './support/chart.js';
 import { announce } from './support/progress.js';
 import { Report } from './support/report.js';
@@ -36,7 +37,7 @@ const STAGED = {
   hosting,
 };
 // These need neither `stage` nor `large`. `rules` is last, since it changes the example tree.
-const PARTS = { ...STAGED, names, duplicates, real, records, rules };
+const PARTS = { ...STAGED, sizes, names, duplicates, real, records, rules };
 
 const chosen = process.argv.slice(2);
 const unknown = chosen.find((name) => !Object.hasOwn(PARTS, name));

@@ -42,17 +42,43 @@ async function seriesFor(stage) {
       find({ place: 'FL', event: 'Birth', from, to: from + 100 }),
     ),
     'find_people, alive in a year': years.map((alive_in) => find({ alive_in })),
+    'find_people, first cousins': handles.map((related_to) =>
+      find({ related_to, relationship: 'first cousin' }),
+    ),
+    'find_people, all blood relatives': handles.map((related_to) => find({ related_to })),
+    'find_people, a word': years.map((year) => find({ text: year % 2 ? 'cooper' : 'burial' })),
+    'find_people, a week of anniversaries': years.map((year) =>
+      find({ anniversary: `${(year % 12) + 1}-01/${(year % 12) + 1}-07` }),
+    ),
     describe: handles.map(describe),
+    'describe, a timeline': handles.map((id) =>
+      call('describe', { id, format: 'timeline' }, '"events"'),
+    ),
+    'describe, a dossier': handles.map((id) =>
+      call('describe', { id, format: 'dossier' }, '"dossier"'),
+    ),
     'get_lineage, 6 generations of ancestors': handles.map(lineage('ancestors')),
     'get_lineage, 6 generations of descendants': handles.map(lineage('descendants')),
     'trace_kinship, relatives': pairs
       .slice(0, CALLS)
       .map(({ args }) => kinship(args.handle1, args.handle2)),
+    'trace_kinship, all lines': pairs
+      .slice(0, CALLS)
+      .map(({ args }) =>
+        call(
+          'trace_kinship',
+          { person1: args.handle1, person2: args.handle2, all: true },
+          '"lines"',
+        ),
+      ),
     'trace_kinship, any two people': handles.map((one, at) => kinship(one, handles.at(at - 1))),
   };
   const checks = Array(WHOLE_CHECKS).fill(call('check_tree', {}, '"findings"'));
+  const groupings = ['surname', 'given_name', 'birth_place', 'death_decade', 'occupation'];
+  const counts = years.map((year) => find({ group_by: groupings[year % groupings.length] }));
   return [
     ...Object.entries(series).map(([title, calls]) => ({ title, calls, bound: ONE_PERSON })),
+    { title: 'find_people, counts of the whole tree', calls: counts, bound: ONE_PAGE },
     { title: 'check_tree, all checks', calls: checks, bound: ONE_PAGE },
   ];
 }

@@ -66,10 +66,11 @@ std::optional<Relationship> ReadNearKin(const std::string& key) {
 }
 
 std::optional<Relationship> ReadCousin(const std::string& key) {
-  static const LazyRE2 kForm = {R"((half|double)?(?:(\d+)cousin(?:(\d+)removed)?|cousin))"};
+  static const LazyRE2 kForm = {R"((double)?(half)?(?:(\d+)cousin(?:(\d+)removed)?|cousin))"};
   Relationship read;
-  std::string degree, removed;
-  if (!RE2::FullMatch(key, *kForm, &read.prefix, &degree, &removed)) return std::nullopt;
+  std::string twice, half, degree, removed;
+  if (!RE2::FullMatch(key, *kForm, &twice, &half, &degree, &removed)) return std::nullopt;
+  read.prefix = JoinPresent({twice, half}, " ");
   read.kind = degree.empty() ? Relationship::Kind::kCousin : Relationship::Kind::kDegree;
   read.nearer = NumberOr(degree, 0) + 1;
   read.farther = read.nearer + NumberOr(removed, 0);
@@ -81,10 +82,10 @@ std::optional<Relationship> ReadCousin(const std::string& key) {
 std::string KeyOfRelationship(std::string_view words, bool is_neutral) {
   std::string key = absl::StrReplaceAll(
       Fold(words),
-      {{"first", "1"}, {"second", "2"},       {"third", "3"},    {"fourth", "4"}, {"fifth", "5"},
-       {"sixth", "6"}, {"seventh", "7"},      {"eighth", "8"},   {"ninth", "9"},  {"tenth", "10"},
-       {"once", "1"},  {"twice", "2"},        {"thrice", "3"},   {"three", "3"},  {"four", "4"},
-       {"times", ""},  {"children", "child"}, {"wives", "wife"}, {" and ", "or"}, {"'s", "'"}});
+      {{"first", "1"}, {"second", "2"},       {"third", "3"},    {"fourth", "4"},   {"fifth", "5"},
+       {"sixth", "6"}, {"seventh", "7"},      {"eighth", "8"},   {"ninth", "9"},    {"tenth", "10"},
+       {"once", "1"},  {"twice", "2"},        {"thrice", "3"},   {"three", "3"},    {"four", "4"},
+       {"times", ""},  {"children", "child"}, {"wives", "wife"}, {" and ", " or "}, {"'s", "'"}});
   static const LazyRE2 kEnding = {R"((\d)(?:st|nd|rd|th|x)|([a-z])s\b)"}, kGap = {R"([\s_-]+)"};
   RE2::GlobalReplace(&key, *kEnding, R"(\1\2)");
   RE2::GlobalReplace(&key, *kGap, "");

@@ -20,7 +20,7 @@ struct Relationship {
   size_t farther = 0;            // and the larger.
   std::optional<bool> is_older;  // Whether there are more generations up. Cousins may be either.
   std::optional<Sex> sex;
-  std::string prefix;  // "half" or "double", if only those are meant.
+  std::string prefix;  // "half", "double" or both, if only those are meant.
   std::string key;     // For `kByName`: its `KeyOfRelationship`.
 };
 

@@ -256,7 +256,10 @@ test('the keyboard alone walks, unfolds, zooms and asks', async (t) => {
 
 for (const [name, options] of Object.entries({ desktop: {}, phone: PHONE })) {
   test(`each marriage is a group, and names stay whole and stay text, on a ${name}`, async (t) => {
-    const { frame } = await chart(t, { person: 'Bob', direction: 'descendants' }, options);
+    // Without them, the chart asks for the marriages itself.
+    const args = { person: 'Bob', direction: 'descendants', families: name === 'desktop' };
+    const { frame } = await chart(t, args, options);
+    await frame.getByText('m. 1850').waitFor();
     const fromTheTop = await frame.locator('.box').evaluateAll((boxes) => {
       const middle = (box) => box.offsetTop + box.offsetHeight / 2;
       boxes.sort((a, b) => Math.round(middle(a) - middle(b)) || a.offsetLeft - b.offsetLeft);

@@ -234,6 +234,60 @@ describe('ten everyday jobs', () => {
   });
 });
 
+describe('further questions', () => {
+  const within = (person, generations) =>
+    generations === 0
+      ? [person]
+      : childrenOf(person).flatMap((child) => within(child, generations - 1));
+
+  job('first cousins', 1, async (ask) => {
+    const found = await ask('find_people', { related_to: 'I0001', relationship: 'first cousin' });
+    const parents = parentsOf(personOf('I0001'));
+    const nearer = parents.flatMap(childrenOf);
+    const cousins = parents
+      .flatMap(parentsOf)
+      .filter(Boolean)
+      .flatMap((top) => within(top, 2));
+    const expected = sorted(idsOf(cousins.filter((cousin) => !nearer.includes(cousin))));
+    assert.ok(expected.length > 0);
+    assert.deepEqual(idsOf(found.people), expected);
+  });
+
+  job('birthdays in the week after Christmas', 1, async (ask) => {
+    const found = await ask('find_people', { anniversary: '12-27/01-02', event: 'Birth' });
+    const fits = ({ type, date: { dateval, modifier } }) =>
+      type === 'Birth' &&
+      modifier === 0 &&
+      /^(12-(2[7-9]|3.)|1-[12])$/.test(`${dateval[1]}-${dateval[0]}`);
+    const expected = [...people.values()].filter((person) => eventsOf(person).some(fits));
+    assert.ok(expected.length > 0);
+    assert.deepEqual(sorted(idsOf(found.people)), sorted(idsOf(expected)));
+  });
+
+  job('how many are women', 1, async (ask) => {
+    const { groups, counted } = await ask('find_people', { group_by: 'sex' });
+    const women = await gramps.exchange(
+      'GET',
+      `/people/?keys=handle&rules={"rules":[${IS_FEMALE}]}`,
+    );
+    assert.equal(groups.find(({ value }) => value === 'female').count, women.total);
+    assert.equal(counted, people.size);
+  });
+
+  job('a family group sheet', 1, async (ask) => {
+    const { dossier } = await ask('describe', { id: 'F0017', format: 'dossier' });
+    const members = ['I0044', 'I0045'].map(personOf).concat(childrenOf(personOf('I0044')));
+    for (const { gramps_id } of members)
+      assert.match(dossier, new RegExp(`^### .*${gramps_id}`, 'm'));
+    const cited = members.flatMap(eventsOf).flatMap(({ citation_list }) => citation_list);
+    assert.ok(cited.length > 0);
+    for (const handle of new Set(cited)) {
+      const { gramps_id } = await gramps.get(`/citations/${handle}`);
+      assert.match(dossier, new RegExp(`^\\[\\^\\d+\\]: Citation ${gramps_id}:`, 'm'));
+    }
+  });
+});
+
 describe('find_people', () => {
   for (const { query, expect, kind } of NAMES.trim().split('\n').map(JSON.parse)) {
     test(`ranks ${expect} first for "${query}" (${kind})`, async () => {

@@ -48,7 +48,12 @@ for (const sdk of Object.keys(SDKS)) {
 
     test('lists and gets prompts', async () => {
       const names = (await client.listPrompts()).prompts.map(({ name }) => name);
-      assert.deepEqual(names.sort(), ['answer_from_my_tree', 'enter_record', 'plan_research']);
+      assert.deepEqual(names.sort(), [
+        'answer_from_my_tree',
+        'enter_record',
+        'plan_research',
+        'write_biography',
+      ]);
       const plan = await prompt('plan_research', { tree: 'sam', person: 'I0001' });
       assert.ok(plan.includes(`It is about ${subject.name} (I0001)`), plan);
       assert.match(await prompt('answer_from_my_tree', { tree: 'mp' }), /ask me which tree/);

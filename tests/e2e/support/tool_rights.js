@@ -136,4 +136,9 @@ export const RESOURCES = {
   'research-project': NOTEBOOK,
   'research-page': NOTEBOOK,
 };
-export const PROMPTS = { plan_research: VIEW, answer_from_my_tree: VIEW, enter_record: CREATE };
+export const PROMPTS = {
+  plan_research: VIEW,
+  answer_from_my_tree: VIEW,
+  enter_record: CREATE,
+  write_biography: VIEW,
+};

@@ -161,6 +161,9 @@ Json QuestionsAboutAllRecords() {
       ["find_people", {"from": 1000}], ["find_people", {"event": "Coronation"}], ["find_people", {"place": "village"}],
       ["find_people", {"alive_in": 1860}], ["find_people", {"alive_in": 1985}], ["find_people", {"sex": "female"}],
       ["find_people", {"sex": "male"}], ["find_people", {"sex": "unknown"}], ["find_people", {"name": "Vera"}],
+      ["find_people", {"anniversary": "01-01/12-31"}], ["find_people", {"text": "birth"}],
+      ["find_people", {"group_by": "surname"}], ["find_people", {"group_by": "birth_decade"}],
+      ["find_people", {"group_by": "birth_place"}], ["find_people", {"group_by": "sex"}],
       ["find_people", {"name": "Lena"}], ["find_people", {"name": "Living"}], ["find_people", {"name": "Private"}],
       ["prompt", "nameless"], ["prompt", "mia"], ["prompt", "Vera"], ["resource", "gramps://trees/test/lena"]])"_json;
   const auto ask = [&](const char* tool, const Json& arguments) {
@@ -169,6 +172,9 @@ Json QuestionsAboutAllRecords() {
   for (const Json& record : MarkedTree::Get().records) {
     const Json& id = record[1];
     ask("describe", {{"id", id}});
+    for (const char* format : {"timeline", "dossier"})
+      ask("describe", {{"id", id}, {"format", format}});
+    ask("find_people", {{"related_to", id}});
     if (record[0] != "Person") continue;
     for (const char* direction : {"ancestors", "descendants"})
       ask("get_lineage", {{"person", id}, {"direction", direction}});

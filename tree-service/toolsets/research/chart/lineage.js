@@ -49,7 +49,10 @@ class Lineage {
    * @param {{tree?: string, person: string, direction: Direction, generations: number}} call
    */
   static async fetch(host, call) {
-    return new Lineage(host, lineagePageOf(await host.callTool('get_lineage', call)));
+    return new Lineage(
+      host,
+      lineagePageOf(await host.callTool('get_lineage', { ...call, families: true })),
+    );
   }
 
   get person() {
@@ -114,7 +117,8 @@ class Lineage {
   /** @param {Walk} walk */
   async #load(walk) {
     const { tree, direction } = this;
-    const call = { tree, direction, person: walk.person, generations: walk.generations };
+    const { person, generations } = walk;
+    const call = { tree, direction, person, generations, families: true };
     for (let pages = 0; pages === 0 || (walk.cursor && pages < PAGES_AT_ONCE); ++pages) {
       const args = walk.cursor ? { ...call, cursor: walk.cursor } : call;
       this.#add(walk, lineagePageOf(await this.#host.callTool('get_lineage', args)));

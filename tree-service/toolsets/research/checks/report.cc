@@ -8,7 +8,7 @@ namespace gramps_mcp::tree_service::research {
 namespace {
 
 constexpr size_t kMaxRecordsOfGroup = 40;
-constexpr size_t kMaxExamples = 5;
+constexpr size_t kMaxExamples = 3;
 constexpr size_t kSubjectDigits = 12;
 
 // Keys are stored, so this cannot be a hash that differs between processes. It is FNV-1a.

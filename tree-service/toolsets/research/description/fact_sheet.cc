@@ -73,13 +73,14 @@ std::string FactSheet::OfEvent(const OrderedEvent& ordered) {
   const model::Shape& link =
       *model::ShapeOf(model::RecordType::kPerson).Find(field::kEventRefList)->shape;
   AddLabelled(phrases_.Fields(link, ordered.link.fields, {field::kRef, field::kRole}), parts);
-  std::vector<model::Packed> cited = {fields.fields, ordered.link.fields};
+  const std::string marks = Marks({fields.fields, ordered.link.fields});
+  std::vector<model::Packed> details;  // Their citations do not vouch for the event itself.
   for (const model::Packed list : {fields.attributes().items, fields.media().items,
                                    ordered.link.fields[field::kAttributeList]}) {
-    for (const model::Packed item : list) cited.push_back(item);
+    for (const model::Packed item : list) details.push_back(item);
   }
   const std::string text = JoinPresent(std::move(parts), "; ");
-  return AsMarkdown(text.empty() ? "no date or place" : text) + Marks(cited);
+  return AsMarkdown(text.empty() ? "no date or place" : text) + marks + MarksIfAny(details);
 }
 
 void FactSheet::AddEvents(const Record& holder, std::vector<Row>& rows) {

@@ -338,8 +338,13 @@ class PeopleSearch {
     if (asked_.alive_in) {
       person["alive"] = hit.alive == Alive::kCertain ? "certain" : "possible";
       const bool is_certain = AliveIn(tree_, hit.person, *asked_.alive_in) == Alive::kCertain;
-      why.push_back(absl::StrCat(is_certain ? "" : "perhaps ", "alive in ", *asked_.alive_in,
-                                 hit.is_placed_then ? "" : ", but nothing shows them there then"));
+      // `alive` is then "possible" for either reason, and the graver doubt is enough to tell.
+      const bool names_year = is_certain || hit.is_placed_then;
+      why.push_back(JoinPresent(
+          {names_year ? absl::StrCat(is_certain ? "" : "perhaps ", "alive in ", *asked_.alive_in)
+                      : "",
+           hit.is_placed_then ? "" : "nothing shows them there then"},
+          ", but "));
     }
     if (!tag_.empty()) why.push_back("tagged " + *asked_.tag);
     why.push_back(asked_.sex.value_or(""));

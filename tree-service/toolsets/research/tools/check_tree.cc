@@ -10,7 +10,7 @@
 namespace gramps_mcp::tree_service::research {
 namespace {
 
-constexpr int kUsualFindings = 15;
+constexpr int kUsualFindings = 10;
 
 struct TreeCheck {
   using Run = void (*)(const View&, const Scope&, Findings&);

@@ -64,8 +64,6 @@ Json RowAsJson(const Genealogy& tree, const std::vector<LineageRow>& rows, int a
     const std::vector<LineageRow> parents = NextOfKin(tree, row.person, upwards);
     if (parents.size() == 1)
       json["missing"] = parents.front().ordinal == kFather ? "mother" : "father";
-  } else if (row.end != LineageRow::End::kLimit && !tree[row.person].families.empty()) {
-    json["families"] = FamiliesOfRow(tree, row.person);
   }
   return json;
 }
@@ -76,6 +74,8 @@ struct LineageArguments : catalog::Arguments {
       OrEmpty("direction", schema::Choice({"ancestors", "descendants"}, "Default ancestors."));
   std::optional<int> generations = Optional<int>(
       "generations", schema::Between(1, kMaxGenerations, "Default 4; 1 is the parents."));
+  std::optional<bool> families =
+      Optional<bool>("families", schema::Of("boolean", "Add descendants' marriages."));
   std::optional<std::string> cursor = Optional("cursor", catalog::Paging::CursorSchema());
 };
 
@@ -86,10 +86,17 @@ absl::StatusOr<Json> Lineage(const View& view, const catalog::ToolCall& call,
       const catalog::Paging paging,
       catalog::Paging::Of(catalog::PageRequest{.cursor = arguments.cursor}, kUsualRows));
   const bool upwards = arguments.direction != "descendants";
+  // The chart needs them, and they make a result a third larger.
+  const bool with_families = !upwards && arguments.families.value_or(call.call.client.shows_apps());
   const std::vector<LineageRow> rows = WalkLineage(
       view.genealogy(), person, upwards, arguments.generations.value_or(kUsualGenerations));
   Json result = paging.Page("rows", rows, [&](const LineageRow& row) {
-    return RowAsJson(view.genealogy(), rows, static_cast<int>(&row - rows.data()), upwards);
+    const Genealogy& tree = view.genealogy();
+    Json json = RowAsJson(tree, rows, static_cast<int>(&row - rows.data()), upwards);
+    if (with_families && !row.same_as && row.end != LineageRow::End::kLimit &&
+        !tree[row.person].families.empty())
+      json["families"] = FamiliesOfRow(tree, row.person);
+    return json;
   });
   const LineageRow::End end = std::ranges::max(rows, {}, &LineageRow::end).end;
   result.update({{"tree", call.tree},

@@ -52,7 +52,7 @@ constexpr Example kChecks[] = {
           {"check": "dates", "kind": "impossible", "ids": ["I1", "I1-Death", "I1-Birth"],
            "message": "Abel Wren (I1) has the event Death 10 years before being born.",
            "evidence": ["Abel Wren: Death, 1840 (I1-Death)", "Abel Wren: Birth, 1850 (I1-Birth)"],
-           "next_step": "Check both dates against their sources; one event may be a namesake's."}]})j"},
+           "next_step": "Check both dates; one may be a namesake's."}]})j"},
     {"VagueDatesThatMayAgree",
      [](TreeBuilder& tree) { AddAbel(tree).Born("about 1850").Died("1847"); }, kDatesCheck,
      kNoFindings},
@@ -86,7 +86,7 @@ constexpr Example kChecks[] = {
      kDatesCheck,
      R"j({"findings": [{"kind": "impossible", "ids": ["F1", "I3", "I2", "I3-Birth", "I2-Death"],
           "message": "Ida Wren (I3) was born 9 years after the death of the mother, Ada Quill (I2).",
-          "evidence": ["*23 January 1852*", "*1843*"], "next_step": "*whether the child belongs*"}]})j"},
+          "evidence": ["*23 January 1852*", "*1843*"], "next_step": "*the child belongs*"}]})j"},
     {"MotherDiedAtSomeLaterTime",
      [](TreeBuilder& tree) {
        AddAda(tree).Died("after 1700");
@@ -287,9 +287,9 @@ constexpr Example kChecks[] = {
 
     {"UncitedEventsNearestFirst", PatchyPedigree, R"({"checks": ["sources"], "person": "I1"})",
      R"j({"checked": "sources of 4 people", "findings": [
-          {"check": "sources", "kind": "uncited", "ids": ["I1", "I1-Occupation"], "evidence": ["Occupation 1870"],
-           "message": "No source for the Occupation of Abel Wren (I1).", "next_step": "Cite a record on I1-Occupation."},
-          {"ids": ["I2", "I2-Birth"], "evidence": ["Birth 1820 in Ostwick", "I2 itself has a citation*"]},
+          {"check": "sources", "kind": "uncited", "ids": ["I1", "I1-Occupation"], "evidence": ["1870"],
+           "message": "No source for the Occupation of Abel Wren (I1).", "next_step": "Cite I1-Occupation."},
+          {"ids": ["I2", "I2-Birth"], "evidence": ["1820", "I2 has a general citation"]},
           {"ids": ["F1", "F1-Marriage"]}]})j"},
     {"CitationOnTheLinkCounts",
      [](TreeBuilder& tree) {

@@ -83,7 +83,7 @@ constexpr Example kLineages[] = {
      R"({"rows": ["adoptive", {"id": "tam", "number": "1.1", "link": "adoption"},
                   {"id": "later", "number": "1.2"}]})"},
     {"FamiliesCountEachChildOnce", FourFamilies,
-     R"({"person": "hal", "direction": "descendants", "generations": 1})",
+     R"({"person": "hal", "direction": "descendants", "generations": 1, "families": true})",
      R"j({"rows": [{"id": "hal", "families": [
            {"id": "F1", "partner": "Kate Vane (kate)", "married": "11 June 1509", "divorced": null, "children": 1},
            {"id": "F2", "partner": "Anne Moor (anne)", "married": null, "divorced": true, "children": 0},

@@ -122,7 +122,9 @@ TEST(ResearchOfferTest, ListsItsPromptsAndResources) {
   for (const v1::Prompt& prompt : prompts.prompts()) listed["prompts"].push_back(prompt.name());
   for (const v1::Resource& each : resources.resources()) listed["resources"].push_back(each.uri());
   for (const v1::Resource& each : resources.templates()) listed["templates"].push_back(each.uri());
-  EXPECT_TRUE(Fits(listed, R"({"prompts": ["plan_research", "answer_from_my_tree", "enter_record"],
+  EXPECT_TRUE(Fits(
+      listed,
+      R"({"prompts": ["plan_research", "answer_from_my_tree", "enter_record", "write_biography"],
                                "resources": ["gramps://trees/test"],
                                "templates": ["gramps://trees/{tree}", "gramps://trees/{tree}/{id}"]})"));
 }
