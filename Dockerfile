@@ -15,10 +15,13 @@ RUN --mount=type=cache,id=gramps-mcp,target=/root/.cache,sharing=locked \
 FROM debian:12-slim
 
 # Poppler's programs read PDFs, and its data is for those in Chinese, Japanese, Korean or Cyrillic.
-# It draws a PDF that embeds no fonts with those of URW.
+# It draws a PDF that embeds no fonts with those of URW. ImageMagick reads pictures, and Tesseract the
+# print in them, with these models.
+ARG OCR_MODELS="eng deu frk fra"
 RUN apt-get update \
  && apt-get install --yes --no-install-recommends \
-    ca-certificates poppler-utils poppler-data fonts-urw-base35 \
+    ca-certificates poppler-utils poppler-data fonts-urw-base35 imagemagick \
+    tesseract-ocr $(printf 'tesseract-ocr-%s ' $OCR_MODELS) \
  && rm -rf /var/lib/apt/lists/* \
  && install --directory --owner=65532 --group=65532 --mode=700 /data
 COPY --from=build /opt/gramps-mcp /opt/gramps-mcp

@@ -31,13 +31,11 @@ dependencies:
   - zlib
   - icu
   - libcurl
-  - libjpeg-turbo >=3
-  - libpng
-  - libtiff
-  - libwebp-base
   - onnxruntime-cpp
   # Programs that the server runs
   - poppler
+  - imagemagick
+  - tesseract
   # Tests and linters
   - gtest 1.17.*
   - gmock 1.17.*

@@ -33,7 +33,7 @@ auth_service::SignInOptions ReadSignIn(Variables& variables) {
   if (!path.starts_with('/')) path.insert(0, "/");
   if (!RE2::FullMatch(path, R"((/[\w~-][\w.~-]*)+/?)") ||
       RE2::FullMatch(path,
-                     "/(mcp|healthz|readyz|authorize|consent|token|register|revoke|account|"
+                     "/(mcp|upload|healthz|readyz|authorize|consent|token|register|revoke|account|"
                      "review(/call)?|undo|sign-in-again)/?")) {
     variables.Fault("MCP_GOOGLE_REDIRECT_PATH",
                     "expected a path that is not otherwise in use, such as /auth/callback.");

@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/storage.h"
 #include "common/base/text.h"
+#include "tree-service/toolsets/library/image.h"
 #include "tree-service/toolsets/library/pdf.h"
 #include "write-service/commit/journal.h"
 
@@ -57,8 +58,12 @@ int RunDoctor(const Environment& environment) {
   for (const std::string& fault : settings->backends.initial_load.faults)
     report.Problem("GRAMPS_MCP_TREES_FILE: ", fault);
   for (const std::string& warning : settings->warnings) report.Warning(warning);
-  if (const absl::Status poppler = tree_service::library::CheckPoppler(); !poppler.ok())
-    report.Warning(poppler.message());
+  namespace library = tree_service::library;
+  for (const absl::Status& program :
+       {library::CheckPoppler(), library::CheckImageMagick(),
+        library::CheckTesseract(settings->reading.ocr, Deadline::In(kCheckTimeout))}) {
+    if (!program.ok()) report.Warning(program.message());
+  }
   if (const absl::Status secret = LoadSecret(settings->storage).status(); !secret.ok())
     report.Problem(secret.message());
   const absl::StatusOr<std::unique_ptr<store::Store>> store = OpenStore(settings->storage, clock);

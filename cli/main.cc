@@ -4,14 +4,11 @@
 #include "common/base/crypto.h"
 #include "common/base/version.h"
 #include "common/port/this_process.h"
-#include "tree-service/toolsets/library/picture.h"
 
 namespace cli = gramps_mcp::cli;
 
 int main(int argc, char** argv) {
   using cli::Mode;
-  if (argc == 3 && argv[1] == gramps_mcp::tree_service::library::kPictureCommand)
-    return gramps_mcp::tree_service::library::RunPictureChild(argv[2]);
   gramps_mcp::KeepCryptoUntilExit();
   gramps_mcp::port::MakeNewFilesPrivate();
 

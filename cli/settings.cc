@@ -2,26 +2,19 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "cli/auth_settings.h"
 #include "cli/rpc_settings.h"
 #include "cli/tree_settings.h"
 #include "common/base/text.h"
 #include "common/base/url.h"
+#include "re2/re2.h"
 
 namespace gramps_mcp::cli {
 namespace {
 
 constexpr size_t kShortestSecret = 32;
-
-// Settings of the Python server of the same name that have no effect here.
-void AcceptLegacySettings(Variables& variables, Settings& settings) {
-  variables.Choice("GRAMPS_MCP_IF_MATCH", {"off", "on"});
-  if (variables.Choice("GRAMPS_MCP_MEDIA_UPLOAD", {"off", "on"}) != 0) {
-    settings.warnings.emplace_back(
-        "GRAMPS_MCP_MEDIA_UPLOAD is on, but uploading is not offered. Upload files in Gramps Web.");
-  }
-}
 
 Level ReadLogLevel(Variables& variables) {
   using enum Level;
@@ -144,6 +137,20 @@ tree_service::ReplicaOptions ReadReplicaOptions(Variables& variables, bool may_s
   return options;
 }
 
+tree_service::library::OcrOptions ReadOcrOptions(Variables& variables) {
+  std::string names = variables.Text("GRAMPS_MCP_OCR_LANGUAGES", "eng");
+  std::ranges::replace(names, '+', ',');  // As Tesseract itself joins them.
+  tree_service::library::OcrOptions options{SplitCommas(names), variables.Text("TESSDATA_PREFIX")};
+  if (absl::EqualsIgnoreCase(names, "off")) options.languages.clear();
+  for (const std::string& name : options.languages) {
+    if (!RE2::FullMatch(name, R"(\w[\w/-]*)"))
+      variables.Fault("GRAMPS_MCP_OCR_LANGUAGES",
+                      "expected Tesseract's models, such as eng,frk, or off, not ", Quote(name),
+                      ".");
+  }
+  return options;
+}
+
 tree_service::TreeServiceOptions ReadTreeServiceOptions(Variables& variables, Mode mode,
                                                         const Settings& settings) {
   const std::filesystem::path& data_dir = settings.storage.data_dir;
@@ -156,6 +163,7 @@ tree_service::TreeServiceOptions ReadTreeServiceOptions(Variables& variables, Mo
           .replica = ReadReplicaOptions(variables, may_share_trees),
           .web_urls = ReadWebUrls(variables),
           .data_dir = data_dir,
+          .ocr = ReadOcrOptions(variables),
           .model = {.folder = variables.Text("GRAMPS_MCP_MODEL_DIR", usual_model_dir),
                     .hub = variables.Text("HF_ENDPOINT", "https://huggingface.co"),
                     .ca_file = settings.backends.http.ca_file}};
@@ -179,7 +187,7 @@ absl::StatusOr<Settings> ReadSettings(Mode mode, const Environment& environment)
   Variables variables(environment);
   Settings settings{.log_level = ReadLogLevel(variables)};
   settings.hide_living = variables.Choice("GRAMPS_MCP_LIVING", {"show", "hide"}) != 0;
-  AcceptLegacySettings(variables, settings);
+  variables.Choice("GRAMPS_MCP_IF_MATCH", {"off", "on"});  // The Python server's. It has no effect.
   settings.gateway.port = variables.Integer("MCP_PORT", 8000, 0, 65535);
   ReadAuthSettings(variables, mode, settings);
   ReadGateway(variables, mode, settings);
@@ -225,6 +233,11 @@ absl::StatusOr<Settings> ReadSettings(Mode mode, const Environment& environment)
       variables.Choice("GRAMPS_MCP_CONFIRMATION", {"required", "when-supported"}));
   settings.write.ui = static_cast<write_service::Ui>(
       variables.Choice("GRAMPS_MCP_UI", {"prefab", "prefab-always", "off"}));
+  settings.write.takes_uploads = variables.Choice("GRAMPS_MCP_MEDIA_UPLOAD", {"on", "off"}) == 0;
+  // Redis keeps them in memory, beside the journals.
+  settings.write.upload_room =
+      int64_t{1 << 20} *
+      variables.Integer("GRAMPS_MCP_UPLOADS_MB", settings.storage.redis ? 256 : 2048, 2, 1 << 20);
   write_service::CommitOptions& commit = settings.write.commit;
   commit.timeout = http.timeout;
   commit.lease = variables.Seconds("GRAMPS_MCP_WRITE_LEASE", commit.lease);

@@ -6,12 +6,9 @@ foreach(package OpenSSL CURL SQLite3)
 endforeach()
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 
-foreach(codec turbojpeg png tiff webp)
-  find_library(${codec}_LIBRARY ${codec} REQUIRED)
-  list(APPEND IMAGE_CODECS ${${codec}_LIBRARY})
-endforeach()
+# The toolchain also has Poppler, ImageMagick and Tesseract, which the server runs.
 find_program(PDFTOTEXT pdftotext NO_CMAKE_PATH REQUIRED)
-cmake_path(GET PDFTOTEXT PARENT_PATH POPPLER_DIRECTORY)
+cmake_path(GET PDFTOTEXT PARENT_PATH PROGRAMS_DIRECTORY)
 
 # add_headers(NAME HEADER [SUBFOLDER]) declares a library of which only the headers are used.
 function(add_headers name header)

@@ -8,6 +8,7 @@ add_part(catalog common/catalog USES base metrics proto)
 add_part(rpc common/rpc GRPC USES catalog)
 add_part(store common/store USES base ${SQLITECPP_LIBRARY} ${SQLite3_LIBRARIES} hiredis::hiredis
          OpenSSL::SSL)
+add_part(uploads common/uploads USES store catalog)
 add_part(http common/http USES base CURL::libcurl)
 add_part(model common/model USES base absl::flat_hash_map)
 add_part(gramps common/gramps USES model store http metrics)

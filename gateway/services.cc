@@ -136,6 +136,24 @@ absl::StatusOr<v1::OpenReviewResponse> Services::OpenReview(const v1::OpenReview
                      ForRead(Deadline::Never(clock_)));
 }
 
+absl::StatusOr<v1::OpenUploadPageResponse> Services::OpenUploadPage(
+    const v1::OpenUploadPageRequest& request) {
+  return rpc::Invoke(*write_, &WriteStub::AsyncOpenUploadPage, request, rpc::kRepeatable,
+                     ForRead(Deadline::Never(clock_)));
+}
+
+absl::StatusOr<v1::AddUploadPartResponse> Services::AddUploadPart(
+    const v1::AddUploadPartRequest& request) {
+  return rpc::Invoke(*write_, &WriteStub::AsyncAddUploadPart, request, rpc::kOnce,
+                     ForRead(Deadline::Never(clock_)));
+}
+
+absl::Status Services::AbandonUpload(const v1::AbandonUploadRequest& request) {
+  return rpc::Invoke(*write_, &WriteStub::AsyncAbandonUpload, request, rpc::kRepeatable,
+                     ForRead(Deadline::Never(clock_)))
+      .status();
+}
+
 absl::StatusOr<v1::CallReviewResponse> Services::CallReview(const v1::CallReviewRequest& request) {
   return rpc::Invoke(*write_, &WriteStub::AsyncCallReview, request, rpc::kOnce,
                      Deadline::In(kWriteTimeout, clock_));

@@ -57,6 +57,12 @@ class Services {
   absl::StatusOr<v1::ProposeUndoResponse> ProposeUndo(const v1::ProposeUndoRequest& request);
   absl::StatusOr<v1::ListActivityResponse> ListActivity(const v1::ListActivityRequest& request);
 
+  // write-service's calls for an upload address.
+  absl::StatusOr<v1::OpenUploadPageResponse> OpenUploadPage(
+      const v1::OpenUploadPageRequest& request);
+  absl::StatusOr<v1::AddUploadPartResponse> AddUploadPart(const v1::AddUploadPartRequest& request);
+  absl::Status AbandonUpload(const v1::AbandonUploadRequest& request);
+
   absl::StatusOr<v1::ListCatalogResponse> ListCatalog(const v1::ListCatalogRequest& request,
                                                       const Deadline& deadline);
 

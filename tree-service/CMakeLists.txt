@@ -24,8 +24,8 @@ embed_text(read_toolset goql-guide.md "${guide}")
 add_part(research_toolset tree-service/toolsets/research USES toolset_support matching kinship)
 embed_app(research_toolset toolsets/research/chart chart d3-hierarchy)
 
-add_part(library_toolset tree-service/toolsets/library USES toolset_support port ${IMAGE_CODECS})
-embed_text(library_toolset poppler-directory "${POPPLER_DIRECTORY}")
+add_part(library_toolset tree-service/toolsets/library USES toolset_support port uploads)
+embed_text(library_toolset programs-directory "${PROGRAMS_DIRECTORY}")
 
 add_part(notebook_toolset tree-service/toolsets/notebook USES notebook)
 add_part(records_toolset tree-service/toolsets/records USES notebook matching port onnxruntime)

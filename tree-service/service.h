@@ -18,6 +18,7 @@ struct TreeServiceOptions {
   ReplicaOptions replica;
   WebUrls web_urls;
   std::filesystem::path data_dir;  // For caches. May be empty.
+  library::OcrOptions ocr;
   records::ModelOptions model;
 };
 
@@ -38,7 +39,7 @@ class TreeParts {
   Replicas replicas_;
   TreeReader reader_;
   records::Embeddings embeddings_{options_.model, reader_.store(), reader_.clock()};
-  library::Library library_{reader_, options_.data_dir};
+  library::Library library_{reader_, options_.data_dir, options_.ocr};
 };
 
 // tree-service, which never writes to Gramps. All four must outlive it.

@@ -41,6 +41,10 @@ v1::Preview& PreviewAbout(const v1::InspectResponse::Caution& caution, v1::Plan&
   return *plan.mutable_previews(0);
 }
 
+absl::Status NoTreeService() {
+  return absl::FailedPreconditionError("write-service has no GRAMPS_MCP_RPC_TREE.");
+}
+
 class RpcInspector final : public Inspector {
  public:
   explicit RpcInspector(const std::shared_ptr<grpc::Channel>& channel)
@@ -120,6 +124,21 @@ class RpcInspector final : public Inspector {
         "A rule needs the whole tree in the server's memory. ", response.status().message()));
   }
 
+  absl::StatusOr<catalog::ToolResult> ViewMedia(const catalog::Call& call, const std::string& tree,
+                                                Json arguments) override {
+    if (!stub_) return NoTreeService();
+    arguments["tree"] = tree;
+    v1::CallToolRequest request;
+    *request.mutable_info()->mutable_caller() = call.signed_caller;
+    request.set_name("view_media");
+    request.set_arguments(Dump(arguments));
+    auto viewed = rpc::Invoke(*stub_, &Stub::AsyncCallTool, request, rpc::ToReplicaOf(tree),
+                              call.deadline.Within(kLoadingTimeout));
+    if (absl::IsNotFound(viewed.status()))
+      return absl::FailedPreconditionError("The toolset library is turned off.");
+    return viewed;
+  }
+
  private:
   using Stub = v1::TreeService::Stub;
 
@@ -127,7 +146,7 @@ class RpcInspector final : public Inspector {
   absl::StatusOr<Response> Ask(rpc::AsyncMethod<Stub, Request, Response> method, Request& request,
                                const catalog::Call& call, const std::string& tree,
                                const rpc::Delivery& delivery, absl::Duration timeout) {
-    if (!stub_) return absl::FailedPreconditionError("write-service has no GRAMPS_MCP_RPC_TREE.");
+    if (!stub_) return NoTreeService();
     *request.mutable_info()->mutable_caller() = call.signed_caller;
     request.set_tree(tree);
     request.set_hide_living(catalog::RightsOn(call.caller, tree).hide_living());

@@ -42,6 +42,11 @@ class Inspector {
   virtual absl::StatusOr<AllRuleMatches> MatchRules(const catalog::Call& call,
                                                     const std::string& tree,
                                                     const std::vector<v1::Rule>& rules) = 0;
+
+  // The result of the tool `view_media`.
+  virtual absl::StatusOr<catalog::ToolResult> ViewMedia(const catalog::Call& call,
+                                                        const std::string& tree,
+                                                        Json arguments) = 0;
 };
 
 // `channel` is null if no tree-service is configured.

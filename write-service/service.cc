@@ -5,6 +5,7 @@
 #include "write-service/activity.h"
 #include "write-service/commit/recovery.h"
 #include "write-service/confirm/review_page.h"
+#include "write-service/upload/drop_page.h"
 
 namespace gramps_mcp::write_service {
 namespace {
@@ -79,8 +80,27 @@ class WriteRpc final : public rpc::CatalogRpc<v1::WriteService> {
     });
   }
 
+  grpc::Status OpenUploadPage(grpc::ServerContext* /*context*/,
+                              const v1::OpenUploadPageRequest* request,
+                              v1::OpenUploadPageResponse* response) override {
+    return rpc::Reply(drop_page_.Open(*request), response);
+  }
+
+  grpc::Status AddUploadPart(grpc::ServerContext* /*context*/,
+                             const v1::AddUploadPartRequest* request,
+                             v1::AddUploadPartResponse* response) override {
+    return rpc::Reply(drop_page_.Add(*request), response);
+  }
+
+  grpc::Status AbandonUpload(grpc::ServerContext* /*context*/,
+                             const v1::AbandonUploadRequest* request,
+                             v1::AbandonUploadResponse* response) override {
+    return rpc::Reply(drop_page_.Abandon(*request), response);
+  }
+
  private:
   const Cards cards_;
+  const DropPage drop_page_{cards_.writer()};
   const ReviewPage review_page_;
   Mailbox& mailbox_ = cards_.writer().mailbox();
   Committer& committer_ = cards_.writer().committer();

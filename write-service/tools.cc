@@ -8,6 +8,7 @@
 #include "write-service/confirm/questions.h"
 #include "write-service/record_schemas.h"
 #include "write-service/service.h"
+#include "write-service/upload/drop_page.h"
 
 namespace gramps_mcp::write_service {
 namespace {
@@ -15,7 +16,7 @@ namespace {
 // Under 2,048 characters, where Claude Code cuts it.
 constexpr const char* kApplyChangesDescription =
     R"(The only way to change a tree. Takes 1 to 200 operations, shows the user a summary to confirm, and writes all of them or none. Read the result's `status`: only "applied" means that it is done.
-- create (type, object, as): not for media. Other operations refer to the new record as "@name".
+- create (type, object, as; media needs upload). Other operations refer to the new record as "@name".
 - update (type, handle, and changes, add or remove): in `changes` objects merge, a list replaces the whole list, and null clears. Prefer `add` and `remove` for lists.
 - delete (type, handle); merge (type, handle, duplicate).
 - undo (change_id): alone in its set; reverses an applied set for 90 days.
@@ -53,14 +54,10 @@ catalog::Tool AskingByQuestion(const FieldGuide& guide, const Cards& cards) {
 
 catalog::Tool AskingByCard(const FieldGuide& guide, const Cards& cards) {
   catalog::Tool tool = ApplyChangesTool(guide, std::bind_front(&Cards::Show, cards));
-  // Some hosts read only the older, flat key.
-  tool.meta = {{"ui", {{"resourceUri", CardUri()}, {"visibility", {"model"}}}},
-               {"ui/resourceUri", CardUri()}};
+  tool.meta = CardApp().ToolMeta();
   tool.offered_to = std::bind_front(&Cards::AreShownTo, cards);
   return tool;
 }
-
-Json ForTheCardOnly() { return {{"ui", {{"visibility", {"app"}}}}}; }
 
 catalog::Tool ConfirmChangesTool(const Cards& cards) {
   return catalog::WithArguments<ConfirmArguments>(
@@ -73,7 +70,7 @@ catalog::Tool ConfirmChangesTool(const Cards& cards) {
        .access = catalog::Access::kWrite,
        .effect = catalog::Effect::kChanges,
        .takes_tree = false,
-       .meta = ForTheCardOnly(),
+       .meta = ForPagesOnly(),
        .offered_to = std::bind_front(&Cards::AreShownTo, cards)},
       std::bind_front(&Cards::Confirm, cards));
 }
@@ -88,7 +85,7 @@ catalog::Tool GetCardTool(const Cards& cards) {
        .toolset = "write",
        .access = catalog::Access::kWrite,
        .takes_tree = false,
-       .meta = ForTheCardOnly(),
+       .meta = ForPagesOnly(),
        .offered_to = std::bind_front(&Cards::CanBeFetchedBy, cards)},
       std::bind_front(&Cards::Get, cards));
 }
@@ -102,9 +99,22 @@ catalog::Tool ReviseCardTool(const Cards& cards) {
        .toolset = "write",
        .access = catalog::Access::kWrite,
        .takes_tree = false,
-       .meta = ForTheCardOnly(),
+       .meta = ForPagesOnly(),
        .offered_to = std::bind_front(&Cards::AreShownTo, cards)},
       std::bind_front(&Cards::Revise, cards));
+}
+
+catalog::Tool ViewCardScanTool(const Cards& cards) {
+  return catalog::WithArguments<ScanArguments>(
+      {.name = "view_card_scan",
+       .title = "Show a scan on a review card",
+       .description = "For the review card alone. Never call it yourself.",
+       .toolset = "write",
+       .access = catalog::Access::kWrite,
+       .takes_tree = false,
+       .meta = ForPagesOnly(),
+       .offered_to = std::bind_front(&Cards::AreShownTo, cards)},
+      std::bind_front(&Cards::ViewScan, cards));
 }
 
 struct OutcomeArguments : catalog::Arguments {
@@ -126,7 +136,7 @@ catalog::Tool GetOutcomeTool(const Cards& cards) {
 }
 
 catalog::Resource CardResource(const Cards& cards) {
-  return {.uri = CardUri(),
+  return {.uri = CardApp().uri(),
           .mime_type = std::string(catalog::kAppMimeType),
           .access = catalog::Access::kWrite,
           .listed = false,
@@ -166,15 +176,17 @@ void RegisterTools(const Cards& cards, catalog::Catalog& catalog) {
         const FieldGuide guide = MakeFieldGuide(document);
         return std::vector{
             AskingByQuestion(guide, cards), AskingByCard(guide, cards), GetOutcomeTool(cards),
-            ConfirmChangesTool(cards),      GetCardTool(cards),         ReviseCardTool(cards)};
+            ConfirmChangesTool(cards),      GetCardTool(cards),         ReviseCardTool(cards),
+            ViewCardScanTool(cards)};
       }));
+  if (cards.writer().options().takes_uploads) RegisterUploadTools(cards.writer(), catalog);
   catalog.Add(SchemaResource(cards.writer().trees()));
   catalog.Add(CardResource(cards));
 }
 
 void RegisterCardTools(const Cards& cards, catalog::Catalog& catalog) {
-  for (catalog::Tool tool :
-       {ConfirmChangesTool(cards), GetCardTool(cards), ReviseCardTool(cards)}) {
+  for (catalog::Tool tool : {ConfirmChangesTool(cards), GetCardTool(cards), ReviseCardTool(cards),
+                             ViewCardScanTool(cards)}) {
     tool.offered_to = nullptr;
     catalog.Add(std::move(tool));
   }

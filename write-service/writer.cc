@@ -82,6 +82,11 @@ absl::StatusOr<AllRuleMatches> Writer::MatchRules(const WriteRequest& request) {
   return inspector_.MatchRules(request.call, request.tree->id(), rules);
 }
 
+VisibilityLookup Writer::VisibilityFor(const catalog::Call& call, const std::string& tree) {
+  if (!catalog::RightsOn(call.caller, tree).hide_living()) return nullptr;
+  return std::bind_front(&Inspector::LookUpVisibility, &inspector_, std::cref(call), tree);
+}
+
 absl::StatusOr<v1::Plan> Writer::Plan(const WriteRequest& request, PlanOptions options) {
   ASSIGN_OR_RETURN(const AllRuleMatches matches, MatchRules(request));
   ASSIGN_OR_RETURN(const ChangeSet set,
@@ -96,9 +101,10 @@ absl::StatusOr<v1::Plan> Writer::Plan(const WriteRequest& request, PlanOptions o
       labels.push_back(place.label);
     return labels;
   };
-  if (HidesLiving(request)) {
-    options.visibility =
-        std::bind_front(&Inspector::LookUpVisibility, &inspector_, std::cref(request.call), tree);
+  options.visibility = VisibilityFor(request.call, tree);
+  if (options_.takes_uploads) {
+    options.find_upload = std::bind_front(&uploads::Uploads::Find, uploads(),
+                                          uploads::Owner{tree, request.call.caller.user()});
   }
   if (set.operations.front().kind == v1::OPERATION_KIND_UNDO) return PlanUndo(request, options);
   ASSIGN_OR_RETURN(const auto source, OpenGrampsSource(*request.tree, request.call.deadline));

@@ -25,6 +25,8 @@ struct WriteOptions {
   Confirmation confirmation = Confirmation::kRequired;
   Ui ui = Ui::kWhereSupported;
   CommitOptions commit;
+  bool takes_uploads = true;
+  int64_t upload_room = int64_t{256} << 20;  // For all the files that wait.
 };
 
 // A change set, with its caller and its tree.
@@ -57,6 +59,9 @@ class Writer {
 
   // What the set's rules reach in the tree as it now is.
   absl::StatusOr<AllRuleMatches> MatchRules(const WriteRequest& request);
+
+  // Null unless living people are hidden from the caller. `call` must outlive it.
+  VisibilityLookup VisibilityFor(const catalog::Call& call, const std::string& tree);
 
   // Plans a set within the caller's rights. Fills in the lookups of `options`.
   absl::StatusOr<v1::Plan> Plan(const WriteRequest& request, PlanOptions options);
@@ -100,6 +105,7 @@ class Writer {
   Inspector& inspector() { return inspector_; }
   Committer& committer() { return committer_; }
   Proposals& proposals() { return proposals_; }
+  uploads::Uploads uploads() { return {store_, clock_}; }
   Mailbox& mailbox() { return mailbox_; }
 
  private:

@@ -9,7 +9,3 @@ dependencies:
   - libsqlite
   - icu
   - libcurl
-  - libjpeg-turbo >=3
-  - libpng
-  - libtiff
-  - libwebp-base

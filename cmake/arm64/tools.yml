@@ -13,3 +13,5 @@ dependencies:
   - wheel
   - libgrpc 1.78.* # For its code generators, which must match libraries.yml.
   - poppler
+  - imagemagick
+  - tesseract

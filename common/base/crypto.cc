@@ -63,6 +63,20 @@ std::string HmacSha256(std::string_view key, std::string_view data) {
   return mac;
 }
 
+Md5::Md5() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
+  CHECK(EVP_DigestInit(context_.get(), EVP_md5()));
+}
+
+void Md5::Add(std::string_view data) {
+  CHECK(EVP_DigestUpdate(context_.get(), data.data(), data.size()));
+}
+
+std::string Md5::Hex() && {
+  std::string digest(EVP_MD_get_size(EVP_md5()), '\0');
+  CHECK(EVP_DigestFinal(context_.get(), Buffer(digest), nullptr));
+  return absl::BytesToHexString(digest);
+}
+
 bool SecretsEqual(std::string_view a, std::string_view b) {
   return a.size() == b.size() && CRYPTO_memcmp(a.data(), b.data(), a.size()) == 0;
 }

@@ -1,9 +1,12 @@
 // Thin wrappers around OpenSSL.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+
+struct evp_md_ctx_st;
 
 namespace gramps_mcp {
 
@@ -15,6 +18,17 @@ std::string Sha256(std::string_view data);
 std::string Sha256Hex(std::string_view data);
 
 std::string HmacSha256(std::string_view key, std::string_view data);
+
+// The checksum by which Gramps knows a file. It proves nothing against a forger.
+class Md5 {
+ public:
+  Md5();
+  void Add(std::string_view data);
+  std::string Hex() &&;
+
+ private:
+  std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> context_;
+};
 
 // Takes the same time wherever the two differ.
 bool SecretsEqual(std::string_view a, std::string_view b);

@@ -2,7 +2,9 @@
 // them, write-service fills them and the gateway serves them.
 #pragma once
 
+#include "common/base/json.h"
 #include "common/base/text.h"
+#include "gramps_mcp/v1/upload.pb.h"
 
 namespace gramps_mcp::catalog {
 
@@ -10,6 +12,20 @@ inline constexpr char kAccountPath[] = "/account";
 inline constexpr char kReviewPath[] = "/review";
 inline constexpr char kReviewCallPath[] = "/review/call";
 inline constexpr char kUndoPath[] = "/undo";
+
+// Needs no sign-in: the secret in its query says whose files it takes.
+inline constexpr char kUploadPath[] = "/upload";
+inline constexpr char kUploadSecretField[] = "to";
+inline constexpr int64_t kMaxUploadBytes = 64 << 20;
+inline constexpr size_t kUploadPartBytes = 1 << 20;  // Of each part but the last.
+
+// As the upload address and `upload_files` both give it.
+inline Json UploadAsJson(const v1::Upload& upload) {
+  return {{"upload", upload.id()},
+          {"name", upload.name()},
+          {"type", upload.type()},
+          {"size", upload.size()}};
+}
 
 inline constexpr char kNotFromOurPages[] =
     "This request did not come from one of this server's own pages, so nothing was changed.";

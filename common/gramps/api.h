@@ -8,6 +8,7 @@
 
 #include "common/base/deadline.h"
 #include "common/base/json.h"
+#include "common/http/client.h"
 
 namespace gramps_mcp::gramps {
 
@@ -19,6 +20,7 @@ struct GrampsRequest {
   std::string path;                                        // Below `/api`, percent-encoded.
   std::vector<std::pair<std::string, std::string>> query;  // Not encoded.
   std::string body;                                        // JSON.
+  std::optional<http::StreamedBody> file;                  // In place of `body`.
   std::string bearer;
   size_t max_reply_bytes = kMaxReplyBytes;
 

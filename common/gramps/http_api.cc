@@ -31,13 +31,15 @@ class HttpApi final : public GrampsApi {
     http::HttpRequest outgoing{.method = request.method,
                                .url = UrlOf(request),
                                .body = request.body,
+                               .file = request.file,
                                .max_reply_bytes = request.max_reply_bytes,
                                .repeatable = request.IsRead()};
     if (!request.bearer.empty()) {
       outgoing.headers.push_back("Authorization: Bearer " + request.bearer);
     }
     if (request.method == "POST" || request.method == "PUT") {
-      outgoing.headers.emplace_back("Content-Type: application/json");
+      outgoing.headers.push_back("Content-Type: " +
+                                 (request.file ? request.file->type : "application/json"));
     }
     if (const RequestScope* scope = RequestScope::Current()) {
       outgoing.headers.push_back("X-Request-Id: " + scope->id());

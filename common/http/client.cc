@@ -47,6 +47,29 @@ size_t AppendToBody(const char* data, size_t /*size*/, size_t bytes, void* desti
   return bytes;
 }
 
+struct BodyCursor {
+  const StreamedBody* body;
+  int64_t next_offset = 0;
+  std::string piece;
+  size_t sent = 0;  // Of `piece`.
+  absl::Status failure;
+};
+
+size_t ReadFromBody(char* into, size_t /*size*/, size_t bytes, void* source) {
+  auto& cursor = *static_cast<BodyCursor*>(source);
+  if (cursor.sent == cursor.piece.size() && cursor.next_offset < cursor.body->size) {
+    absl::StatusOr<std::string> piece = cursor.body->read(cursor.next_offset);
+    cursor.failure = piece.status();
+    if (!piece.ok()) return CURL_READFUNC_ABORT;
+    cursor.piece = *std::move(piece);
+    cursor.sent = 0;
+    cursor.next_offset += std::ssize(cursor.piece);
+  }
+  const size_t copied = cursor.piece.copy(into, bytes, cursor.sent);
+  cursor.sent += copied;
+  return copied;
+}
+
 CURLcode Perform(Transfer& transfer, const Deadline& deadline) {
   CURLM* multi = transfer.multi.get();
   curl_multi_add_handle(multi, transfer.easy.get());
@@ -127,7 +150,13 @@ class CurlClient final : public HttpClient {
       curl_easy_setopt(easy, CURLOPT_CONNECT_TO, route.get());
       curl_easy_setopt(easy, CURLOPT_PROXY, "");
     }
-    if (request.method == "POST" || request.method == "PUT") {
+    BodyCursor cursor{request.file ? &*request.file : nullptr};
+    if (request.file) {
+      curl_easy_setopt(easy, CURLOPT_UPLOAD, 1L);
+      curl_easy_setopt(easy, CURLOPT_INFILESIZE_LARGE, curl_off_t{request.file->size});
+      curl_easy_setopt(easy, CURLOPT_READFUNCTION, ReadFromBody);
+      curl_easy_setopt(easy, CURLOPT_READDATA, &cursor);
+    } else if (request.method == "POST" || request.method == "PUT") {
       curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request.body.c_str());
     }
     HttpReply reply;
@@ -151,6 +180,7 @@ class CurlClient final : public HttpClient {
     if (!trusted_.empty()) curl_easy_setopt(easy, CURLOPT_CAINFO_BLOB, &trusted);
 
     const CURLcode code = Perform(transfer, deadline);
+    if (!cursor.failure.ok()) return absl::UnknownError(cursor.failure.message());
     if (body.too_large) return absl::ResourceExhaustedError("The reply is too large");
     if (code != CURLE_OK) return Failure(easy, code);
     long status = 0;

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,11 +11,20 @@
 
 namespace gramps_mcp::http {
 
+// A body that is fetched piece by piece while it is sent.
+struct StreamedBody {
+  std::string type;
+  int64_t size = 0;
+  // The piece that begins at an offset: at 0, and then where the last one ended.
+  std::function<absl::StatusOr<std::string>(int64_t offset)> read;
+};
+
 struct HttpRequest {
   std::string method = "GET";
   std::string url;
   std::vector<std::string> headers;  // "Name: value".
   std::string body;
+  std::optional<StreamedBody> file;  // In place of `body`.
   size_t max_reply_bytes = 1 << 20;  // After inflating.
   // Whether it may be sent again if a kept connection turns out to be dead.
   bool repeatable = true;

@@ -2,6 +2,7 @@
 
 #include <poll.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -26,14 +27,7 @@ void CloseStream(int& stream) {
 
 bool StreamHasBroken(ssize_t result) { return result < 0 && errno != EAGAIN && errno != EINTR; }
 
-// Neither of these two waits, and each closes the stream when it is over.
-void FeedStream(int& stream, std::string_view& rest) {
-  if (stream < 0) return;
-  const ssize_t sent = send(stream, rest.data(), rest.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
-  if (sent > 0) rest.remove_prefix(sent);
-  if (rest.empty() || StreamHasBroken(sent)) CloseStream(stream);
-}
-
+// It never waits, and closes the stream when it is over.
 void DrainStream(int& stream, std::string& text) {
   if (stream < 0) return;
   std::array<char, 65536> buffer;
@@ -61,10 +55,12 @@ absl::StatusOr<pid_t> SpawnOn(const std::array<int, 3>& streams, std::vector<std
 
   std::vector<char*> argv(words.size() + 1);
   std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
-  std::array<char*, 1> no_environment = {};
+  // Threads would only take cores from the calls that are waiting.
+  std::string one_thread = "OMP_THREAD_LIMIT=1";
+  std::array<char*, 2> environment = {one_thread.data()};
   pid_t pid = 0;
   const int error = posix_spawn(&pid, words.front().c_str(), &actions, &attributes, argv.data(),
-                                no_environment.data());
+                                environment.data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) return StartFailure(error);
@@ -86,17 +82,20 @@ absl::Status ImposeLimits(pid_t pid, const ChildProcess::Limits& limits) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<ChildProcess>> ChildProcess::Start(
-    const std::string& program, std::vector<std::string> arguments, const Limits& limits) {
+    const std::string& program, std::vector<std::string> arguments, std::string_view input,
+    const Limits& limits) {
   auto child = absl::WrapUnique(new ChildProcess());
   std::array<int, 3> its_ends = {-1, -1, -1};
   const absl::Cleanup close_its_ends = [&] { std::ranges::for_each(its_ends, CloseStream); };
-  for (size_t number = 0; number < its_ends.size(); ++number) {
-    // Unlike a pipe, a socket can be written to without SIGPIPE.
+  its_ends[0] = memfd_create("input", MFD_CLOEXEC);
+  if (pwrite(its_ends[0], input.data(), input.size(), 0) != std::ssize(input))
+    return StartFailure(errno);
+  for (size_t number = 0; number < child->streams_.size(); ++number) {
     std::array<int, 2> ends = {};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
       return StartFailure(EMFILE);
     child->streams_[number] = ends[0];
-    its_ends[number] = ends[1];
+    its_ends[number + 1] = ends[1];
   }
   arguments.insert(arguments.begin(), program);
   ASSIGN_OR_RETURN(child->pid_, SpawnOn(its_ends, std::move(arguments)));
@@ -112,14 +111,13 @@ ChildProcess::~ChildProcess() {
   std::ranges::for_each(streams_, CloseStream);
 }
 
-std::optional<bool> ChildProcess::Exchange(std::string_view& input, std::string& output,
-                                           std::string& errors, absl::Duration patience) {
-  auto& [in, out, err] = streams_;
-  std::array<pollfd, 3> awaited = {{{in, POLLOUT}, {out, POLLIN}, {err, POLLIN}}};
+std::optional<bool> ChildProcess::Collect(std::string& output, std::string& errors,
+                                          absl::Duration patience) {
+  auto& [out, err] = streams_;
+  std::array<pollfd, 2> awaited = {{{out, POLLIN}, {err, POLLIN}}};
   // Its exit wakes no poll, and follows closely on the end of its output.
   const int64_t pause_ms = out >= 0 || err >= 0 ? absl::ToInt64Milliseconds(patience) : 1;
   poll(awaited.data(), awaited.size(), static_cast<int>(pause_ms));
-  FeedStream(in, input);
   DrainStream(out, output);
   DrainStream(err, errors);
   int status = 0;

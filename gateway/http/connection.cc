@@ -12,6 +12,9 @@ namespace {
 constexpr absl::Duration kTimeToSend = absl::Seconds(3);
 constexpr double kMinBytesPerSecond = 100'000;
 
+constexpr absl::Duration kTimeToSendFile = absl::Seconds(60);
+constexpr double kMinFileBytesPerSecond = 20'000;
+
 constexpr absl::Duration kTimeToReceive = absl::Seconds(30);
 constexpr absl::Duration kLinger = absl::Seconds(1);
 
@@ -41,8 +44,15 @@ bool Connection::AwaitBytes(absl::Time deadline) const {
 bool Connection::AwaitRequest(absl::Duration timeout, size_t max_bytes) {
   if (!is_readable() && !AwaitBytes(clock_.TimeNow() + timeout)) return false;
   bytes_allowed_ = max_bytes;
+  expects_file_ = false;
   request_deadline_ = clock_.TimeNow() + kTimeToSend;
   return true;
+}
+
+void Connection::ExpectFile(size_t max_bytes) {
+  bytes_allowed_ = max_bytes;
+  expects_file_ = true;
+  request_deadline_ = clock_.TimeNow() + kTimeToSendFile;
 }
 
 std::string Connection::PeerAddress() const {
@@ -71,7 +81,12 @@ ssize_t Connection::read(char* into, size_t size) {
     const ssize_t received = recv(socket_, buffer_.data(), buffer_.size(), MSG_DONTWAIT);
     if (received <= 0) return received;
     unread_ = {buffer_.data(), static_cast<size_t>(received)};
-    request_deadline_ += absl::Seconds(static_cast<double>(received) / kMinBytesPerSecond);
+    request_deadline_ +=
+        absl::Seconds(static_cast<double>(received) /
+                      (expects_file_ ? kMinFileBytesPerSecond : kMinBytesPerSecond));
+    // A file's fast start must not let it stall for an hour.
+    if (expects_file_)
+      request_deadline_ = std::min(request_deadline_, clock_.TimeNow() + kTimeToSendFile);
   }
   const size_t taken = unread_.copy(into, std::min(size, bytes_allowed_));
   unread_.remove_prefix(taken);

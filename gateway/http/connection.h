@@ -27,6 +27,14 @@ class Connection final : public httplib::Stream {
   // Lowers what is left of this request's budget.
   void AllowAtMost(size_t bytes) { bytes_allowed_ = std::min(bytes_allowed_, bytes); }
 
+  // Gives this request the budget of a file, which may come slowly from a phone.
+  void ExpectFile(size_t max_bytes);
+  bool expects_file() const { return expects_file_; }
+  bool has_used_its_bytes() const { return bytes_allowed_ == 0; }
+
+  // Set while the handler of a file runs, which reads the body itself.
+  const httplib::ContentReader* body_reader = nullptr;
+
   std::string PeerAddress() const;
   bool sender_was_slow() const { return sender_was_slow_; }
   bool PeerIsGone() const { return port::PeerHasHungUp(socket_); }
@@ -62,6 +70,7 @@ class Connection final : public httplib::Stream {
   size_t bytes_allowed_ = 0;
   absl::Time request_deadline_;
   bool sender_was_slow_ = false;
+  bool expects_file_ = false;
   bool taken_over_ = false;
 };
 

@@ -8,6 +8,7 @@
 #include "gateway/http/mcp_endpoint.h"
 #include "gateway/http/peer.h"
 #include "gateway/http/request_origin.h"
+#include "gateway/http/upload_endpoint.h"
 #include "gateway/http/web_endpoint.h"
 
 namespace gramps_mcp::gateway {
@@ -80,6 +81,8 @@ class Router {
     }
     if (dispatcher_ != nullptr && IsMcp(request) && request.method != "OPTIONS")
       return ForMcp(request, response, connection);
+    if (request.path == catalog::kUploadPath && request.method != "OPTIONS")
+      return RouteUpload(services_, request, response, connection);
     const size_t limit =
         request.path == catalog::kReviewCallPath ? kMaxReviewCallSize : kMaxFormSize;
     if (request.get_header_value_u64("Content-Length") > limit) {

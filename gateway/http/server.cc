@@ -4,6 +4,7 @@
 #include "common/base/mutex.h"
 #include "common/base/request_scope.h"
 #include "common/base/url.h"
+#include "common/catalog/page_paths.h"
 #include "gateway/mcp/json_rpc.h"
 #include "gateway/thread_group.h"
 
@@ -39,7 +40,8 @@ void ExplainRefusal(const httplib::Request& /*request*/, httplib::Response& resp
   if (!response.body.empty()) return;
   if (current->connection.sender_was_slow()) {
     Refuse(response, 408, "The request arrived too slowly.");
-  } else if (response.status == 413) {
+  } else if (response.status == 413 ||
+             (current->handler && current->connection.has_used_its_bytes())) {
     Refuse(response, 413,
            absl::StrCat("Send at most ", kMaxMessageSize >> 20, " MB, as application/json."));
   } else {
@@ -61,7 +63,7 @@ HttpServer::HttpServer(Router router, Observer observer, Clock& clock)
   new_task_queue = [] { return new ThreadPerConnection; };
   set_tcp_nodelay(true);
   set_keep_alive_timeout(kIdleSeconds);
-  set_payload_max_length(kMaxMessageSize);
+  set_payload_max_length(SIZE_MAX);  // Each request has its own budget, in `Connection`.
   // The default would let a second server share the port unnoticed.
   set_socket_options([](socket_t socket) {
     const int on = 1;
@@ -74,7 +76,8 @@ HttpServer::HttpServer(Router router, Observer observer, Clock& clock)
     response.set_header("X-Request-Id", current->scope->id());
     current->handler = router_(request, response, current->connection);
     if (!current->handler) return HandlerResponse::Handled;
-    if (request.get_header_value_u64("Content-Length") <= kMaxMessageSize) {
+    if (current->connection.expects_file() ||
+        request.get_header_value_u64("Content-Length") <= kMaxMessageSize) {
       return HandlerResponse::Unhandled;
     }
     response.status = 413;
@@ -84,6 +87,7 @@ HttpServer::HttpServer(Router router, Observer observer, Clock& clock)
     if (observer_ && current->scope)
       observer_(request, response, clock_.TimeNow() - current->start);
     current->scope.reset();
+    current->handler = nullptr;
     current->last |= response.get_header_value("Connection") == "close";
   });
   set_error_handler(Server::Handler(ExplainRefusal));
@@ -91,7 +95,15 @@ HttpServer::HttpServer(Router router, Observer observer, Clock& clock)
     Log(Level::kError, "A request for ", request.path, " failed unexpectedly.");
     Refuse(response, 500, "The server failed unexpectedly.");
   });
-  const Server::Handler handle = [](const Request&, Response&) { current->handler(); };
+  Post(catalog::kUploadPath, [](const Request&, Response&, const httplib::ContentReader& reader) {
+    current->connection.body_reader = &reader;
+    current->handler();
+    current->connection.body_reader = nullptr;
+  });
+  const Server::Handler handle = [](const Request& request, Response& response) {
+    if (request.body.size() <= kMaxMessageSize) return current->handler();
+    response.status = 413;
+  };
   Get(".*", handle).Post(".*", handle).Options(".*", handle);
 }
 

@@ -34,14 +34,17 @@ absl::StatusOr<std::string> UrlOfPage(const std::string& path, const MessageCont
   return base + path;
 }
 
-absl::StatusOr<v1::CallToolResponse> WithReviewUrl(absl::StatusOr<v1::CallToolResponse> response,
-                                                   const MessageContext& context) {
+absl::StatusOr<v1::CallToolResponse> WithPageUrls(absl::StatusOr<v1::CallToolResponse> response,
+                                                  const MessageContext& context) {
   RETURN_IF_ERROR(response.status());
-  ASSIGN_OR_RETURN(const std::string url, UrlOfPage(response->review_path(), context));
-  if (url.empty()) return response;
-  Json result = ParseOrNull(response->structured());
-  result["review_url"] = url;
-  response->set_structured(Dump(result));
+  for (const auto& [name, path] : {std::pair("review_url", response->review_path()),
+                                   std::pair("upload_url", response->upload_path())}) {
+    ASSIGN_OR_RETURN(const std::string url, UrlOfPage(path, context));
+    if (url.empty()) continue;
+    Json result = ParseOrNull(response->structured());
+    result[name] = url;
+    response->set_structured(Dump(result));
+  }
   return response;
 }
 
@@ -163,7 +166,7 @@ ResultOrError ToolCalls::Call(const Json& params, const std::string& key,
     *request.mutable_info()->mutable_caller() = *std::move(caller);
     response = CallWhenReady(request, tree, context, progress, last);
   }
-  response = WithReviewUrl(std::move(response), context);
+  response = WithPageUrls(std::move(response), context);
   if (absl::IsNotFound(response.status())) {
     return RpcError{kInvalidParams, std::string(response.status().message())};
   }

@@ -14,6 +14,8 @@ Run `bin/gramps-mcp init`. This folder can be moved. It needs from the system:
 - glibc 2.34 or later.
 - To read PDFs, Poppler's `pdfinfo`, `pdftohtml`, `pdftoppm` and `pdftotext` on `PATH`: the package
   `poppler-utils` of Debian, Ubuntu and RHEL.
+- To show pictures, ImageMagick: the package `imagemagick`.
+- To search the print in scans, Tesseract: the package `tesseract-ocr`.
 
 `THIRD-PARTY.md` names the bundled libraries and their licences.
 """

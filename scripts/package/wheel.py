@@ -15,7 +15,7 @@ Summary: An MCP server through which AI assistants read and safely change Gramps
 Requires-Python: >=3.8
 Description-Content-Type: text/markdown
 
-Run `gramps-mcp init`. To read PDFs, install Poppler's programs: `apt install poppler-utils`.
+Run `gramps-mcp init`. For PDFs and scans: `apt install poppler-utils imagemagick tesseract-ocr`.
 """
 WHEEL = "Wheel-Version: 1.0\nGenerator: gramps-mcp\nRoot-Is-Purelib: false\nTag: {tag}\n"
 ENTRY_POINTS = f"[console_scripts]\ngramps-mcp = {NAME}:main\ngramps-mcp-bin = {NAME}:main\n"

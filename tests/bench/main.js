@@ -14,6 +14,7 @@ import { records } from './records.js';
 import { research } from './research.js';
 import { rules } from './rules.js';
 import { scale } from './scale.js';
+import { scans } from './scans.js';
 import { sizes } from './sizes.js';
 import { drawChart } from './support/chart.js';
 import { announce } from './support/progress.js';
@@ -37,7 +38,7 @@ const STAGED = {
   hosting,
 };
 // These need neither `stage` nor `large`. `rules` is last, since it changes the example tree.
-const PARTS = { ...STAGED, sizes, names, duplicates, real, records, rules };
+const PARTS = { ...STAGED, sizes, names, duplicates, real, scans, records, rules };
 
 const chosen = process.argv.slice(2);
 const unknown = chosen.find((name) => !Object.hasOwn(PARTS, name));

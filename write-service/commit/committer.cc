@@ -107,7 +107,8 @@ absl::Status Committer::SettleOpenJournal(const std::string& gramps_tree, Lease&
     OpenJournal(journal, parts);
     RETURN_IF_ERROR(absl::IsNotFound(state) ? lease.Apply(parts) : state);
   }
-  Driver driver(**tree, lease, clock_, options_, std::move(journal), Driver::Mode::kRecover);
+  Driver driver(**tree, lease, {store_, clock_}, clock_, options_, std::move(journal),
+                Driver::Mode::kRecover);
   return Drive(driver, lease, absl::ZeroDuration());
 }
 
@@ -144,7 +145,8 @@ absl::StatusOr<v1::Outcome> Committer::Commit(gramps::Tree& tree, std::unique_pt
       !opened.ok() && store_.Get(marker).value_or(std::nullopt) != open) {
     return opened;
   }
-  Driver driver(tree, *lease, clock_, options_, std::move(journal), Driver::Mode::kCommit);
+  Driver driver(tree, *lease, {store_, clock_}, clock_, options_, std::move(journal),
+                Driver::Mode::kCommit);
   const absl::Status settled = Drive(driver, *lease, options_.retry_period);
   lease.reset();
   if (settled.ok()) return driver.journal().outcome();

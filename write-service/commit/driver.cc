@@ -14,11 +14,35 @@ constexpr absl::Duration kRetryPause = absl::Milliseconds(250);
 // The quiet period is short after an answer from Gramps itself, whose worker is then done.
 constexpr absl::Duration kQuietAfterAnswer = absl::Seconds(1);
 
-gramps::GrampsRequest RequestFor(const v1::Step& step) {
+gramps::GrampsRequest RequestFor(const v1::Step& step, const uploads::Uploads& uploads) {
+  if (const v1::Upload& file = step.file(); step.kind() == v1::Step::KIND_FILE) {
+    return {.method = "PUT",
+            .path = step.path(),
+            .file = http::StreamedBody{file.type(), file.size(),
+                                       std::bind_front(&uploads::Uploads::Read, uploads, file)}};
+  }
   const char* method = step.kind() == v1::Step::KIND_DELETE ? "DELETE" : "POST";
   return {.method = step.kind() == v1::Step::KIND_UPDATE ? "PUT" : method,
           .path = step.path(),
           .body = step.body()};
+}
+
+std::string WhyFileIsRefused(const v1::Upload& file, const gramps::GrampsReply& reply) {
+  const std::string what =
+      absl::StrCat(Quote(file.name()), " (", uploads::SizeInWords(file.size()), ")");
+  switch (reply.status) {
+    case 405:
+      return absl::StrCat(what,
+                          " does not fit in the tree's media quota. Its administrator can raise "
+                          "that in Gramps Web.");
+    case 413:
+      return absl::StrCat(what, " is larger than Gramps Web, or a proxy in front of it, accepts.");
+    case 415:
+      return absl::StrCat("This Gramps Web takes no ", file.type(), " files such as ", what,
+                          ". Upload it as a JPEG or a PDF.");
+    default:
+      return std::string(gramps::ErrorOf(reply).message());
+  }
 }
 
 // Whether each record in `later` is as `earlier` left it.
@@ -62,7 +86,15 @@ absl::Status Driver::Advance() {
     Fail(written, "The server was interrupted while writing.");
   }
   if (!journal_.failure().empty() && !AttemptsInEffect(journal_).empty()) return RollBack();
+  return Finish();
+}
+
+absl::Status Driver::Finish() {
   *journal_.mutable_outcome() = OutcomeOf(journal_);
+  for (const v1::Step& step : journal_.plan().steps()) {
+    // A file that is not removed here expires.
+    if (step.has_file() && journal_.failure().empty()) uploads_.Remove(step.file()).IgnoreError();
+  }
   return Save();
 }
 
@@ -153,7 +185,7 @@ absl::Status Driver::Send(v1::Attempt attempt) {
     return saved;
   }
   const absl::StatusOr<gramps::GrampsReply> reply =
-      tree_.Send(RequestFor(last().step()), Deadline::In(send_by - clock_.TimeNow()));
+      tree_.Send(RequestFor(last().step(), uploads_), Deadline::In(send_by - clock_.TimeNow()));
   const absl::StatusOr<Json> body = reply.ok() ? gramps::JsonOf(*reply) : reply.status();
   const absl::StatusOr<Changes> changes = body.ok() ? ChangesInReply(*body) : body.status();
   if (changes.ok()) {
@@ -163,7 +195,9 @@ absl::Status Driver::Send(v1::Attempt attempt) {
   const bool refused = reply.ok() ? reply->status >= 300 && reply->status < 500
                                   : !gramps::MayHaveArrived(reply.status());
   if (refused) {
-    RecordNotWritten(changes.status().message());
+    const bool is_about_file = reply.ok() && last().step().has_file();
+    RecordNotWritten(is_about_file ? WhyFileIsRefused(last().step().file(), *reply)
+                                   : changes.status().message());
     RETURN_IF_ERROR(Save());
     return rollback ? changes.status() : absl::OkStatus();
   }

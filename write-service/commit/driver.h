@@ -2,6 +2,7 @@
 
 #include "common/base/clock.h"
 #include "common/gramps/tree.h"
+#include "common/uploads/uploads.h"
 #include "write-service/commit/journal.h"
 #include "write-service/commit/lease.h"
 #include "write-service/commit/options.h"
@@ -19,10 +20,11 @@ class Driver {
     kRecover,  // Sends no further step: what is incomplete is rolled back.
   };
 
-  Driver(gramps::Tree& tree, Lease& lease, Clock& clock, const CommitOptions& options,
-         v1::Journal journal, Mode mode)
+  Driver(gramps::Tree& tree, Lease& lease, const uploads::Uploads& uploads, Clock& clock,
+         const CommitOptions& options, v1::Journal journal, Mode mode)
       : tree_(tree),
         lease_(lease),
+        uploads_(uploads),
         clock_(clock),
         options_(options),
         journal_(std::move(journal)),
@@ -37,6 +39,7 @@ class Driver {
  private:
   absl::Status Advance();
   absl::Status SendNextStep();
+  absl::Status Finish();
   absl::Status RollBack();
   absl::Status Send(v1::Attempt attempt);
   absl::Status ResolveDoubt();
@@ -49,6 +52,7 @@ class Driver {
 
   gramps::Tree& tree_;
   Lease& lease_;
+  const uploads::Uploads uploads_;
   Clock& clock_;
   const CommitOptions& options_;
   v1::Journal journal_;

@@ -12,10 +12,12 @@ namespace {
 
 constexpr int kHistoryPageSize = 10;
 
-// What a step predicts, without the one name that depends on Gramps' language.
+// What a step predicts, without the one name that depends on Gramps' language, and without the path
+// that Gramps gives a file.
 Changes Predicted(const v1::Step& step) {
   Changes changes = FromStored(step.changes());
   for (auto& [key, change] : changes) {
+    if (step.kind() == v1::Step::KIND_FILE) change.after.erase(field::kPath);
     if (step.kind() != v1::Step::KIND_MERGE || !change.after.contains(field::kAttributeList))
       continue;
     for (Json& attribute : change.after[field::kAttributeList]) {
@@ -46,6 +48,9 @@ Changes ChangesInEntry(const Json& entry) {
 bool ShowsRequest(const v1::Step& step, const Change& expected, const Json& record) {
   if (expected.after.is_null() || record.is_null())
     return expected.after.is_null() == record.is_null();
+  // A file that was cut short has landed too, and its checksum then shows the fault.
+  if (step.kind() == v1::Step::KIND_FILE)
+    return !json::Text(json::At(record, field::kChecksum)).empty();
   return step.kind() == v1::Step::KIND_MERGE || expected.before.is_null() ||
          SameContent(expected.after, record);
 }
@@ -114,7 +119,9 @@ absl::StatusOr<std::optional<Changes>> ReadRecords(gramps::Tree& tree, const v1:
     if (change.requested && !ShowsRequest(step, change, current)) return std::nullopt;
     // A record that differs from the prediction has been edited since, and a rollback must see
     // that.
-    if (SameContent(change.after, current)) change.after = current;
+    Json sent = change.after;
+    if (step.kind() == v1::Step::KIND_FILE) sent[field::kChecksum] = current[field::kChecksum];
+    if (SameContent(sent, current)) change.after = current;
   }
   return expected;
 }

@@ -161,6 +161,7 @@ void DrawPlan(const v1::Proposal& proposal, const v1::Plan& plan, const std::set
     ++index;
   }
   DrawFamilies(proposal.whole_plan(), plan, card);
+  *card.mutable_scans() = plan.scans();
   card.set_count(CountChanges(plan));
   card.set_digest(card.count() == 0 ? "" : DigestOfDrawn(plan));
   card.clear_problem();

@@ -60,6 +60,15 @@ Json FamilyAsJson(const v1::FamilySketch& sketch) {
   return family;
 }
 
+Json ScanAsJson(const v1::Scan& scan) {
+  const auto region_as_json = [](const v1::Scan::Region& region) {
+    return Json{{"label", region.label()}, {"edges", JsonList(region.edges())}};
+  };
+  return {{"media", scan.media()},
+          {"title", scan.title()},
+          {"regions", JsonList(scan.regions(), region_as_json)}};
+}
+
 Json ChangeAsJson(const v1::Card::Change& change, int index) {
   Json json = {{"index", index},
                {"op", KindName(change.kind())},
@@ -110,6 +119,7 @@ Json CardAsJson(const v1::Card& card, int page) {
               {"problem", card.problem()},
               {"users_own", card.is_users_own()},
               {"fields", JsonList(card.fields(), FieldAsJson)},
+              {"scans", JsonList(card.scans(), ScanAsJson)},
               {"left_alone", JsonList(card.left_alone())},
               {"corrections", JsonList(card.corrections())}},
              json);

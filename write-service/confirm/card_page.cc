@@ -1,37 +1,18 @@
 #include "write-service/confirm/card_page.h"
 
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "common/base/crypto.h"
 
 namespace gramps_mcp::write_service {
-namespace {
 
-constexpr std::string_view kPage =
+const AppPage& CardApp() {
+  static const AppPage kApp("changes",
 #include "card.html.inc"
-    ;
-
-std::string_view ScriptOf(std::string_view page) {
-  constexpr std::string_view kOpening = R"(<script type="module">)";
-  const size_t start = page.find(kOpening) + kOpening.size();
-  return page.substr(start, page.rfind("</script>") - start);
-}
-
-}  // namespace
-
-const std::string& CardUri() {
-  static const std::string kUri =
-      absl::StrCat("ui://gramps-mcp/changes-", Sha256Hex(kPage).substr(0, 12), ".html");
-  return kUri;
-}
-
-const std::string& CardScriptHash() {
-  static const std::string kHash = Sha256(ScriptOf(kPage));
-  return kHash;
+  );
+  return kApp;
 }
 
 std::string CardPage(std::string_view key) {
-  return absl::StrReplaceAll(kPage, {{"{{key}}", key}});
+  return absl::StrReplaceAll(CardApp().html(), {{"{{key}}", key}});
 }
 
 }  // namespace gramps_mcp::write_service

@@ -1,18 +1,12 @@
-// The review card's HTML page, which is the same for every card.
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "write-service/app_page.h"
 
 namespace gramps_mcp::write_service {
 
-// Holds a hash of the page, since hosts cache it.
-const std::string& CardUri();
+const AppPage& CardApp();
 
-// The page, holding the `key` with which its script may call `get_card`.
+// The page with one user's key in it.
 std::string CardPage(std::string_view key);
-
-// SHA-256 of its script.
-const std::string& CardScriptHash();
 
 }  // namespace gramps_mcp::write_service

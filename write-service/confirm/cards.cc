@@ -1,5 +1,6 @@
 #include "write-service/confirm/cards.h"
 
+#include "absl/strings/escaping.h"
 #include "common/base/crypto.h"
 #include "common/base/text.h"
 #include "common/catalog/caller.h"
@@ -148,6 +149,24 @@ absl::StatusOr<catalog::ToolResult> Cards::Revise(const catalog::ToolCall& call,
   ASSIGN_OR_RETURN(const Json record,
                    RetryOnceIfAborted([&] { return StoreRevision(call, arguments); }));
   return catalog::StructuredResult(record);
+}
+
+absl::StatusOr<catalog::ToolResult> Cards::ViewScan(const catalog::ToolCall& call,
+                                                    const ScanArguments& arguments) const {
+  ASSIGN_OR_RETURN(const StoredCard card, Find(arguments.token, call.call));
+  const auto& scans = card.stored.proposal.review_card().scans();
+  if (std::ranges::find(scans, arguments.media, &v1::Scan::media) == scans.end())
+    return Invalid("This card has no such scan.");
+  ASSIGN_OR_RETURN(
+      const catalog::ToolResult viewed,
+      writer_->inspector().ViewMedia(
+          call.call, card.tree->id(),
+          {{"media", arguments.media}, {"page", arguments.page}, {"region", arguments.region}}));
+  if (viewed.is_error()) return viewed;
+  return catalog::StructuredResult(
+      {{"url", absl::StrCat("data:", viewed.image().mime_type(), ";base64,",
+                            absl::Base64Escape(viewed.image().data()))},
+       {"pages", viewed.image().page_count()}});
 }
 
 absl::Status Cards::StoreWork(StoredProposal& stored, v1::Proposal revised) const {

@@ -47,6 +47,13 @@ struct ConfirmArguments : catalog::Arguments {
       OrEmpty<bool>("cancel", schema::Of("boolean", "Spend the token and write nothing."));
 };
 
+struct ScanArguments : catalog::Arguments {
+  std::string token = Required("token", schema::String("The card's token."));
+  std::string media = Required("media", schema::String("One of its `scans`."));
+  int page = Required<int>("page", schema::Between(1, INT32_MAX));
+  Json region = Required<Json>("region", schema::List(schema::Of("number"), "As for view_media."));
+};
+
 // A card that is planned and not stored yet.
 struct NewCard {
   std::string token;
@@ -76,7 +83,8 @@ class Cards {
 
   absl::StatusOr<std::string> Page(const catalog::Call& call) const;
 
-  // The handlers of `apply_changes`, `get_card`, `revise_card` and `confirm_changes`.
+  // The handlers of `apply_changes`, `get_card`, `revise_card`, `confirm_changes` and
+  // `view_card_scan`.
   absl::StatusOr<catalog::ToolResult> Show(const catalog::ToolCall& call,
                                            const ChangeSetArguments& arguments) const;
   absl::StatusOr<catalog::ToolResult> Get(const catalog::ToolCall& call,
@@ -85,6 +93,8 @@ class Cards {
                                              const ReviseArguments& arguments) const;
   absl::StatusOr<catalog::ToolResult> Confirm(const catalog::ToolCall& call,
                                               const ConfirmArguments& arguments) const;
+  absl::StatusOr<catalog::ToolResult> ViewScan(const catalog::ToolCall& call,
+                                               const ScanArguments& arguments) const;
 
   // As `Writer::Review`, for a card. `arguments` are those of `apply_changes`.
   absl::StatusOr<std::variant<NewCard, v1::Outcome>> Prepare(WriteRequest request,

@@ -60,7 +60,7 @@ absl::StatusOr<v1::OpenReviewResponse> ReviewPage::Open(
   RETURN_IF_ERROR(found);
   v1::OpenReviewResponse page;
   page.set_html(CardPage(cards_.secrets().PageKeyOf(call.caller.user())));
-  page.set_script_hash(CardScriptHash());
+  page.set_script_hash(CardApp().script_hash());
   return page;
 }
 

@@ -126,6 +126,17 @@ std::vector<model::RecordKey> Draft::WithId(model::RecordType type, const std::s
   return keys;
 }
 
+std::vector<model::RecordKey> Draft::MediaWithChecksum(const std::string& checksum) {
+  Load(model::RecordType::kMedia, {field::kChecksum}, {checksum});
+  std::vector<model::RecordKey> keys;
+  for (const auto& [key, record] : originals_) {
+    if (json::Text(json::At(record, field::kChecksum)) == checksum &&
+        VisibilityOf(key) != model::Visibility::kHidden)
+      keys.push_back(key);
+  }
+  return keys;
+}
+
 std::vector<model::RecordKey> Draft::Named(model::RecordType type, const std::string& name) {
   const model::RecordKey key{type, name};
   PrefetchNamed({key});

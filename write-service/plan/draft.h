@@ -63,6 +63,8 @@ class Draft {
   // The records, hidden or not, that now have this Gramps id or tag name.
   std::vector<model::RecordKey> WithId(model::RecordType type, const std::string& id);
 
+  // The media records, not hidden, that had a file with this checksum before the changes.
+  std::vector<model::RecordKey> MediaWithChecksum(const std::string& checksum);
   // The records that now refer or link to one of `keys`.
   std::set<model::RecordKey> Referrers(const std::set<model::RecordKey>& keys);
 

@@ -27,7 +27,7 @@ struct OperationForm {
 
 const std::vector<OperationForm>& OperationForms() {
   static const std::vector<OperationForm> kForms = {
-      {v1::OPERATION_KIND_CREATE, "create", {"type", "object"}, {"as"}},
+      {v1::OPERATION_KIND_CREATE, "create", {"type"}, {"object", "as", "upload"}},
       {v1::OPERATION_KIND_UPDATE, "update", {"type", "handle"}, {"changes", "add", "remove"}},
       {v1::OPERATION_KIND_DELETE, "delete", {"type", "handle"}, {}},
       {v1::OPERATION_KIND_MERGE, "merge", {"type", "handle", "duplicate"}, {}},
@@ -59,12 +59,18 @@ absl::Status RefuseKeys(const Json& object, std::string_view where,
 }
 
 absl::Status ReadCreate(const Json& json, Operation& operation) {
-  if (operation.type == model::RecordType::kMedia) {
+  operation.upload = Trimmed(json::At(json, "upload"));
+  if ((operation.type == model::RecordType::kMedia) == operation.upload.empty()) {
     return Invalid(
-        "media cannot be created here, because Gramps makes it from the file itself. "
-        "Upload the file in Gramps Web, then update its record.");
+        operation.upload.empty()
+            ? "media cannot be created without its file. Give `upload`, an id from upload_files."
+            : "`upload` is only for the type media.");
   }
-  Json& object = operation.fields = json::At(json, "object");
+  if (!json.contains("object") && operation.upload.empty())
+    return Invalid("\"create\" needs `object`.");
+  Json& object = operation.fields = json.value("object", Json::object());
+  if (!operation.upload.empty())
+    RETURN_IF_ERROR(RefuseKeys(object, "object", {field::kPath, field::kMime, field::kChecksum}));
   RETURN_IF_ERROR(RefuseKeys(object, "object", {"backlinks", "extended", "profile"}));
   const std::string_view class_name = model::NamesOf(operation.type).class_name;
   if (!json::At(object, field::kClass).is_null() &&
@@ -105,6 +111,9 @@ absl::Status CheckAgainstEarlier(const Operation& operation, std::span<const Ope
     if (!operation.name.empty() && operation.name == other.name) {
       return Invalid("`as` repeats the name ", Quote(operation.name), " of operations[", i, "].");
     }
+    if (!operation.upload.empty() && operation.upload == other.upload)
+      return Invalid("operations[", i,
+                     "] files the same upload. Refer to that record by its `as`.");
     if (operation.type == other.type && (operation.kind == v1::OPERATION_KIND_SPLIT_PLACES ||
                                          other.kind == v1::OPERATION_KIND_SPLIT_PLACES)) {
       return Invalid("operations[", i,
@@ -181,6 +190,7 @@ const Json& ChangeSetArguments::OperationsSchema() {
          {"object", schema::Of("object", "create: the new record.")},
          {"as",
           schema::String("create: a name by which other operations refer to it, as \"@name\".")},
+         {"upload", schema::String("create media: its file, from upload_files.")},
          {"changes", schema::Of("object", "update: only the fields that change.")},
          {"add",
           schema::Of("object", "update: items to append, by list: {\"tag_list\": [\"ToDo\"]}.")},

@@ -31,7 +31,8 @@ struct Operation {
   Json fields;         // A create's `object`, or an update's `changes`.
   Json add;
   Json remove;
-  std::string name;  // A create's `as`.
+  std::string name;    // A create's `as`.
+  std::string upload;  // The file of new media.
   std::string duplicate;
   std::string change_id;
   std::shared_ptr<const Rule> rule;  // The rule that this is, or comes from.

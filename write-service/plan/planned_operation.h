@@ -16,6 +16,7 @@ struct PlannedOperation {
   Changes effects;  // Everything that changes because of it.
   // Each duplicate, and what it is merged into.
   std::map<model::RecordKey, model::RecordKey> merges;
+  std::optional<v1::Upload> file;  // Of new media.
   std::vector<std::string> warnings;
   std::vector<std::string> dropped_strays;  // The stray fields that an update removes.
 };

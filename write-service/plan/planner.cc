@@ -14,6 +14,7 @@
 #include "write-service/plan/raw_references.h"
 #include "write-service/plan/read_ahead.h"
 #include "write-service/plan/record_editor.h"
+#include "write-service/plan/scans.h"
 #include "write-service/plan/sketches.h"
 #include "write-service/plan/step_builder.h"
 #include "write-service/plan/substitutions.h"
@@ -35,9 +36,11 @@ class Planner {
     RETURN_IF_ERROR(FindTargets());
     ReadAroundTargets(draft_, set_, planned_);
     for (const int index : WritingOrder(set_)) {
+      if (set_.operations[index].kind == v1::OPERATION_KIND_MERGE) RETURN_IF_ERROR(SendFiles());
       steps_.StartOperation(index);
       RETURN_IF_ERROR(InOperation(index, Write(index)));
     }
+    RETURN_IF_ERROR(SendFiles());
     if (draft_.changes().empty()) RETURN_IF_ERROR(first_refusal_);
     if (const size_t records = draft_.changes().size(); records > Draft::kMaxChangedRecords) {
       return Invalid("This would change ", records, " records, and one set may change at most ",
@@ -66,6 +69,7 @@ class Planner {
     if (options_.whole == nullptr) AddChoices(draft_, plan);
     AddPremises(draft_, resolver_.resolved_ids(), plan);
     SketchFamilies(draft_, planned_, plan);
+    ListScans(draft_, planned_, plan);
     return plan;
   }
 
@@ -167,9 +171,34 @@ class Planner {
       RETURN_IF_ERROR(Cite(record));
     }
     RETURN_IF_ERROR(CiteNewChildren(nullptr, record));
+    if (!operation.upload.empty()) RETURN_IF_ERROR(TakeUpload(operation.upload, record, planned));
     planned.own.after = record;
     if (key.type == model::RecordType::kPerson) LeaveFamiliesToGramps(key, record);
     return steps_.Create(key, std::move(record));
+  }
+
+  absl::Status TakeUpload(const std::string& id, Json& media, PlannedOperation& planned) {
+    if (!options_.find_upload) return Invalid("uploads are turned off on this server.");
+    const absl::StatusOr<v1::Upload> upload = options_.find_upload(id);
+    if (absl::IsNotFound(upload.status())) return Invalid(upload.status().message());
+    ASSIGN_OR_RETURN(planned.file, upload);
+    if (model::As<model::Media>(media).description().empty())
+      media[field::kDesc] = upload->name().substr(0, upload->name().rfind('.'));
+    for (const model::RecordKey& same : draft_.MediaWithChecksum(upload->checksum())) {
+      planned.warnings.push_back(
+          absl::StrCat("The tree already has this file, as ", Wording(draft_).Label(same), "."));
+    }
+    unsent_files_.push_back(static_cast<int>(&planned - planned_.data()));
+    return absl::OkStatus();
+  }
+
+  // They go as late as they can, since Gramps keeps a file even if its record is rolled back.
+  absl::Status SendFiles() {
+    for (const int index : std::exchange(unsent_files_, {})) {
+      steps_.StartOperation(index);
+      RETURN_IF_ERROR(steps_.SendFile(planned_[index].target, *planned_[index].file));
+    }
+    return absl::OkStatus();
   }
 
   // Drops from `remove` the records that the set has deleted, since their links are already gone.
@@ -302,6 +331,7 @@ class Planner {
   std::vector<PlannedOperation> planned_;
   std::set<model::RecordKey> left_alone_;  // By a rule, since Gramps could not store them.
   absl::Status first_refusal_;             // Of one of those.
+  std::vector<int> unsent_files_;          // By operation.
   int citations_ = 0;
 };
 
@@ -361,6 +391,7 @@ absl::StatusOr<v1::Plan> MakeUndoPlan(RecordSource& source, const v1::Journal& u
 
 v1::Plan WithoutCardParts(v1::Plan plan) {
   plan.clear_families();
+  plan.clear_scans();
   plan.clear_premises();
   plan.clear_substitutions();
   plan.clear_choices();

@@ -15,6 +15,8 @@ struct PlanOptions {
   bool for_card = false;            // Adds what a card draws, and what tells whether it is stale.
   const v1::Plan* whole = nullptr;  // For a part of a card's set: the plan of all of it.
   PlaceLookup places_named;
+  // The caller's waiting file of this id, or NOT_FOUND. Unset if uploads are turned off.
+  std::function<absl::StatusOr<v1::Upload>(const std::string& id)> find_upload;
 };
 
 // Works out exactly what a set, with its rules expanded, would write to the tree as it now is, and

@@ -5,6 +5,7 @@
 #include "absl/strings/strip.h"
 #include "common/base/text.h"
 #include "common/model/references.h"
+#include "common/uploads/uploads.h"
 #include "write-service/plan/links.h"
 #include "write-service/plan/read_ahead.h"
 #include "write-service/plan/wording.h"
@@ -73,6 +74,12 @@ class Previewer {
       preview.set_title(absl::StrCat("Add ", model::NamesOf(key.type).noun, ": ",
                                      wording_.Title(key.type, planned.own.after)));
       details = wording_.Contents(key.type, planned.own.after);
+      if (const std::optional<v1::Upload>& file = planned.file) {
+        details.push_back(absl::StrCat("file: ", file->name(), " (", file->type(), ", ",
+                                       uploads::SizeInWords(file->size()), ")"));
+        preview.add_side_effects(
+            "Gramps keeps the file in its media folder, even if this is undone");
+      }
       created_.insert(key);
     } else if (operation.kind == v1::OPERATION_KIND_UPDATE) {
       preview.set_title(title("Edit", draft_.Original(key)));
@@ -272,6 +279,9 @@ v1::Preview MakeUndoPreview(Draft& draft, const v1::Journal& undone) {
   for (const auto& [key, change] : draft.changes()) {
     for (const std::string& line : ChangeLines(wording, key, change, "restore"))
       preview.add_details(line);
+    if (change.after.is_null() && !json::Text(json::At(change.before, field::kChecksum)).empty())
+      preview.add_side_effects(
+          absl::StrCat("Gramps keeps the file of ", wording.Label(key), " in its media folder"));
   }
   return preview;
 }

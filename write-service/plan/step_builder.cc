@@ -79,6 +79,7 @@ std::vector<v1::Step> StepBuilder::Finish() {
     step.set_kind(request.kind);
     step.set_path(request.path);
     if (!request.body.is_null()) step.set_body(Dump(request.body));
+    if (request.file) *step.mutable_file() = *request.file;
     *step.mutable_changes() = ToStored(request.changes);
     step.mutable_operations()->Assign(request.operations.begin(), request.operations.end());
   }
@@ -118,6 +119,15 @@ absl::Status StepBuilder::Create(const model::RecordKey& key, Json record) {
       SetFamilyListed(member, key.handle, role, true);
   }
   return Emit(v1::Step::KIND_CREATE, "/objects/", std::move(record));
+}
+
+absl::Status StepBuilder::SendFile(const model::RecordKey& key, const v1::Upload& file) {
+  Json record = draft_.Current(key);
+  record.update({{field::kChecksum, file.checksum()}, {field::kMime, file.type()}});
+  draft_.Set(key, std::move(record), /*requested=*/true);
+  RETURN_IF_ERROR(Emit(v1::Step::KIND_FILE, model::RecordPath(key) + "/file", nullptr));
+  requests_.back().file = file;
+  return absl::OkStatus();
 }
 
 // Makes the person's side of a link agree with the family's.

@@ -20,6 +20,8 @@ class StepBuilder {
 
   // Consecutive creates become one request, as far as they fit.
   absl::Status Create(const model::RecordKey& key, Json record);
+  // Gives a media record that was just created its file.
+  absl::Status SendFile(const model::RecordKey& key, const v1::Upload& file);
   // Sends nothing if nothing changes, unless `even_if_same`.
   absl::Status Update(const model::RecordKey& key, Json record, bool even_if_same = false);
   absl::Status Delete(const model::RecordKey& key);
@@ -43,6 +45,7 @@ class StepBuilder {
     Json body;
     Changes changes;
     std::set<int> operations;
+    std::optional<v1::Upload> file;
   };
 
   absl::Status Emit(v1::Step::Kind kind, std::string path, Json body);

@@ -42,14 +42,20 @@ absl::Status CheckCoordinate(const std::string& text, bool latitude) {
                  " with a point, such as \"48.8566\".");
 }
 
-absl::Status CheckRegion(const Json& value) {
+// Gramps takes whole numbers, so a region such as `view_media` takes is widened to them.
+absl::StatusOr<Json> ReadRegion(const Json& value) {
   const auto is_percentage = [](const Json& edge) {
-    return json::Integer(edge, -1) >= 0 && edge <= 100;
+    return edge.is_number() && edge >= 0 && edge <= 100;
   };
-  if (value == Json::array() ||
-      (json::Items(value).size() == 4 && std::ranges::all_of(value, is_percentage)))
-    return absl::OkStatus();
-  return Invalid("must be [left, top, right, bottom] in whole per cent.");
+  if (value == Json::array()) return value;
+  if (json::Items(value).size() != 4 || !std::ranges::all_of(value, is_percentage))
+    return Invalid("must be [left, top, right, bottom] in per cent.");
+  Json edges = Json::array();
+  for (const Json& edge : value) {
+    const double given = edge.get<double>();
+    edges.push_back(static_cast<int>(edges.size() < 2 ? std::floor(given) : std::ceil(given)));
+  }
+  return edges;
 }
 
 absl::StatusOr<Json> ReadText(const model::Field& field, const Json& value, const Json& current) {
@@ -120,7 +126,7 @@ absl::StatusOr<Json> ValueReader::Read(const model::Field& field, const Json& va
     case model::Field::Kind::kReference:
       return ReadReference(field, value);
     default:
-      if (field.name == field::kRect) RETURN_IF_ERROR(CheckRegion(value));
+      if (field.name == field::kRect) return ReadRegion(value);
       return value == Json::array() ? field.Default() : value;
   }
 }

@@ -132,7 +132,8 @@ test('every tool, for every role and scope, in two trees', { concurrency: 3 }, a
 
   async function checkTools(client, hasApps, treesWith) {
     const { tools } = await client.listTools();
-    const offered = ({ needs, onCard }) => treesWith(needs).length > 0 && (hasApps || !onCard);
+    const offered = ({ needs, onCard, inApps = onCard }) =>
+      treesWith(needs).length > 0 && (hasApps || !inApps);
     const expected = Object.keys(TOOLS).filter((name) => offered(TOOLS[name]));
     assert.deepEqual(namesOf(tools).sort(), expected.sort());
 
@@ -148,7 +149,12 @@ test('every tool, for every role and scope, in two trees', { concurrency: 3 }, a
           const own = usable.includes(tree);
           const card = own ? await cardOf(client, tree) : adminCards[tree];
           const { key } = await readPage(client);
-          const { state, card_state } = await call(client, name, onCard({ ...card, key }));
+          const given = onCard({ ...card, key });
+          if (complaint) {
+            assert.equal(complaint.test(await callError(client, name, given)), own, name);
+            continue;
+          }
+          const { state, card_state } = await call(client, name, given);
           assert.equal((state ?? card_state) !== 'expired', own, `${name} in ${tree}`);
         }
       } else {

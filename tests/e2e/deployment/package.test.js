@@ -111,7 +111,7 @@ test('it names each library with its licence', () => {
     assert.ok(credits.includes(` ${library}`), library);
   }
   assert.match(credits, /\| libgrpc \| [\d.]+ \| Apache-2.0 \|/);
-  for (const name of ['onnxruntime', 'libjpeg-turbo', 'libpng', 'libtiff', 'libwebp-base']) {
+  for (const name of ['onnxruntime', 'cmark-gfm', 'd3-hierarchy']) {
     assert.ok(credits.includes(`| ${name}`), name);
   }
   assert.match(credits, /\| cpp-httplib \| [\d.]+ \| MIT \|/);

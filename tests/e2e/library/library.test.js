@@ -7,6 +7,7 @@ import { ADMIN, bearer, createKey } from '../support/access.js';
 import { update } from '../support/changes.js';
 import { applyChanges, call, callError, confirm, connect } from '../support/clients.js';
 import {
+  converted,
   FLAG_PAGE,
   flag,
   jpeg,
@@ -229,6 +230,11 @@ test('every format is shown upright, and on white', async () => {
     ['image/png', png(flag(), 8), 8],
     ['image/webp', data('turned.webp'), 6],
     ['image/jpeg', png(flag()), 1],
+    ...['gif', 'bmp', 'jp2', 'heic'].map((name) => [
+      `image/${name}`,
+      converted(jpeg(flag(128, 64)), `${name}:-`),
+      1,
+    ]),
     [PDF, pdf([FLAG_PAGE], { pageExtras: '/Rotate 90' }), 6],
   ]) {
     assert.equal((await shown(mime, file)).quarters, UPRIGHT[orientation - 1], mime);
@@ -238,6 +244,17 @@ test('every format is shown upright, and on white', async () => {
     assert.equal(fax.quarters, 'KWKW');
     assert.match(fax.text, /of 10/);
   }
+});
+
+test('a fax keeps its proportions', async () => {
+  const options = ['-units', 'PixelsPerInch', '-density', '200x100', '-compress', 'Fax'];
+  const fax = converted(png(flag(64, 32)), '-monochrome', ...options, 'tiff:-');
+  assert.deepEqual((await shown('image/tiff', fax)).size, [64, 64]);
+});
+
+test('a format that cannot be shown is not called damaged', async () => {
+  const media = (await upload('image/png', converted(png(flag()), 'pcx:-'))).handle;
+  assert.match(await callError(client, 'view_media', { media }), /format cannot be shown.*HEIC/);
 });
 
 test('a large scan is scaled, and a region of it has full detail', async () => {

@@ -1,7 +1,7 @@
 // Makes PDFs and images, puts them into Gramps, and reads the pixels that come back.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { crc32, deflateSync, inflateSync } from 'node:zlib';
+import { crc32, deflateSync } from 'node:zlib';
 import { Gramps } from './gramps.js';
 
 const COLOURS = {
@@ -125,27 +125,25 @@ export function png(image, orientation = 1, claimed = [image.width, image.height
 export function jpeg(image, orientation = 1) {
   const rows = rowsOf(image, (pixel) => (pixel[3] ? pixel.slice(0, 3) : COLOURS.W));
   const input = joined(`P6 ${image.width} ${image.height} 255\n`, ...rows);
-  const plain = execFileSync('cjpeg', { input });
+  const plain = converted(input, 'jpeg:-');
   const note = joined('Exif\0\0', exif(orientation));
   return joined('\xff\xd8\xff\xe1', bigEndian(2, note.length + 2), note, plain.subarray(2));
 }
 
-function pixelsOfJpeg(input) {
-  const ppm = execFileSync('djpeg', ['-rgb', '-pnm'], { input, maxBuffer: 2 ** 25 });
+/** Passes a picture through ImageMagick, whose last option names the new format, as "gif:-". */
+export const converted = (input, ...options) =>
+  execFileSync('magick', ['-', ...options], { input, maxBuffer: 2 ** 27 });
+
+/** A printed page as a scanner gives it: a JPEG, without text. */
+export const scanOf = (...lines) =>
+  execFileSync('pdftoppm', ['-jpeg', '-gray', '-r', '200', '-W', '1100', '-H', '500'], {
+    input: pdf([textPage(...lines)]),
+  });
+
+function pixelsOf(picture) {
+  const ppm = converted(picture, '-depth', '8', 'ppm:-');
   const [header, width, height] = ppm.toString('latin1', 0, 30).match(/^P6\s(\d+) (\d+)\s255\s/);
   return { width: Number(width), height: Number(height), rgb: ppm.subarray(header.length) };
-}
-
-/** Only what the server writes: 8-bit RGB whose rows are not filtered. */
-function pixelsOfPng(file) {
-  const [width, height] = [file.readUInt32BE(16), file.readUInt32BE(20)];
-  const packed = [];
-  for (let at = 8; at < file.length; at += file.readUInt32BE(at) + 12) {
-    const isData = file.toString('latin1', at + 4, at + 8) === 'IDAT';
-    if (isData) packed.push(file.subarray(at + 8, at + 8 + file.readUInt32BE(at)));
-  }
-  const rows = inflateSync(Buffer.concat(packed));
-  return { width, height, rgb: rows.filter((_, index) => index % (3 * width + 1) > 0) };
 }
 
 /** Calls view_media. `quarters` has the colours of the picture's quarters, such as "RGBW". */
@@ -153,8 +151,7 @@ export async function view(client, args) {
   const { isError, content } = await client.callTool({ name: 'view_media', arguments: args });
   assert.ok(!isError, content[0].text);
   const [{ mimeType, data }, { text }] = content;
-  const decode = { 'image/jpeg': pixelsOfJpeg, 'image/png': pixelsOfPng }[mimeType];
-  const { width, height, rgb } = decode(Buffer.from(data, 'base64'));
+  const { width, height, rgb } = pixelsOf(Buffer.from(data, 'base64'));
   assert.ok(text.includes(`${width} × ${height}`), `${text} It has ${width} × ${height}.`);
   const colourAt = (x, y) => {
     const start = 3 * (Math.floor(y) * width + Math.floor(x));

@@ -62,6 +62,12 @@ const CALLS = {
   apply_changes: { args: () => ({ ...note(), dry_run: true }) },
   confirm_changes: { onCard: ({ token }) => ({ token, cancel: true }) },
   revise_card: { onCard: ({ token }) => ({ token }) },
+  view_card_scan: { onCard: ({ token }) => ({ token, media: 'none' }), complaint: /no such scan/ },
+  add_upload_part: {
+    inApps: true,
+    args: () => ({ data: btoa('?'), last: true }),
+    complaint: /not that of a picture/,
+  },
   get_outcome: { args: () => ({ change_id: 'none' }), complaint: /no change set/ },
   get_card: { onCard: ({ id, key }) => ({ card_id: id, key }) },
 

@@ -40,6 +40,11 @@ class WriteServer final : public WriteClient {
                                                         const std::string& /*name*/) override {
       return absl::UnimplementedError("There is no tree-service.");
     }
+    absl::StatusOr<catalog::ToolResult> ViewMedia(const catalog::Call& /*call*/,
+                                                  const std::string& /*tree*/,
+                                                  Json /*arguments*/) override {
+      return absl::UnimplementedError("There is no tree-service.");
+    }
     // A rule reaches the records that its `handles` name.
     absl::StatusOr<write_service::AllRuleMatches> MatchRules(
         const catalog::Call& /*call*/, const std::string& /*tree*/,

@@ -1,5 +1,6 @@
 // Fails each call that a set makes to Gramps and to the Store, in turn and in each way.
 #include "absl/strings/match.h"
+#include "common/catalog/page_paths.h"
 #include "tests/integration/support/sets.h"
 #include "tests/integration/support/write_test.h"
 #include "tests/support/soak.h"
@@ -18,10 +19,32 @@ class SweepTest : public WriteTest, public testing::WithParamInterface<Fault> {
               Update("families", "lone", R"({"child_ref_list":["p"]})", "add") +
               Delete("sources", "census") + Merge("people", "lou", "nora");
 
+  // A filed upload is gone, so each run needs it anew. It has two parts.
+  void Upload() {
+    if (!set_[0].contains("upload")) return;
+    const uploads::Uploads waiting(*store_, clock_);
+    v1::UploadPart part;
+    part.set_name("letter.txt");
+    part.set_data(std::string(catalog::kUploadPartBytes, 'a'));
+    part.set_upload(Must(waiting.Add({"empty", "ada"}, part, 1 << 30)).id());
+    part.set_offset(catalog::kUploadPartBytes);
+    part.set_data("The end.");
+    part.set_is_last(true);
+    set_[0]["upload"] = Must(waiting.Add({"empty", "ada"}, part, 1 << 30)).id();
+  }
+
+  void UseSetWithFile() {
+    set_ = Create("media", R"({"handle":"m","gramps_id":"O9"})") +
+           Update("people", "nora", R"({"media_list":["m"]})", "add");
+    set_[0]["upload"] = "";
+  }
+
   void Prepare() {
+    Upload();
     ASSERT_THAT(server_.Apply(set_), IsApplied());
     after_ = gramps().Read();
     gramps().Restore(Start(), after_);
+    Upload();
     replica_.on_gramps = std::bind_front(&SweepTest::SendOrReplay, this);
     ASSERT_TRUE(replica_.Propose(set_).has_question());
     server_.on_store = [this](const std::function<absl::Status()>& pass) {
@@ -90,6 +113,7 @@ class SweepTest : public WriteTest, public testing::WithParamInterface<Fault> {
   // False once `call` is past the last.
   bool RunWithFaultAt(int call) {
     killed_ = wrote_ = false;
+    Upload();
     const catalog::ToolResult asked = replica_.Propose(set_);
     calls_until_fault_ = call;
     counting_ = !refuse_merge_;
@@ -155,6 +179,24 @@ TEST_P(SweepTest, RulesEndAsBeforeOrAsAfterAndSayWhich) {
   }
   Sweep(IsSoak() ? 1 : 50, 10);
   EXPECT_GT(endings_[false] + endings_[true], IsSoak() ? 100 : 1);
+}
+
+TEST_P(SweepTest, FileIsWholeInItsRecordOrNeitherIsThere) {
+  UseSetWithFile();
+  Sweep();
+  EXPECT_EQ(after_.at({model::RecordType::kMedia, "m"})["checksum"],
+            "6d16b795c97dcbb530766c132b53d9df");
+  EXPECT_GT(endings_[false] + endings_[true], 20 / Stride());
+  EXPECT_GT(endings_[true], 0);
+}
+
+TEST_P(SweepTest, RollbackOfFileEndsAsBefore) {
+  UseSetWithFile();
+  set_ = set_ + Merge("people", "lou", "nora");
+  refuse_merge_ = true;
+  Sweep();
+  EXPECT_GT(endings_[false], 8 / Stride());
+  EXPECT_EQ(endings_[true], 0);
 }
 
 TEST_P(SweepTest, RollbackEndsAsBefore) {

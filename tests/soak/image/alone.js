@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { bearer, emailOf } from '../../e2e/support/access.js';
 import { newcomer } from '../../e2e/support/changes.js';
 import { applyChanges, call, connect } from '../../e2e/support/clients.js';
-import { pdf, textPage, uploader, view } from '../../e2e/support/documents.js';
+import { converted, pdf, scanOf, textPage, uploader, view } from '../../e2e/support/documents.js';
 import { Gramps, NEWEST_URL } from '../../e2e/support/gramps.js';
 import { until, wholeFile } from '../../e2e/support/lifetime.js';
 import { doMainJob, printedCommand } from '../../e2e/support/main_job.js';
@@ -41,13 +41,19 @@ test('it has labels, a user of its own, and all that `doctor` looks for', async 
   assert.doesNotMatch(printed, /^warning (?!Tree)/m);
 });
 
-test('over stdio it does the main job, and reads and draws a PDF', async (t) => {
+test('over stdio it does the main job, and reads a PDF and a scan', async (t) => {
   const client = await doMainJob(t, overStdio());
   const upload = await uploader(NEWEST_URL, 'sample');
   const { gramps_id } = await upload('application/pdf', pdf([textPage('Baptised at Ostwick')]));
-  assert.match(JSON.stringify(await call(client, 'read_document', { id: gramps_id })), /Ostwick/);
-  const { quarters } = await view(client, { id: gramps_id });
+  assert.match(
+    JSON.stringify(await call(client, 'read_document', { media: gramps_id })),
+    /Ostwick/,
+  );
+  const { quarters } = await view(client, { media: gramps_id });
   assert.match(quarters, /W/);
+  const scan = await upload('image/heic', converted(scanOf('Buried at Ashby'), 'heic:-'));
+  const read = () => call(client, 'read_document', { media: scan.handle });
+  assert.match((await until('it is read', async () => (await read()).pages))[0].text, /Ashby/);
 });
 
 test('over stdio its review page opens through a published port', async (t) => {

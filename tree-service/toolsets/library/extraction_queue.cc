@@ -4,7 +4,9 @@ namespace gramps_mcp::tree_service::library {
 namespace {
 
 absl::Duration TimeToRemember(const absl::Status& failure) {
-  if (absl::IsDataLoss(failure) || absl::IsResourceExhausted(failure)) return absl::Hours(1);
+  if (absl::IsDataLoss(failure) || absl::IsResourceExhausted(failure) ||
+      absl::IsUnimplemented(failure))
+    return absl::Hours(1);
   return absl::IsNotFound(failure) ? absl::Minutes(1) : absl::Seconds(10);
 }
 
@@ -16,13 +18,60 @@ ExtractionQueue::~ExtractionQueue() {
   changed_.NotifyAll();
 }
 
+bool ExtractionQueue::HasText(const Record& media) const {
+  const FileKind kind = KindOf(media);
+  return kind == FileKind::kImage ? files_.reads_scans() : kind != FileKind::kOther;
+}
+
+ExtractionQueue::Lane& ExtractionQueue::LaneOf(const MediaFile& file, Priority priority) {
+  return lanes_[2 * static_cast<size_t>(priority) + (file.batch_start > 0 ? 1 : 0)];
+}
+
+FileText ExtractionQueue::Read(const MediaFile& file, PageRange range, Priority priority) {
+  // An image has no text of its own, and its first batch says how many pages it has.
+  const bool is_image = file.kind == FileKind::kImage;
+  const MediaFile first = is_image ? files_.BatchWith(1, file) : file;
+  absl::StatusOr<std::optional<Document>> own =
+      Get(first, is_image ? PageRange() : range, priority);
+  if (!own.ok()) return {.failure = own.status()};
+  if (!own->has_value()) return {.waiting = {first}};
+  FileText text{*std::move(own)};
+  if (file.kind == FileKind::kText || !files_.reads_scans()) return text;
+  std::vector<std::string>& pages = text.document->pages;
+  pages.resize(std::max(0, std::min(range.last, text.document->page_count) - range.first + 1));
+  std::map<int, std::vector<int>> empty_by_batch;
+  for (int page = range.first; page < range.first + std::ssize(pages); ++page) {
+    if (pages[page - range.first].empty())
+      empty_by_batch[(page - 1) / kPagesPerBatch].push_back(page);
+  }
+  for (const std::vector<int>& wanted : std::views::values(empty_by_batch))
+    AddBatch(files_.BatchWith(wanted.front(), file), wanted, range.first, priority, text);
+  return text;
+}
+
+void ExtractionQueue::AddBatch(const MediaFile& batch, const std::vector<int>& wanted,
+                               int first_page, Priority priority, FileText& text) {
+  const absl::StatusOr<std::optional<Document>> read = Get(batch, {1, kPagesPerBatch}, priority);
+  if (!read.ok()) return text.failure.Update(read.status());
+  if (!read->has_value()) {
+    text.unread.insert(wanted.begin(), wanted.end());
+    return text.waiting.push_back(batch);
+  }
+  for (const int page : wanted) {
+    const size_t at = page - batch.batch_start;
+    if (at >= (*read)->pages.size() || (*read)->pages[at].empty()) continue;
+    text.document->pages[page - first_page] = (*read)->pages[at];
+    text.machine_read.insert(page);
+  }
+}
+
 absl::StatusOr<std::optional<Document>> ExtractionQueue::Get(const MediaFile& file, PageRange range,
                                                              Priority priority) {
   ASSIGN_OR_RETURN(std::optional<Document> document, cache_.Get(file.content_key, range));
   if (document) return document;
   const MutexLock lock(mutex_);
   RETURN_IF_ERROR(RecentFailure(file));
-  Lane& lane = lanes_[static_cast<size_t>(priority)];
+  Lane& lane = LaneOf(file, priority);
   if (lane.record_keys.insert(file.record_key).second) {
     lane.by_tree[file.tree].push_back(file);
     if (!lane.thread.joinable()) lane.thread = std::jthread([this, &lane] { Work(lane); });
@@ -35,7 +84,7 @@ void ExtractionQueue::Await(const std::vector<MediaFile>& files, Priority priori
                             const Deadline& deadline) {
   const MutexLock lock(mutex_);
   for (const MediaFile& file : files) {
-    while (lanes_[static_cast<size_t>(priority)].record_keys.contains(file.record_key)) {
+    while (LaneOf(file, priority).record_keys.contains(file.record_key)) {
       if (!deadline.Check().ok()) return;
       changed_.Wait(mutex_, deadline);
     }

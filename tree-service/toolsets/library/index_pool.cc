@@ -4,6 +4,7 @@ namespace gramps_mcp::tree_service::library {
 namespace {
 
 constexpr size_t kIndexesKept = 16;
+constexpr size_t kScansWorthWaitingFor = 10;
 constexpr absl::Duration kWaitForTexts = absl::Seconds(3);
 constexpr absl::Duration kTimeToTakeTexts = absl::Seconds(4);
 constexpr absl::Duration kIndexIdleAfter = absl::Minutes(2);
@@ -15,10 +16,13 @@ absl::StatusOr<IndexPool::Lease> IndexPool::Acquire(const std::string& tree, con
                                                     const Deadline& deadline) {
   const std::shared_ptr<Slot> slot = SlotFor(tree, view->policy());
   ASSIGN_OR_RETURN(Lease lease, Refresh(slot, view, deadline));
-  if (lease.backlog.waiting.empty()) return lease;
+  // Many scans take hours, and each search would wait for them in vain.
+  std::vector<MediaFile> awaited = lease.backlog.waiting;
+  if (awaited.size() > kScansWorthWaitingFor)
+    std::erase_if(awaited, [](const MediaFile& file) { return file.batch_start > 0; });
+  if (awaited.empty()) return lease;
   lease.permit.reset();  // Others may search while this call waits.
-  texts_.Await(lease.backlog.waiting, ExtractionQueue::Priority::kIndexing,
-               deadline.Within(kWaitForTexts));
+  texts_.Await(awaited, ExtractionQueue::Priority::kIndexing, deadline.Within(kWaitForTexts));
   return Refresh(slot, view, deadline);
 }
 
@@ -60,7 +64,7 @@ absl::StatusOr<IndexPool::Lease> IndexPool::Refresh(const std::shared_ptr<Slot>&
   ASSIGN_OR_RETURN(Semaphore::Permit permit, slot->in_use.Take(deadline));
   slot->last_use = clock_.TimeNow();
   if (!slot->index) {
-    ASSIGN_OR_RETURN(slot->index, SearchIndex::Make(std::get<std::string>(slot->key)));
+    ASSIGN_OR_RETURN(slot->index, SearchIndex::Make(std::get<std::string>(slot->key), texts_));
   }
   if (absl::Status followed = slot->index->Follow(view); !followed.ok()) {
     slot->index.reset();
@@ -69,7 +73,7 @@ absl::StatusOr<IndexPool::Lease> IndexPool::Refresh(const std::shared_ptr<Slot>&
   // The lease keeps the whole slot alive, since the pool may drop it meanwhile.
   return Lease{{slot, slot->index.get()},
                std::move(permit),
-               slot->index->TakeTexts(texts_, deadline.Within(kTimeToTakeTexts))};
+               slot->index->TakeTexts(deadline.Within(kTimeToTakeTexts))};
 }
 
 }  // namespace gramps_mcp::tree_service::library

@@ -1,5 +1,9 @@
 #include "tree-service/toolsets/library/library.h"
 
+#include "common/catalog/caller.h"
+#include "tree-service/toolsets/library/provenance.h"
+#include "tree-service/wording/phrases.h"
+
 namespace gramps_mcp::tree_service::library {
 namespace {
 
@@ -32,27 +36,47 @@ void Library::RegisterTools(catalog::Catalog& catalog) {
 Annotator Library::MakeAnnotator() {
   return [this](const catalog::ToolCall& call, const View& /*view*/, const Record& record,
                 Json& description) {
-    if (record.type() != model::RecordType::kMedia || KindOf(record) == FileKind::kOther) return;
-    const absl::StatusOr<std::optional<Document>> document = AwaitText(call, record, {});
-    if (!document.ok()) {
-      description["file_note"] = document.status().message();
-    } else if (!document->has_value()) {
-      description["file_note"] = "Its file is still being read. Ask again for its contents.";
+    if (record.type() != model::RecordType::kMedia) return;
+    const auto file = MediaFile::Of(call.tree, record);
+    if (file.kind != FileKind::kPdf && file.kind != FileKind::kText) return;
+    const FileText text = AwaitText(file, {}, call.call.deadline);
+    if (text.document) {
+      description["page_count"] = text.document->page_count;
+      AddContents(json::Items(text.document->contents), description);
     } else {
-      description["page_count"] = (*document)->page_count;
-      AddContents(json::Items((*document)->contents), description);
+      description["file_note"] = text.failure.ok()
+                                     ? "Its file is still being read. Ask again for its contents."
+                                     : text.failure.message();
     }
   };
 }
 
-absl::StatusOr<std::optional<Document>> Library::AwaitText(const catalog::ToolCall& call,
-                                                           const Record& media, PageRange range) {
+absl::StatusOr<NamedFile> Library::Find(const catalog::ToolCall& call, const std::string& name) {
+  if (uploads::IsUploadId(name) &&
+      catalog::HasAccess(call.call.caller, call.tree, catalog::Access::kWrite)) {
+    ASSIGN_OR_RETURN(const v1::Upload upload,
+                     uploads_.Find({call.tree, call.call.caller.user()}, name));
+    return NamedFile{MediaFile::Of(upload), upload.id(), upload.name()};
+  }
+  ASSIGN_OR_RETURN(const SharedView view, reader_.OpenView(call));
+  ASSIGN_OR_RETURN(const Record* media, view->Find(name, model::RecordType::kMedia));
+  const Phrases phrases(view->genealogy());
+  NamedFile named{MediaFile::Of(call.tree, *media),
+                  std::string(media->id().empty() ? media->handle() : media->id()),
+                  phrases.Title(*media)};
+  for (const Record* note : TranscriptsOf(view->records(), *media))
+    named.transcripts.push_back(phrases.Label(*note));
+  return named;
+}
+
+FileText Library::AwaitText(const MediaFile& file, PageRange range, const Deadline& deadline) {
   constexpr auto kPriority = ExtractionQueue::Priority::kRequested;
-  const auto file = MediaFile::Of(call.tree, media);
-  ASSIGN_OR_RETURN(std::optional<Document> document, texts_.Get(file, range, kPriority));
-  if (document) return document;
-  texts_.Await({file}, kPriority, call.call.deadline.Within(kWaitForOneText));
-  return texts_.Get(file, range, kPriority);
+  const Deadline patience = deadline.Within(kWaitForOneText);
+  while (true) {
+    FileText text = texts_.Read(file, range, kPriority);
+    if (text.waiting.empty() || !patience.Check().ok()) return text;
+    texts_.Await(text.waiting, kPriority, patience);
+  }
 }
 
 }  // namespace gramps_mcp::tree_service::library

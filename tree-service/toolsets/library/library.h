@@ -7,14 +7,25 @@
 
 namespace gramps_mcp::tree_service::library {
 
+// A media record or an upload that a caller has named.
+struct NamedFile {
+  MediaFile file;
+  std::string id;
+  std::string title;
+  std::vector<std::string> transcripts;  // The labels of the notes that transcribe it.
+
+  std::string Label() const { return absl::StrCat(title, " (", id, ")"); }
+};
+
 // The toolset `library`: a tree's documents, to search, read and look at. Records are found only
 // through the caller's view, so what is hidden stays so. Safe for concurrent use.
 class Library {
  public:
   // `reader` must outlive this object. Extracted text is kept in `data_dir`, if there is one.
-  Library(TreeReader& reader, const std::filesystem::path& data_dir)
+  Library(TreeReader& reader, const std::filesystem::path& data_dir, OcrOptions ocr = {})
       : reader_(reader),
-        files_(reader.trees()),
+        uploads_(reader.store(), reader.clock()),
+        files_(reader.trees(), uploads_, std::move(ocr)),
         texts_(files_, data_dir, reader.clock()),
         indexes_(texts_, reader.clock()) {}
 
@@ -29,12 +40,15 @@ class Library {
   MediaFiles& files() { return files_; }
   IndexPool& indexes() { return indexes_; }
 
-  // The text of a media record's file, or nothing if extracting it takes more than a few seconds.
-  absl::StatusOr<std::optional<Document>> AwaitText(const catalog::ToolCall& call,
-                                                    const Record& media, PageRange range);
+  // NOT_FOUND unless the caller sees the record, or the upload is theirs.
+  absl::StatusOr<NamedFile> Find(const catalog::ToolCall& call, const std::string& name);
+
+  // As much of a file's text as can be had within a few seconds.
+  FileText AwaitText(const MediaFile& file, PageRange range, const Deadline& deadline);
 
  private:
   TreeReader& reader_;
+  const uploads::Uploads uploads_;
   MediaFiles files_;
   ExtractionQueue texts_;
   IndexPool indexes_;

@@ -6,7 +6,7 @@
 namespace gramps_mcp::tree_service::library {
 
 inline Json MediaSchema() {
-  return schema::ShortString("A media record's id, such as O0012, or handle.");
+  return schema::ShortString("A media record's id or handle, or an upload's id.");
 }
 
 inline Json PageSchema(std::string_view description) {

@@ -2,6 +2,10 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
+#include "common/uploads/file_type.h"
+#include "re2/re2.h"
+#include "tree-service/toolsets/library/image.h"
 #include "tree-service/toolsets/library/pdf.h"
 
 namespace gramps_mcp::tree_service::library {
@@ -9,19 +13,32 @@ namespace {
 
 constexpr size_t kMaxFileBytes = size_t{100} << 20;
 
+FileKind KindOfType(std::string_view type, std::string_view path) {
+  if (absl::StrContains(type, "pdf")) return FileKind::kPdf;
+  if (type.starts_with("text/")) return FileKind::kText;
+  if (type.starts_with("image/") && !absl::StrContains(type, "svg")) return FileKind::kImage;
+  if (absl::StrContains(type, '/') && type != "application/octet-stream") return FileKind::kOther;
+  static const LazyRE2 kText = {R"((?i)\.(txt|md|csv|ged)$)"},
+                       kImage = {R"((?i)\.(jpe?g|png|tiff?|gif|bmp|webp|jp2|hei[cf])$)"};
+  if (absl::EndsWithIgnoreCase(path, ".pdf")) return FileKind::kPdf;
+  if (RE2::PartialMatch(path, *kText)) return FileKind::kText;
+  return RE2::PartialMatch(path, *kImage) ? FileKind::kImage : FileKind::kOther;
+}
+
 }  // namespace
 
 FileKind KindOf(const Record& media) {
-  const std::string type = absl::AsciiStrToLower(media.as<model::Media>().mime());
-  if (absl::StrContains(type, "pdf")) return FileKind::kPdf;
-  if (type.starts_with("text/")) return FileKind::kText;
-  if (absl::StrContains(type, '/') && type != "application/octet-stream") return FileKind::kOther;
-  const std::string path = absl::AsciiStrToLower(media.as<model::Media>().path());
-  if (path.ends_with(".pdf")) return FileKind::kPdf;
-  for (const char* ending : {".txt", ".md", ".csv", ".ged"}) {
-    if (path.ends_with(ending)) return FileKind::kText;
-  }
-  return FileKind::kOther;
+  return KindOfType(absl::AsciiStrToLower(media.as<model::Media>().mime()),
+                    media.as<model::Media>().path());
+}
+
+MediaFile MediaFile::Of(const v1::Upload& upload) {
+  MediaFile file{.tree = upload.tree(),
+                 .upload = upload,
+                 .kind = KindOfType(upload.type(), ""),
+                 .record_key = upload.id()};
+  file.content_key = Dump(Json::array({file.tree, file.kind, upload.checksum()}));
+  return file;
 }
 
 MediaFile MediaFile::Of(const std::string& tree, const Record& media) {
@@ -35,7 +52,36 @@ MediaFile MediaFile::Of(const std::string& tree, const Record& media) {
   return file;
 }
 
+MediaFile MediaFiles::BatchWith(int page, MediaFile file) const {
+  file.batch_start = page - (page - 1) % kPagesPerBatch;
+  const std::string batch =
+      absl::StrCat(" ", file.batch_start, " ", absl::StrJoin(ocr_.languages, "+"));
+  file.content_key += batch;
+  file.record_key += batch;
+  return file;
+}
+
+absl::StatusOr<Document> MediaFiles::Recognise(const MediaFile& batch, const Deadline& deadline) {
+  const bool is_pdf = batch.kind == FileKind::kPdf;
+  RETURN_IF_ERROR(is_pdf ? CheckPoppler() : CheckImageMagick());
+  ASSIGN_OR_RETURN(const std::string bytes, Fetch(batch, deadline));
+  Document document;
+  ASSIGN_OR_RETURN(document.page_count,
+                   (is_pdf ? CountPdfPages : CountImagePages)(bytes, deadline));
+  RETURN_IF_ERROR(CheckPageCount(document.page_count));
+  for (int page = batch.batch_start;
+       page < batch.batch_start + kPagesPerBatch && page <= document.page_count; ++page) {
+    std::string& text = document.pages.emplace_back();
+    ASSIGN_OR_RETURN(const std::string pgm,
+                     (is_pdf ? PdfPageForOcr : ImagePageForOcr)(bytes, page, deadline));
+    if (pgm.empty()) continue;
+    ASSIGN_OR_RETURN(text, RecogniseText(pgm, ocr_, deadline));
+  }
+  return document;
+}
+
 absl::StatusOr<Document> MediaFiles::Extract(const MediaFile& file, const Deadline& deadline) {
+  if (file.batch_start > 0) return Recognise(file, deadline);
   if (file.kind == FileKind::kPdf) RETURN_IF_ERROR(CheckPoppler());
   ASSIGN_OR_RETURN(const Semaphore::Permit permit, open_files_.Take(deadline));
   ASSIGN_OR_RETURN(const std::string bytes, Fetch(file, deadline));
@@ -46,11 +92,22 @@ absl::StatusOr<Picture> MediaFiles::Draw(const MediaFile& file, int page, const 
                                          const Deadline& deadline) {
   ASSIGN_OR_RETURN(const Semaphore::Permit permit, open_files_.Take(deadline));
   ASSIGN_OR_RETURN(const std::string bytes, Fetch(file, deadline));
-  return LooksLikePdf(bytes) ? PictureOfPdf(bytes, page, region, deadline)
-                             : PictureOfImage(bytes, page, region, deadline);
+  return uploads::LooksLikePdf(bytes) ? PictureOfPdf(bytes, page, region, deadline)
+                                      : PictureOfImage(bytes, page, region, deadline);
+}
+
+absl::StatusOr<std::string> MediaFiles::FetchUpload(const v1::Upload& upload) {
+  std::string bytes;
+  bytes.reserve(upload.size());
+  while (std::ssize(bytes) < upload.size()) {
+    ASSIGN_OR_RETURN(const std::string part, uploads_.Read(upload, std::ssize(bytes)));
+    bytes += part;
+  }
+  return bytes;
 }
 
 absl::StatusOr<std::string> MediaFiles::Fetch(const MediaFile& file, const Deadline& deadline) {
+  if (file.upload) return FetchUpload(*file.upload);
   if (!model::FitsInPath(file.handle))
     return Invalid("Gramps Web cannot serve a file by its handle.");
   ASSIGN_OR_RETURN(const gramps::SharedTree tree, trees_.Find(file.tree));

@@ -1,7 +1,6 @@
 #include "tree-service/toolsets/library/pdf.h"
 
 #include <cmath>
-#include <cstdlib>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -9,7 +8,6 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "common/base/text.h"
-#include "common/port/this_process.h"
 #include "re2/re2.h"
 #include "tree-service/toolsets/library/subprocess.h"
 
@@ -22,17 +20,8 @@ constexpr double kFinestDotsPerInch = 2400;  // Microfilm is scanned no finer.
 constexpr size_t kMaxHeadings = 5000;
 constexpr size_t kHeadingBytes = 200;
 
-// Where the build found Poppler.
-constexpr std::string_view kPopplerAtBuild =
-#include "poppler-directory.inc"
-    ;
-
 absl::StatusOr<std::string> FindPoppler(std::string_view program) {
-  const char* path = std::getenv("PATH");  // NOLINT(concurrency-mt-unsafe): nothing calls setenv.
-  const std::string directories =
-      absl::StrCat(path == nullptr ? "/usr/bin:/usr/local/bin" : path, ":", kPopplerAtBuild);
-  if (const std::filesystem::path file = port::FindProgram(program, directories); !file.empty())
-    return file.string();
+  if (std::string file = FindInstalled({program}); !file.empty()) return file;
   return absl::FailedPreconditionError(
       absl::StrCat("PDF files cannot be read, because the server lacks Poppler's ", program,
                    ". Its operator must install poppler-utils."));
@@ -55,13 +44,6 @@ std::string_view Reported(std::string_view report, std::string_view label) {
   if (at == std::string_view::npos) return "";
   report.remove_prefix(at + label.size());
   return report.substr(0, report.find('\n'));
-}
-
-absl::StatusOr<int> CountPdfPages(std::string_view file, const Deadline& deadline) {
-  ASSIGN_OR_RETURN(const std::string report, RunPoppler({"pdfinfo", {"-"}}, file, deadline));
-  int count = 0;
-  if (absl::SimpleAtoi(Reported(report, "Pages:"), &count) && count > 0) return count;
-  return absl::DataLossError("It is a PDF without pages.");
 }
 
 // The width and height of the upright page, in points.
@@ -114,8 +96,11 @@ absl::Status CheckPoppler() {
   return absl::OkStatus();
 }
 
-bool LooksLikePdf(std::string_view file) {
-  return absl::StrContains(file.substr(0, 1024), "%PDF-");
+absl::StatusOr<int> CountPdfPages(std::string_view file, const Deadline& deadline) {
+  ASSIGN_OR_RETURN(const std::string report, RunPoppler({"pdfinfo", {"-"}}, file, deadline));
+  int count = 0;
+  if (absl::SimpleAtoi(Reported(report, "Pages:"), &count) && count > 0) return count;
+  return absl::DataLossError("It is a PDF without pages.");
 }
 
 absl::StatusOr<Document> DocumentOfPdf(std::string_view file, const Deadline& deadline) {
@@ -138,6 +123,23 @@ absl::StatusOr<Document> DocumentOfPdf(std::string_view file, const Deadline& de
   RETURN_IF_ERROR(deadline.Check());
   if (xml.ok()) document.contents = HeadingsIn(*xml);
   return document;
+}
+
+absl::StatusOr<std::string> PdfPageForOcr(std::string_view file, int page,
+                                          const Deadline& deadline) {
+  const std::string number = absl::StrCat(page);
+  ASSIGN_OR_RETURN(
+      const std::string own,
+      RunPoppler({"pdftotext", {"-f", number, "-l", number, "-", "-"}}, file, deadline));
+  if (!absl::StripAsciiWhitespace(own).empty()) return "";
+  ASSIGN_OR_RETURN(const auto size, SizeOfPage(file, number, deadline));
+  // Scanners give a page any size, so a small one is drawn larger than its 300 dots an inch.
+  const double side = std::clamp<double>(std::max(size.first, size.second) / kPointsPerInch * 300,
+                                         kLongestOcrSide * 0.6, kLongestOcrSide);
+  return RunPoppler({"pdftoppm",
+                     {"-gray", "-cropbox", "-singlefile", "-f", number, "-l", number, "-scale-to",
+                      absl::StrCat(std::lround(side)), "-"}},
+                    file, deadline);
 }
 
 absl::StatusOr<Picture> PictureOfPdf(std::string_view file, int page, const Region& region,

@@ -9,9 +9,13 @@ namespace gramps_mcp::tree_service::library {
 // FAILED_PRECONDITION, with what to install, if one of the programs is missing.
 absl::Status CheckPoppler();
 
-bool LooksLikePdf(std::string_view file);
-
 absl::StatusOr<Document> DocumentOfPdf(std::string_view file, const Deadline& deadline);
+
+absl::StatusOr<int> CountPdfPages(std::string_view file, const Deadline& deadline);
+
+// In grey, as a PGM file. Empty if the page has a text of its own.
+absl::StatusOr<std::string> PdfPageForOcr(std::string_view file, int page,
+                                          const Deadline& deadline);
 
 // Drawn at whatever resolution makes `region` fill the picture.
 absl::StatusOr<Picture> PictureOfPdf(std::string_view file, int page, const Region& region,

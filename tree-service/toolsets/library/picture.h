@@ -1,4 +1,4 @@
-// Pictures that a model can read, made from image files.
+// Pictures that a model can read.
 #pragma once
 
 #include <string>
@@ -8,9 +8,7 @@
 namespace gramps_mcp::tree_service::library {
 
 inline constexpr int kLongestSide = 1568;  // Models shrink anything larger.
-
-// The hidden subcommand that must pass its one argument to `RunPictureChild`.
-inline constexpr std::string_view kPictureCommand = "render-picture";
+inline constexpr int kLongestOcrSide = 4000;
 
 // A part of an upright page, in percent of its width and height.
 struct Region {
@@ -42,15 +40,5 @@ struct Picture {
 
 // OUT_OF_RANGE, in words, unless a file of `page_count` pages has this one. The first is 1.
 absl::Status CheckPage(int page, int page_count);
-
-// From a JPEG, PNG, TIFF or WebP file, decoded in this process. Not for untrusted files.
-absl::StatusOr<Picture> RenderImage(std::string_view file, int page, const Region& region);
-
-// The same in a child process.
-absl::StatusOr<Picture> PictureOfImage(std::string_view file, int page, const Region& region,
-                                       const Deadline& deadline);
-
-// That child's `main`. It reads the file, and writes a line of JSON and then the picture.
-int RunPictureChild(const std::string& request);
 
 }  // namespace gramps_mcp::tree_service::library

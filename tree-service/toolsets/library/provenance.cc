@@ -2,6 +2,45 @@
 
 namespace gramps_mcp::tree_service::library {
 
+namespace {
+
+bool IsTranscript(const Record& record) {
+  return record.type() == model::RecordType::kNote &&
+         record.as<model::Note>().type() == "Transcript";
+}
+
+void AddOnce(const Record* record, std::vector<const Record*>& records) {
+  if (record != nullptr && std::ranges::count(records, record) == 0) records.push_back(record);
+}
+
+}  // namespace
+
+std::vector<const Record*> ScansOf(const Snapshot& records, const Record& note) {
+  std::vector<const Record*> scans;
+  if (!IsTranscript(note)) return scans;
+  for (const Record* holder : records.Referrers(note.handle())) {
+    if (holder->type() == model::RecordType::kMedia) AddOnce(holder, scans);
+    if (holder->type() != model::RecordType::kCitation) continue;
+    for (const auto link : holder->as<model::Citation>().media())
+      AddOnce(records.Find(model::RecordType::kMedia, link.ref()).get(), scans);
+  }
+  return scans;
+}
+
+std::vector<const Record*> TranscriptsOf(const Snapshot& records, const Record& media) {
+  std::vector<const Record*> holders = records.Referrers(media.handle()), notes;
+  std::erase_if(
+      holders, [](const Record* holder) { return holder->type() != model::RecordType::kCitation; });
+  holders.insert(holders.begin(), &media);
+  for (const Record* holder : holders) {
+    for (const std::string_view handle : holder->as<model::AnyRecord>().notes()) {
+      const SharedRecord& note = records.Find(model::RecordType::kNote, handle);
+      if (note && IsTranscript(*note)) AddOnce(note.get(), notes);
+    }
+  }
+  return notes;
+}
+
 void Provenance::Add(const Record& record) {
   if (!seen_.insert(&record).second) return;
   holders_.push_back(&record);

@@ -32,4 +32,9 @@ class Provenance {
   std::vector<Reference> references_;
 };
 
+// A note of the type Transcript belongs to the media that have it, and to those of the citations
+// that have it. These two lead from either to the other.
+std::vector<const Record*> ScansOf(const Snapshot& records, const Record& note);
+std::vector<const Record*> TranscriptsOf(const Snapshot& records, const Record& media);
+
 }  // namespace gramps_mcp::tree_service::library

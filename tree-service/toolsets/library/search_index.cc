@@ -79,12 +79,13 @@ std::string MatchExpression(const std::vector<std::string>& terms) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<SearchIndex>> SearchIndex::Make(std::string tree) {
+absl::StatusOr<std::unique_ptr<SearchIndex>> SearchIndex::Make(std::string tree,
+                                                               ExtractionQueue& texts) {
   ASSIGN_OR_RETURN(std::unique_ptr<store::Database> database, OpenTemporaryDatabase());
   RETURN_IF_ERROR(AddWordTokenizer(*database));
   RETURN_IF_ERROR(database->Run(
       "CREATE VIRTUAL TABLE words USING fts5(title, body, context, tokenize = words)"));
-  return std::unique_ptr<SearchIndex>(new SearchIndex(std::move(tree), std::move(database)));
+  return std::unique_ptr<SearchIndex>(new SearchIndex(std::move(tree), texts, std::move(database)));
 }
 
 absl::Status SearchIndex::Follow(const SharedView& view) {
@@ -137,8 +138,7 @@ absl::Status SearchIndex::ApplyDifference(const Snapshot& records, const Record*
 }
 
 absl::Status SearchIndex::Update(const Snapshot& records, const Record& record) {
-  const bool is_document =
-      record.type() == model::RecordType::kMedia && KindOf(record) != FileKind::kOther;
+  const bool is_document = record.type() == model::RecordType::kMedia && texts_.HasText(record);
   auto [title, body, context] = TextOfRecord(records, record);
   const size_t fingerprint = absl::HashOf(
       title, body, context, is_document ? MediaFile::Of(tree_, record).content_key : "");
@@ -146,13 +146,13 @@ absl::Status SearchIndex::Update(const Snapshot& records, const Record& record) 
       numbers_.try_emplace({record.type(), std::string(record.handle())}, last_number_ + 1);
   if (is_new) ++last_number_;
   const int64_t number = named->second;
-  const Entry before = std::exchange(entries_[number], {&record, fingerprint, is_document});
-  if (before.is_document) --documents_;
+  Entry& entry = entries_[number];
+  entry.record = &record;
+  if (!is_new && entry.fingerprint == fingerprint) return absl::OkStatus();
+  if (entry.is_document) --documents_;
   if (is_document) ++documents_;
-  if (!is_new) {
-    if (before.fingerprint == fingerprint) return absl::OkStatus();
-    RETURN_IF_ERROR(EraseRows(number));
-  }
+  entry = {&record, fingerprint, is_document};
+  if (!is_new) RETURN_IF_ERROR(EraseRows(number));
   if (is_document) lacking_text_.try_emplace(number);
   return database_->Run(
       kInsertRow, {number * kRowsPerRecord, std::move(title), std::move(body), std::move(context)});
@@ -170,46 +170,58 @@ absl::Status SearchIndex::EraseRows(int64_t number) {
                         {number * kRowsPerRecord, (number + 1) * kRowsPerRecord});
 }
 
-SearchIndex::Backlog SearchIndex::TakeTexts(ExtractionQueue& texts, const Deadline& deadline) {
+SearchIndex::Backlog SearchIndex::TakeTexts(const Deadline& deadline) {
   Backlog backlog{.documents = documents_};
   std::vector<int64_t> taken;
   for (auto& [number, failure] : lacking_text_) {
     const Record* media = entries_.at(number).record;
-    MediaFile file = MediaFile::Of(tree_, *media);
-    absl::StatusOr<std::optional<Document>> document = std::optional<Document>();
+    FileText text{.waiting = {MediaFile::Of(tree_, *media)}};
     if (failure.ok() && deadline.Check().ok())
-      document = texts.Get(file, {1, kMaxPages}, ExtractionQueue::Priority::kIndexing);
-    const bool is_ready = document.ok() && document->has_value();
-    if (is_ready) failure = AddPages(number, **document);
-    if (!failure.ok() || !document.ok()) {
-      backlog.failed.emplace_back(media, failure.ok() ? document.status() : failure);
-    } else if (is_ready) {
+      text =
+          texts_.Read(text.waiting.front(), {1, kMaxPages}, ExtractionQueue::Priority::kIndexing);
+    if (text.document) failure = AddPages(number, text);
+    if (!failure.ok() || !text.failure.ok()) {
+      backlog.failed.emplace_back(media, failure.ok() ? text.failure : failure);
+    } else if (text.waiting.empty()) {
       taken.push_back(number);
     } else {
-      backlog.waiting.push_back(std::move(file));
+      ++backlog.unfinished;
+      std::ranges::move(text.waiting, std::back_inserter(backlog.waiting));
     }
   }
   for (const int64_t number : taken) lacking_text_.erase(number);
   return backlog;
 }
 
-absl::Status SearchIndex::AddPages(int64_t number, const Document& document) {
-  const std::string title(entries_.at(number).record->as<model::Media>().description());
-  return database_->InTransaction([&]() -> absl::Status {
-    for (int64_t row = number * kRowsPerRecord; const std::string& page : document.pages) {
-      ++row;
-      if (!page.empty()) RETURN_IF_ERROR(database_->Run(kInsertRow, {row, "", page, title}));
+// A long scan comes here several times, each time with more pages.
+absl::Status SearchIndex::AddPages(int64_t number, const FileText& text) {
+  Entry& entry = entries_.at(number);
+  const std::vector<std::string>& pages = text.document->pages;
+  const auto filled = static_cast<int>(std::ssize(pages) - std::ranges::count(pages, ""));
+  if (filled == entry.indexed_pages) return absl::OkStatus();
+  const std::string title(entry.record->as<model::Media>().description());
+  RETURN_IF_ERROR(database_->InTransaction([&]() -> absl::Status {
+    for (int page = 1; page <= std::ssize(pages); ++page) {
+      const bool is_new = entry.indexed_pages == 0 ||
+                          (text.machine_read.contains(page) && !entry.machine_read.contains(page));
+      if (is_new && !pages[page - 1].empty())
+        RETURN_IF_ERROR(database_->Run(
+            kInsertRow, {number * kRowsPerRecord + page, "", pages[page - 1], title}));
     }
     return absl::OkStatus();
-  });
+  }));
+  entry.indexed_pages = filled;
+  entry.machine_read.insert(text.machine_read.begin(), text.machine_read.end());
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::vector<SearchIndex::Match>> SearchIndex::Find(
     const std::vector<std::string>& terms) {
   std::vector<std::pair<double, Match>> ranked;
   const auto add = [&](double rank, int64_t row) {
-    const Record* record = entries_.at(row / kRowsPerRecord).record;
-    ranked.emplace_back(rank, Match{record, static_cast<int>(row % kRowsPerRecord), row});
+    const Entry& entry = entries_.at(row / kRowsPerRecord);
+    const auto page = static_cast<int>(row % kRowsPerRecord);
+    ranked.emplace_back(rank, Match{entry.record, page, row, entry.machine_read.contains(page)});
   };
   if (terms.empty()) {
     for (const auto& [number, entry] : entries_) add(0, number * kRowsPerRecord);

@@ -16,16 +16,20 @@ class SearchIndex {
     const Record* record;
     int page;  // Of its file, or 0 for the record itself.
     int64_t row;
+    bool is_machine_read = false;
   };
 
   // The documents whose text it lacks.
   struct Backlog {
-    size_t documents = 0;  // All that have a text, lacking or not.
+    size_t documents = 0;   // All that have a text, lacking or not.
+    size_t unfinished = 0;  // Those that are still being read.
     std::vector<MediaFile> waiting;
     std::vector<std::pair<const Record*, absl::Status>> failed;
   };
 
-  static absl::StatusOr<std::unique_ptr<SearchIndex>> Make(std::string tree);
+  // `texts` must outlive the index.
+  static absl::StatusOr<std::unique_ptr<SearchIndex>> Make(std::string tree,
+                                                           ExtractionQueue& texts);
 
   // Makes this the index of `view`, in time that follows its differences from the last view, whose
   // records it holds for that purpose. After a failure the index must be discarded.
@@ -36,7 +40,7 @@ class SearchIndex {
   void ReleaseRecordsIfViewIsGone();
 
   // Indexes the documents whose text has been extracted, until the deadline, and queues the others.
-  Backlog TakeTexts(ExtractionQueue& texts, const Deadline& deadline);
+  Backlog TakeTexts(const Deadline& deadline);
 
   // What has all of `terms`, the best first. Without terms, every record.
   absl::StatusOr<std::vector<Match>> Find(const std::vector<std::string>& terms);
@@ -50,18 +54,21 @@ class SearchIndex {
     const Record* record = nullptr;  // Null after a release.
     size_t fingerprint = 0;          // Of what is indexed for it.
     bool is_document = false;
+    int indexed_pages = 0;  // How many of its file's pages have a row.
+    std::set<int> machine_read;
   };
 
-  SearchIndex(std::string tree, std::unique_ptr<store::Database> database)
-      : tree_(std::move(tree)), database_(std::move(database)) {}
+  SearchIndex(std::string tree, ExtractionQueue& texts, std::unique_ptr<store::Database> database)
+      : tree_(std::move(tree)), texts_(texts), database_(std::move(database)) {}
 
   absl::Status ApplyDifference(const Snapshot& records, const Record* was, const Record* is);
   absl::Status Update(const Snapshot& records, const Record& record);
   absl::Status Remove(const Key& key);
   absl::Status EraseRows(int64_t number);
-  absl::Status AddPages(int64_t number, const Document& document);
+  absl::Status AddPages(int64_t number, const FileText& text);
 
   const std::string tree_;
+  ExtractionQueue& texts_;
   const std::unique_ptr<store::Database> database_;
   std::weak_ptr<const View> view_;
   std::map<model::RecordType, SharedList<SharedRecord>> followed_;  // Empty after a release.
@@ -69,7 +76,8 @@ class SearchIndex {
   absl::flat_hash_map<Key, int64_t> numbers_;
   absl::flat_hash_map<int64_t, Entry> entries_;  // By number.
   size_t documents_ = 0;
-  // The documents whose pages are not indexed, by number, with the failure if adding them failed.
+  // The documents whose pages are not all indexed, by number, with the failure if adding them
+  // failed.
   std::map<int64_t, absl::Status> lacking_text_;
 };
 

@@ -38,6 +38,10 @@ Json HitOf(const View& view, const SearchIndex::Match& match, const std::string&
               {"media_type", record.as<model::Media>().mime()},
               {"snippet", snippet}};
   if (match.page > 0) hit["page"] = match.page;
+  if (match.is_machine_read) hit["machine_read"] = true;
+  for (const Record* scan : ScansOf(view.records(), record) | std::views::take(kNamedAtMost))
+    hit["scans"].push_back(
+        {{"id", IdOrHandle(*scan)}, {"title", Shorten(phrases.Title(*scan), kTitleBytes)}});
   const Provenance provenance(view.records(), record);
   for (const auto& [source, citation] : provenance.references() | std::views::take(kNamedAtMost)) {
     hit["cite"].push_back(WithoutBlanks(
@@ -59,8 +63,8 @@ Json HitOf(const View& view, const SearchIndex::Match& match, const std::string&
 
 std::string BacklogInWords(const SearchIndex::Backlog& backlog) {
   std::vector<std::string> sentences;
-  if (!backlog.waiting.empty()) {
-    sentences.push_back(absl::StrCat("Indexing is incomplete: the text of ", backlog.waiting.size(),
+  if (backlog.unfinished > 0) {
+    sentences.push_back(absl::StrCat("Indexing is incomplete: the text of ", backlog.unfinished,
                                      " of ", Counted(backlog.documents, "document", "documents"),
                                      " is still being read. Search again shortly."));
   }
@@ -75,7 +79,8 @@ std::string BacklogInWords(const SearchIndex::Backlog& backlog) {
 }
 
 // `unfiltered` is how many matches there were before the filters.
-std::string ExplainNoHits(SearchIndex& index, const SearchQuery& query, size_t unfiltered) {
+std::string ExplainNoHits(SearchIndex& index, const SearchQuery& query, size_t unfiltered,
+                          bool reads_scans) {
   if (query.terms.empty() && !query.has_filters()) return "The query has no word to search for.";
   if (query.has_filters() && unfiltered > 0) {
     return absl::StrCat(
@@ -91,9 +96,10 @@ std::string ExplainNoHits(SearchIndex& index, const SearchQuery& query, size_t u
     if (alone.ok())
       tried.push_back(absl::StrCat(Quote(term), " (", Counted(alone->size(), "hit", "hits"), ")"));
   }
-  return absl::StrCat("No source, citation, note or page has all of: ", absl::StrJoin(tried, ", "),
-                      ". Try fewer words or other spellings. Scans are found only by their titles, "
-                      "and people with find_people.");
+  return absl::StrCat(
+      "No source, citation, note or page has all of: ", absl::StrJoin(tried, ", "),
+      ". Try fewer words or other spellings. ", reads_scans ? "Handwritten scans" : "Scans",
+      " are found only by their titles and Transcript notes, and people with find_people.");
 }
 
 absl::StatusOr<catalog::ToolResult> SearchLibrary(Library& library, const catalog::ToolCall& call,
@@ -116,7 +122,8 @@ absl::StatusOr<catalog::ToolResult> SearchLibrary(Library& library, const catalo
   Json result = paging.Page("hits", matches, [&](const SearchIndex::Match& match) {
     return HitOf(*view, match, index.Snippet(match, query.terms));
   });
-  if (matches.empty()) result["note"] = ExplainNoHits(index, query, unfiltered);
+  if (matches.empty())
+    result["note"] = ExplainNoHits(index, query, unfiltered, library.files().reads_scans());
   if (const std::string gaps = BacklogInWords(lease.backlog); !gaps.empty())
     result["incomplete"] = gaps;
   return catalog::StructuredResult(result);
@@ -128,7 +135,8 @@ catalog::Tool SearchLibraryTool(Library& library) {
        .title = "Search the library",
        .description =
            "Ranked full-text search of sources, citations, notes, media titles and the text of "
-           "PDF and text files. A hit has a snippet, the file's `page` for read_document, and "
+           "documents and printed scans. A hit has a snippet, the file's `page` for read_document, "
+           "and "
            "the source and page to `cite`.",
        .output_schema = catalog::Paging::ResultSchema({{"hits", schema::List(schema::Of("object"))},
                                                        {"note", schema::String()},

@@ -1,25 +1,35 @@
 #include "tree-service/toolsets/library/subprocess.h"
 
 #include "common/port/child_process.h"
+#include "common/port/this_process.h"
 
 namespace gramps_mcp::tree_service::library {
 namespace {
 
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-constexpr uint64_t kChildMemoryBytes = UINT64_MAX;  // Sanitizers reserve terabytes.
-#else
-constexpr uint64_t kChildMemoryBytes = uint64_t{1} << 30;
-#endif
-constexpr uint64_t kChildFileBytes = uint64_t{16} << 20;  // Fontconfig keeps a cache.
+constexpr std::string_view kProgramsAtBuild =
+#include "programs-directory.inc"
+    ;
 constexpr size_t kErrorBytesKept = 4096;
 
 }  // namespace
 
+std::string FindInstalled(std::initializer_list<std::string_view> names) {
+  const char* path = std::getenv("PATH");  // NOLINT(concurrency-mt-unsafe): nothing calls setenv.
+  const std::string directories =
+      absl::StrCat(path == nullptr ? "/usr/bin:/usr/local/bin" : path, ":", kProgramsAtBuild);
+  for (const std::string_view name : names) {
+    if (const std::filesystem::path file = port::FindProgram(name, directories); !file.empty())
+      return file;
+  }
+  return "";
+}
+
 absl::StatusOr<ChildOutcome> RunChild(const ChildCommand& command, std::string_view input,
                                       const Deadline& deadline) {
   const uint64_t seconds = absl::ToInt64Seconds(command.time_limit);
-  const absl::StatusOr<std::unique_ptr<port::ChildProcess>> child = port::ChildProcess::Start(
-      command.program, command.arguments, {kChildMemoryBytes, kChildFileBytes, seconds + 1});
+  const absl::StatusOr<std::unique_ptr<port::ChildProcess>> child =
+      port::ChildProcess::Start(command.program, command.arguments, input,
+                                {command.memory_bytes, command.file_bytes, seconds + 1});
   if (!child.ok()) {
     return absl::UnavailableError(absl::StrCat(
         "The server could not start a process to read it: ", child.status().message(), "."));
@@ -33,7 +43,7 @@ absl::StatusOr<ChildOutcome> RunChild(const ChildCommand& command, std::string_v
       return absl::ResourceExhaustedError(
           absl::StrCat("Reading it took more than ", seconds, " seconds."));
     }
-    succeeded = (*child)->Exchange(input, outcome.output, outcome.errors, Deadline::kPollInterval);
+    succeeded = (*child)->Collect(outcome.output, outcome.errors, Deadline::kPollInterval);
     if (outcome.errors.size() > kErrorBytesKept)
       outcome.errors.erase(0, outcome.errors.size() - kErrorBytesKept);
     if (outcome.output.size() > command.max_output_bytes) {

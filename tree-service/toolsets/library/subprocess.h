@@ -8,11 +8,16 @@
 
 namespace gramps_mcp::tree_service::library {
 
+// The path of the first of these programs that is on PATH or in the toolchain, or "".
+std::string FindInstalled(std::initializer_list<std::string_view> names);
+
 struct ChildCommand {
   std::string program;  // A path.
   std::vector<std::string> arguments;
   absl::Duration time_limit = absl::Seconds(20);
   size_t max_output_bytes = size_t{32} << 20;
+  uint64_t memory_bytes = uint64_t{1} << 30;
+  uint64_t file_bytes = uint64_t{16} << 20;  // Fontconfig keeps a cache.
 };
 
 struct ChildOutcome {

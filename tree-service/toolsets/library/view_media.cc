@@ -1,6 +1,5 @@
 #include "tree-service/toolsets/library/library.h"
 #include "tree-service/toolsets/library/media_arguments.h"
-#include "tree-service/wording/phrases.h"
 
 namespace gramps_mcp::tree_service::library {
 namespace {
@@ -33,10 +32,9 @@ std::string Caption(std::string_view label, int page, const Picture& picture) {
 absl::StatusOr<catalog::ToolResult> ViewMedia(Library& library, const catalog::ToolCall& call,
                                               const ViewMediaArguments& arguments) {
   ASSIGN_OR_RETURN(const Region region, RegionOf(arguments));
-  ASSIGN_OR_RETURN(const SharedView view, library.reader().OpenView(call));
-  ASSIGN_OR_RETURN(const Record* media, view->Find(arguments.media, model::RecordType::kMedia));
-  const std::string label = Phrases(view->genealogy()).Label(*media);
-  const auto file = MediaFile::Of(call.tree, *media);
+  ASSIGN_OR_RETURN(const NamedFile named, library.Find(call, arguments.media));
+  const std::string label = named.Label();
+  const MediaFile& file = named.file;
   if (file.kind == FileKind::kText) return Invalid(label, " is a text file. Use read_document.");
 
   absl::StatusOr<Picture> picture =
@@ -45,6 +43,7 @@ absl::StatusOr<catalog::ToolResult> ViewMedia(Library& library, const catalog::T
   catalog::ToolResult result;
   result.set_text(Caption(label, arguments.page, *picture));
   result.mutable_image()->set_mime_type(picture->mime_type);
+  result.mutable_image()->set_page_count(picture->page_count);
   result.mutable_image()->set_data(std::move(picture->bytes));
   return result;
 }
@@ -53,9 +52,8 @@ catalog::Tool ViewMediaTool(Library& library) {
   return catalog::WithArguments<ViewMediaArguments>(
       {.name = "view_media",
        .title = "View a scan or photo",
-       .description =
-           "Shows a JPEG, PNG, TIFF or WebP file or a PDF page as an image, upright and scaled. "
-           "For small writing, ask for a region."},
+       .description = "Shows a picture or a PDF page, upright and scaled. "
+                      "For small writing, ask for a region."},
       std::bind_front(ViewMedia, std::ref(library)));
 }
 

@@ -20,10 +20,11 @@ constexpr std::string_view kAnswerFromTree =
 
 constexpr std::string_view kEnterRecord =
     R"(Help me enter one document into my tree, as one cited change set.
-1. Read it, and transcribe what it says. Mark what you cannot read; do not guess.
+1. Look at it with view_media, by region where the writing is small. For print, read_document helps, but check its names and dates. Transcribe what it says. Mark what you cannot read; do not guess.
 2. Look for each person with find_people, and for the source with search_library. Where a match is in doubt, ask me.
-3. Call apply_changes once. Create only the source, places and people that are new, then the events with each person's role, and the family links. Use `cite` with the source and page, so that every new fact carries the citation, and keep the transcription in a note.
-4. Enter only what the document states, with its own precision. Tell me of any warning and of what contradicts the tree.)";
+3. Call apply_changes once. File an upload with {"op":"create","type":"media","upload":"…","as":"scan","object":{"desc":"…","note_list":["@transcript"]}}, unless the tree already has it. Keep the transcription in a note of the type Transcript. Create the source if it is new, and a citation with the page and "media_list":[{"ref":"@scan","rect":[left,top,right,bottom]}], the entry's region in per cent.
+4. In the same set create only the places and people that are new, then the events with each person's role, and the family links. Give every new fact that citation in its citation_list. For a document without a scan, `cite` does that.
+5. Enter only what the document states, with its own precision. Tell me of any warning and of what contradicts the tree.)";
 
 constexpr std::string_view kWriteBiography =
     R"(Write a short biography that I can hand to my family.
@@ -133,15 +134,16 @@ catalog::Prompt EnterRecordPrompt() {
           .description = "Turns a document into one cited change set for you to confirm.",
           .toolset = "write",
           .access = catalog::Access::kWrite,
-          .arguments = {{"media", "The Gramps id of the scan or PDF, if the tree has it."}},
+          .arguments = {{"media", "The id of the scan or PDF, or of its upload."}},
           .write = [](const catalog::Call& /*call*/, const catalog::Choices& choices) {
             const std::string& media = choices.at("media");
             return absl::StrCat(
                 kEnterRecord, "\n\n",
-                media.empty()
-                    ? "Ask me for the document: a picture, its text, or its id in the tree."
-                    : absl::StrCat("The document is the media ", Quote(media),
-                                   ". Use read_document or view_media."));
+                media.empty() ? "Ask me for the document: a picture, its text, or its id in the "
+                                "tree. For a picture or a PDF, call upload_files and give me its "
+                                "upload_url. When I am done, call it again for the id."
+                              : absl::StrCat("The document is the media ", Quote(media),
+                                             ". Use read_document or view_media."));
           }};
 }
 

@@ -9,7 +9,6 @@ class Draft {
   /** @type {Promise<void> | null} */
   #sending = null;
   #typingTimer = 0;
-  #revise;
   /** @type {(() => void)[]} */
   #watchers = [];
   /** Why the last revision did not reach the server. */
@@ -17,11 +16,11 @@ class Draft {
 
   /**
    * @param {CardRecord & {card: Card}} record
-   * @param {(revision: Revision) => Promise<CardRecord>} [revise] Absent for a card that has ended.
+   * @param {CardServer} [server] Absent for a card that has ended.
    */
-  constructor(record, revise) {
+  constructor(record, server) {
     this.record = record;
-    this.#revise = revise;
+    this.server = server;
   }
 
   get card() {
@@ -135,15 +134,15 @@ class Draft {
 
   /** @param {string} name */
   async findPlaces(name) {
-    return (await this.#revise?.({ find_place: name }).catch(() => null))?.places;
+    return (await this.server?.revise?.({ find_place: name }).catch(() => null))?.places;
   }
 
   async #sendAll() {
     this.failure = '';
-    while (this.#revise && this.#unanswered.length && !this.failure) {
+    while (this.server?.revise && this.#unanswered.length && !this.failure) {
       const sent = this.#unanswered.length;
       try {
-        const record = await this.#revise(
+        const record = await this.server?.revise(
           this.#unanswered.reduce(joinRevisions, { page: this.card.page }),
         );
         this.record = { card: this.card, ...record };

@@ -63,7 +63,7 @@ const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
  * @param {CardRecord & {card: Card}} opened
  */
 async function showReview(server, opened) {
-  const draft = new Draft(opened, server.revise);
+  const draft = new Draft(opened, server);
   // A card of an earlier version, or one that met a problem, is planned anew.
   if (!opened.card.plan) await draft.send({ edits: {} });
   /** @type {'reviewing' | 'unanswered' | 'answering' | 'ended'} */

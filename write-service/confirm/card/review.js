@@ -133,7 +133,7 @@ function drawReview(draft, submit) {
   return [
     drawHeader(draft),
     isLarge(draft) && draft.total > 1 ? drawToolbar(draft, apply) : null,
-    proposal,
+    element('div', { class: 'with-scans' }, drawScans(draft), proposal),
     drawPager(draft),
     draft.card.users_own ? null : drawComment(draft),
     element('footer', {}, drawProblem(draft), alert, status, buttons),

@@ -33,6 +33,10 @@ class CardServer {
   /** @type {(revision: Revision) => Promise<CardRecord>} */
   revise = (revision) => this.#call('revise_card', { token: this.#token, ...revision });
 
+  /** @type {(media: string, page: number, region: Edges) => Promise<{url: string, pages: number}>} */
+  viewScan = (media, page, region) =>
+    this.#call('view_card_scan', { token: this.#token, media, page, region });
+
   /** @param {object} answer */
   confirm(answer) {
     return this.#host.callTool('confirm_changes', { token: this.#token, ...answer });

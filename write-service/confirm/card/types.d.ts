@@ -37,6 +37,12 @@ interface Change {
   empty?: boolean;
 }
 
+interface Scan {
+  media: string;
+  title: string;
+  regions: { label: string; edges: Edges }[];
+}
+
 interface Member {
   name: Line;
   mark: 'new' | 'removed' | 'kept' | 'omitted';
@@ -69,6 +75,7 @@ interface Card {
   groups?: Record<string, string>;
   choices?: Record<string, string[]>;
   fields?: Field[];
+  scans?: Scan[];
   left_alone?: string[];
   corrections?: string[];
   /** The user proposed it on the activity page, so no assistant waits for it. */

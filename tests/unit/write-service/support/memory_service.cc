@@ -63,7 +63,7 @@ Json MemoryService::ApplyAsShown(const Json& record) const {
 }
 
 v1::ReadResourceResponse MemoryService::ReadPage() const {
-  return Must(catalog_.ReadResource(call, CardUri()));
+  return Must(catalog_.ReadResource(call, CardApp().uri()));
 }
 
 std::string MemoryService::PageKey() const {

@@ -53,6 +53,11 @@ class MemoryService final : public WriteClient, public Inspector {
   absl::StatusOr<std::map<model::RecordKey, model::Visibility>> LookUpVisibility(
       const catalog::Call& from, const std::string& tree_id,
       const std::set<model::RecordKey>& keys) override;
+  absl::StatusOr<catalog::ToolResult> ViewMedia(const catalog::Call& /*call*/,
+                                                const std::string& /*tree*/,
+                                                Json /*arguments*/) override {
+    return absl::UnimplementedError("There is no tree-service.");
+  }
   void AddCautions(const catalog::Call& from, const std::string& tree_id, v1::Plan& plan) override;
   absl::StatusOr<std::vector<NamedPlace>> PlacesNamed(const catalog::Call& /*from*/,
                                                       const std::string& /*tree_id*/,

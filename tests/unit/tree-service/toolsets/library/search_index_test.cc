@@ -57,10 +57,9 @@ void EditAtRandom(TreeBuilder& tree, std::mt19937& random) {
 // All that `index` says once it has followed `view`.
 std::string AnswersOf(SearchIndex& index, const SharedView& view, ExtractionQueue& texts) {
   EXPECT_THAT(index.Follow(view), IsOk());
-  texts.Await(index.TakeTexts(texts, Deadline::Never()).waiting,
-              ExtractionQueue::Priority::kIndexing, Deadline::Never());
-  std::string answers =
-      absl::StrCat(index.TakeTexts(texts, Deadline::Never()).documents, " documents");
+  texts.Await(index.TakeTexts(Deadline::Never()).waiting, ExtractionQueue::Priority::kIndexing,
+              Deadline::Never());
+  std::string answers = absl::StrCat(index.TakeTexts(Deadline::Never()).documents, " documents");
   for (const char* query : {"", "ash", "birch", "cedar", "ash birch", "ash cedar", "birch cedar"}) {
     const std::vector<std::string> terms = absl::StrSplit(query, ' ', absl::SkipEmpty());
     absl::StrAppend(&answers, "\n", query, ":");
@@ -86,16 +85,16 @@ TEST_P(SearchIndexTest, UpdatedEqualsRebuilt) {
   served.on_gramps = [](const gramps::GrampsRequest& /*request*/) {
     return gramps::GrampsReply{200, "text/plain", "ash\fbirch birch"};
   };
-  MediaFiles files(served.reader().trees());
+  MediaFiles files(served.reader().trees(), {served.reader().store(), served.clock()}, {});
   ExtractionQueue texts(files, "", served.clock());
-  const std::unique_ptr<SearchIndex> updated = Must(SearchIndex::Make("test"));
+  const std::unique_ptr<SearchIndex> updated = Must(SearchIndex::Make("test", texts));
   std::set<std::string> distinct;
   for (int step = 0; step < 30; ++step) {
     for (size_t edits = 1 + random() % 3; edits > 0; --edits) EditAtRandom(tree, random);
     served.Update(tree);
     if (random() % 5 == 0) updated->ReleaseRecordsIfViewIsGone();
     const SharedView view = served.view(policy);
-    const std::string rebuilt = AnswersOf(*Must(SearchIndex::Make("test")), view, texts);
+    const std::string rebuilt = AnswersOf(*Must(SearchIndex::Make("test", texts)), view, texts);
     ASSERT_EQ(AnswersOf(*updated, view, texts), rebuilt) << "step " << step;
     distinct.insert(rebuilt);
   }

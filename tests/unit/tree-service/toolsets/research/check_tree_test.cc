@@ -329,7 +329,7 @@ INSTANTIATE_TEST_SUITE_P(Research, CheckTreeTest, testing::ValuesIn(kChecks), Ro
 
 TEST(CheckTreePagesTest, AddUpToTheWholeListInItsOrder) {
   ResearchTree& tree = ResearchTree::Of(PatchyPedigree);
-  const Json whole = tree.Ask("check_tree")["findings"];
+  const Json whole = tree.Ask("check_tree", {{"limit", 200}})["findings"];
   EXPECT_EQ(whole.size(), 11);
   EXPECT_EQ(tree.AllPages("check_tree", {{"limit", 4}}, "findings"), whole);
 }
