@@ -16,13 +16,15 @@ FROM debian:12-slim
 
 # Poppler's programs read PDFs, and its data is for those in Chinese, Japanese, Korean or Cyrillic.
 # It draws a PDF that embeds no fonts with those of URW. ImageMagick reads pictures, and Tesseract the
-# print in them, with these models.
+# print in them, with these models. The server sets the limits for ImageMagick, since Debian's refuse
+# large scans.
 ARG OCR_MODELS="eng deu frk fra"
 RUN apt-get update \
  && apt-get install --yes --no-install-recommends \
     ca-certificates poppler-utils poppler-data fonts-urw-base35 imagemagick \
     tesseract-ocr $(printf 'tesseract-ocr-%s ' $OCR_MODELS) \
  && rm -rf /var/lib/apt/lists/* \
+ && sed --in-place '/<policy domain="resource"/d' /etc/ImageMagick-6/policy.xml \
  && install --directory --owner=65532 --group=65532 --mode=700 /data
 COPY --from=build /opt/gramps-mcp /opt/gramps-mcp
 

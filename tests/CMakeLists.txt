@@ -26,7 +26,7 @@ add_library(test_support OBJECT ${support})
 configure_tests(test_support)
 target_link_libraries(test_support PUBLIC gramps GTest::gmock)
 
-add_tests(unit-common unit/common rpc gramps)
+add_tests(unit-common unit/common rpc gramps uploads)
 add_tests(unit-gateway unit/gateway gateway)
 add_tests(unit-auth-service unit/auth-service auth_service)
 add_tests(unit-tree-service unit/tree-service tree_service)

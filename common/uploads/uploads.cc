@@ -15,8 +15,8 @@ constexpr std::string_view kIdPrefix = "upload-";
 constexpr int kMaxWaitingFiles = 100;  // Of one owner.
 constexpr size_t kLongestNameBytes = 200;
 constexpr absl::Duration kAbandonedAfter = absl::Minutes(10);
-// The parts outlive the file, since they arrived before it was complete and may be being sent on.
-constexpr absl::Duration kPartLifetime = absl::Hours(36);
+// For when no sweep comes. It is longer than a file waits, since its first parts are older than it.
+constexpr absl::Duration kStoredLifetime = absl::Hours(36);
 
 store::Collection AllUploads() { return store::Collection::Shared("uploads"); }
 
@@ -31,6 +31,12 @@ Owner OwnerOf(const v1::Upload& upload) { return {upload.tree(), upload.user()};
 store::StoreKey PartKey(const v1::Upload& upload, int64_t offset) {
   return {store::Collection::OfTree(upload.tree(), "upload-parts"),
           absl::StrCat(upload.id(), ":", offset)};
+}
+
+// A sender who went away, or a process that died, leaves a file that is not complete.
+bool HasExpired(const v1::Upload& upload, absl::Time now) {
+  return now > absl::FromUnixMillis(upload.update_time_ms()) +
+                   (upload.checksum().empty() ? kAbandonedAfter : kUploadLifetime);
 }
 
 // Any bytes might be text, so a file is taken for it only if its name says so too.
@@ -103,13 +109,24 @@ absl::StatusOr<v1::Upload> Uploads::Append(v1::Upload upload, const v1::UploadPa
     if (const auto same = std::ranges::find(waiting, upload.checksum(), &v1::Upload::checksum);
         same != waiting.end()) {
       RETURN_IF_ERROR(Remove(upload));
-      return *same;
+      return Renew(*same);
     }
   }
   store::Batch batch;
-  batch.Put(KeyOf(OwnerOf(upload), upload.id()), upload.SerializeAsString(), kUploadLifetime);
-  if (size > 0) batch.Put(PartKey(upload, part.offset()), part.data(), kPartLifetime);
+  batch.Put(KeyOf(OwnerOf(upload), upload.id()), upload.SerializeAsString(), kStoredLifetime);
+  if (size > 0) batch.Put(PartKey(upload, part.offset()), part.data(), kStoredLifetime);
   RETURN_IF_ERROR(store_.Apply(batch));
+  return upload;
+}
+
+absl::StatusOr<v1::Upload> Uploads::Renew(v1::Upload upload) const {
+  for (int64_t at = 0; at < upload.size(); at += catalog::kUploadPartBytes) {
+    ASSIGN_OR_RETURN(const std::string part, Read(upload, at));
+    RETURN_IF_ERROR(store_.Apply(store::Batch().Put(PartKey(upload, at), part, kStoredLifetime)));
+  }
+  upload.set_update_time_ms(absl::ToUnixMillis(clock_.TimeNow()));
+  RETURN_IF_ERROR(store_.Apply(store::Batch().Put(KeyOf(OwnerOf(upload), upload.id()),
+                                                  upload.SerializeAsString(), kStoredLifetime)));
   return upload;
 }
 
@@ -128,9 +145,9 @@ absl::Status Uploads::CheckRoom(const v1::Upload& grown, int64_t room) const {
     ++own_files;
   }
   if (own > room / 2 || own_files > kMaxWaitingFiles) {
-    return absl::ResourceExhaustedError(absl::StrCat(
-        "You can have ", kMaxWaitingFiles, " files waiting, of ", room / 2 >> 20,
-        " MB together. Have the others entered in the tree, or wait a day until they expire."));
+    return absl::ResourceExhaustedError(
+        absl::StrCat("You can have ", kMaxWaitingFiles, " files waiting, of ", room / 2 >> 20,
+                     " MB together. Have your assistant file or discard some."));
   }
   if (used <= room) return absl::OkStatus();
   return absl::ResourceExhaustedError(
@@ -138,15 +155,13 @@ absl::Status Uploads::CheckRoom(const v1::Upload& grown, int64_t room) const {
       "raise GRAMPS_MCP_UPLOADS_MB.");
 }
 
-// A sender who went away, or a process that died, leaves a file that is not complete.
 absl::StatusOr<std::vector<v1::Upload>> Uploads::ListAfterSweep(const std::string& prefix) const {
   ASSIGN_OR_RETURN(const std::vector<store::Store::Entry> entries,
                    store::ListAll(store_, AllUploads(), prefix));
   std::vector<v1::Upload> uploads;
   for (const store::Store::Entry& entry : entries) {
     ASSIGN_OR_RETURN(v1::Upload upload, store::Decode<v1::Upload>(entry.value));
-    if (upload.checksum().empty() &&
-        clock_.TimeNow() > absl::FromUnixMillis(upload.update_time_ms()) + kAbandonedAfter) {
+    if (HasExpired(upload, clock_.TimeNow())) {
       RETURN_IF_ERROR(Remove(upload));
     } else {
       uploads.push_back(std::move(upload));
@@ -164,7 +179,9 @@ absl::StatusOr<std::vector<v1::Upload>> Uploads::List(const Owner& owner) const 
 
 absl::StatusOr<v1::Upload> Uploads::Find(const Owner& owner, const std::string& id) const {
   absl::StatusOr<v1::Upload> upload = store::Load<v1::Upload>(store_, KeyOf(owner, id));
-  if (upload.ok() ? !upload->checksum().empty() : !absl::IsNotFound(upload.status())) return upload;
+  const bool waits =
+      upload.ok() && !upload->checksum().empty() && !HasExpired(*upload, clock_.TimeNow());
+  if (waits || (!upload.ok() && !absl::IsNotFound(upload.status()))) return upload;
   return absl::NotFoundError(absl::StrCat(
       "You have no upload ", Quote(id),
       " in this tree. A file waits for a day, or until it is filed. upload_files lists yours."));
@@ -175,6 +192,11 @@ absl::Status Uploads::Abandon(const Owner& owner, const std::string& id) const {
   if (absl::IsNotFound(upload.status())) return absl::OkStatus();
   RETURN_IF_ERROR(upload.status());
   return upload->checksum().empty() ? Remove(*upload) : absl::OkStatus();
+}
+
+absl::Status Uploads::Discard(const Owner& owner, const std::string& id) const {
+  const auto upload = store::Load<v1::Upload>(store_, KeyOf(owner, id));
+  return upload.ok() ? Remove(*upload) : Find(owner, id).status();
 }
 
 absl::StatusOr<std::string> Uploads::Read(const v1::Upload& upload, int64_t offset) const {

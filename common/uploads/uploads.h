@@ -27,12 +27,15 @@ class Uploads {
 
   // Returns the file so far. `room` is for all waiting files, and one owner may take half of it.
   // INVALID_ARGUMENT and RESOURCE_EXHAUSTED are refusals, after which nothing of the file is left.
-  // A file that waits already is given in place of its copy.
+  // A file that waits already is given in place of its copy, and waits anew.
   absl::StatusOr<v1::Upload> Add(const Owner& owner, const v1::UploadPart& part,
                                  int64_t room) const;
 
   // Does nothing to a file that is complete.
   absl::Status Abandon(const Owner& owner, const std::string& id) const;
+
+  // Removes a file, complete or not. Fails as `Find` does.
+  absl::Status Discard(const Owner& owner, const std::string& id) const;
 
   // The complete ones, the oldest first.
   absl::StatusOr<std::vector<v1::Upload>> List(const Owner& owner) const;
@@ -47,6 +50,7 @@ class Uploads {
 
  private:
   absl::StatusOr<std::vector<v1::Upload>> ListAfterSweep(const std::string& prefix) const;
+  absl::StatusOr<v1::Upload> Renew(v1::Upload upload) const;
   absl::Status CheckRoom(const v1::Upload& grown, int64_t room) const;
   absl::StatusOr<v1::Upload> Append(v1::Upload upload, const v1::UploadPart& part,
                                     int64_t room) const;

@@ -13,6 +13,8 @@ constexpr absl::Duration kRetryPause = absl::Milliseconds(250);
 
 // The quiet period is short after an answer from Gramps itself, whose worker is then done.
 constexpr absl::Duration kQuietAfterAnswer = absl::Seconds(1);
+// A file gets the time that it takes on a slow home line.
+constexpr int64_t kSlowestBytesPerSecond = 125'000;
 
 gramps::GrampsRequest RequestFor(const v1::Step& step, const uploads::Uploads& uploads) {
   if (const v1::Upload& file = step.file(); step.kind() == v1::Step::KIND_FILE) {
@@ -177,7 +179,8 @@ absl::Status Driver::RollBack() {
 
 absl::Status Driver::Send(v1::Attempt attempt) {
   const bool rollback = attempt.reverses() > 0;
-  const absl::Time send_by = clock_.TimeNow() + options_.timeout;
+  const absl::Time send_by = clock_.TimeNow() + options_.timeout +
+                             absl::Seconds(attempt.step().file().size() / kSlowestBytesPerSecond);
   attempt.set_doubt_end_time_ms(absl::ToUnixMillis(send_by + options_.quiet));
   *journal_.add_attempts() = std::move(attempt);
   if (absl::Status saved = Save(); !saved.ok()) {

@@ -25,7 +25,11 @@ StepChecks::StepChecks(gramps::Tree& tree, const v1::Plan& plan, Clock& clock)
 Changes StepChecks::ExpectedChanges(int step) const {
   Changes changes = FromStored(plan_.steps(step).changes());
   for (auto& [key, change] : changes) {
-    if (written_.contains(key)) change.before = written_.at(key);
+    if (!written_.contains(key)) continue;
+    change.before = written_.at(key);
+    // Gramps chooses the path of a file, so no plan knows it.
+    if (json::At(change.after, field::kPath) == "" && change.before.contains(field::kPath))
+      change.after[field::kPath] = change.before[field::kPath];
   }
   return changes;
 }

@@ -45,12 +45,13 @@ absl::Status CheckAccountMay(const gramps::Account& account, const v1::Plan& pla
       (may("AddObject") && (only_adds || (may("EditObject") && may("DeleteObject"))))) {
     return absl::OkStatus();
   }
-  return absl::PermissionDeniedError(absl::StrCat(
-      "The server's Gramps account for this tree may ",
-      may("AddObject")
-          ? "only add records other than families, so it could neither write nor roll back this set"
-          : "only read",
-      ". Its owner can give it the Editor role in Gramps Web."));
+  return absl::PermissionDeniedError(
+      absl::StrCat("The server's Gramps account for this tree may ",
+                   may("AddObject") ? "only add records other than families and media, so it could "
+                                      "neither write nor roll back "
+                                      "this set"
+                                    : "only read",
+                   ". Its owner can give it the Editor role in Gramps Web."));
 }
 
 }  // namespace gramps_mcp::write_service

@@ -21,9 +21,15 @@ void PointOutKnownFiles(Writer& writer, const catalog::ToolCall& call,
   }
 }
 
+struct UploadArguments : catalog::Arguments {
+  std::string discard = OrEmpty("discard", schema::ShortString("An upload that is not wanted."));
+};
+
 absl::StatusOr<catalog::ToolResult> UploadFiles(Writer& writer, const catalog::ToolCall& call,
-                                                const catalog::Arguments& /*none*/) {
+                                                const UploadArguments& arguments) {
   const uploads::Owner owner{call.tree, call.call.caller.user()};
+  if (!arguments.discard.empty())
+    RETURN_IF_ERROR(writer.uploads().Discard(owner, arguments.discard));
   ASSIGN_OR_RETURN(const std::vector<v1::Upload> waiting, writer.uploads().List(owner));
   Json listed = Json::array();
   for (const v1::Upload& upload : waiting) listed.push_back(catalog::UploadAsJson(upload));
@@ -69,12 +75,10 @@ absl::StatusOr<catalog::ToolResult> AddPart(Writer& writer, const catalog::ToolC
   return catalog::StructuredResult(catalog::UploadAsJson(upload));
 }
 
-struct NoArguments : catalog::Arguments {};
-
 }  // namespace
 
 void RegisterUploadTools(Writer& writer, catalog::Catalog& catalog) {
-  catalog.Add(catalog::WithArguments<NoArguments>(
+  catalog.Add(catalog::WithArguments<UploadArguments>(
       {.name = "upload_files",
        .title = "Upload scans",
        .description =
@@ -82,6 +86,7 @@ void RegisterUploadTools(Writer& writer, catalog::Catalog& catalog) {
            "view_media and read_document take an upload's id, and apply_changes files it.",
        .toolset = "write",
        .access = catalog::Access::kWrite,
+       .effect = catalog::Effect::kAdds,
        .meta = DropApp().ToolMeta()},
       std::bind_front(UploadFiles, std::ref(writer))));
   catalog.Add(catalog::WithArguments<PartArguments>(

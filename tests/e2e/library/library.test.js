@@ -88,8 +88,14 @@ await gramps.send('POST', '/objects/', [
   },
 ]);
 
+// scans.test.js has the reading of scans, which would make the index complete at unknown times.
 const environment = (t, url = NEWEST_URL, overrides = {}, trees = [SCRATCH_TREE]) =>
-  settings(t, url, trees, { ...WITH_REPLICA, GRAMPS_MCP_MAX_STALENESS: '0', ...overrides });
+  settings(t, url, trees, {
+    ...WITH_REPLICA,
+    GRAMPS_MCP_MAX_STALENESS: '0',
+    GRAMPS_MCP_OCR_LANGUAGES: 'off',
+    ...overrides,
+  });
 const start = async (t, env) => connect(t, await startServer(t, env), { answer: confirm });
 const search = (client, query, more) => call(client, 'search_library', { query, ...more });
 const places = ({ hits }) => hits.map(({ id, page }) => (page ? `${id} p${page}` : id));

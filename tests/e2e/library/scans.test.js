@@ -54,6 +54,11 @@ const entryOf = (scan) => [
   createPerson('Obadiah', 'Thackeray', { event_ref_list: ['@baptism'] }),
 ];
 
+const firstPageOf = async (media) =>
+  (
+    await until('it is read', async () => (await call(client, 'read_document', { media })).pages)
+  )[0];
+
 const loaded = (image) => until('the picture', () => image.evaluate((it) => it.naturalWidth));
 
 test('a scan is dropped on a phone, read, entered, found by a word and undone', async (t) => {
@@ -78,7 +83,7 @@ test('a scan is dropped on a phone, read, entered, found by a word and undone', 
   assert.ok(await fits());
 
   const [{ upload: scan }] = await waiting(client);
-  const [read] = (await call(client, 'read_document', { media: scan })).pages;
+  const read = await firstPageOf(scan);
   assert.match(read.text, /4 March 1850: Obadiah,\nson of John Thackeray, wheelwright/);
   assert.equal(read.machine_read, true);
 
@@ -116,7 +121,7 @@ test('in a chat, the drop zone takes a file in parts and tells the assistant', a
 
 test('the card shows the scan beside the values, and zooms to the cited line', async (t) => {
   const chat = await connectWithApps(t, server);
-  const { result, token } = await propose(chat, entryOf(await drop(chat, 'a.jpg', BAPTISM)));
+  const { result } = await propose(chat, entryOf(await drop(chat, 'a.jpg', BAPTISM)));
   const { frame, calls } = await showCard(t, browser, chat, result, { width: 1000 });
   const scan = frame.getByRole('img', { name: 'Scan: Ashby baptisms, 1850' });
   await loaded(scan);
@@ -134,7 +139,7 @@ test('the card shows the scan beside the values, and zooms to the cited line', a
   assert.ok(left > 5 && left <= 10 && right >= 70 && right < 75, `${asked.region}`);
 
   const other = (await upload('image/png', png(flag()))).handle;
-  assert.match(await callError(chat, 'view_card_scan', { token, media: other }), /no such scan/);
+  assert.match(await callError(chat, 'view_card_scan', { ...asked, media: other }), /no such scan/);
 });
 
 test('a PDF of pictures is read page by page, and a photograph gives no words', async () => {
@@ -146,7 +151,7 @@ test('a PDF of pictures is read page by page, and a photograph gives no words', 
   assert.deepEqual([id, page, machine_read], [gramps_id, 1, true]);
 
   const media = (await upload('image/png', png(flag(400, 400)))).handle;
-  const [{ text, note }] = (await call(client, 'read_document', { media })).pages;
+  const { text, note } = await firstPageOf(media);
   assert.equal(text, '');
   assert.match(note, /handwritten.*Transcript/);
 });
@@ -160,7 +165,7 @@ test('a Transcript note leads to its scan', async () => {
   const [{ id, scans }] = await hitsFor(client, 'liebherr');
   assert.equal(scans[0].title, 'Letter');
   const { transcripts } = await call(client, 'read_document', { media: scans[0].id });
-  assert.deepEqual(transcripts, [id]);
+  assert.deepEqual(transcripts, [`Anna Liebherr, spinster (${id})`]);
 });
 
 test('the words of a private scan stay private', async (t) => {

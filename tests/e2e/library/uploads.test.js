@@ -27,6 +27,7 @@ const gramps = await Gramps.logIn(NEWEST_URL);
 const redis = await startRedis(wholeFile);
 const proxy = await startProxy(wholeFile, NEWEST_URL);
 const client = await start(wholeFile, settings(wholeFile, proxy.url, ['sample'], redis));
+const newNote = () => gramps.create('notes', { text: { string: unique() } });
 const storedKeys = () => askRedis(redis, 'KEYS *upload*');
 
 for (const [version, url] of Object.entries(BACKENDS)) {
@@ -74,10 +75,11 @@ test('curl sends 60 MB through one gateway, and other processes show and file it
   await gramps.send('DELETE', `/media/${applied[0].handle}`);
 });
 
-test('over stdio there is an address too', async (t) => {
+test('over stdio there is an address too, and a file can be discarded', async (t) => {
   const client = await connect(t, { stdio: settings(t, NEWEST_URL) });
   const media = await drop(client, 'letter.txt', 'Dear Ann');
   assert.equal((await call(client, 'read_document', { media })).pages[0].text, 'Dear Ann');
+  assert.deepEqual((await call(client, 'upload_files', { discard: media })).uploads, []);
 });
 
 test('an empty, mislabelled, huge or interrupted upload is refused, and leaves nothing', async () => {
@@ -130,6 +132,17 @@ test('a file that the tree has is pointed out', async () => {
   assert.match(client.questions.at(-1), /already has this file/);
 });
 
+test('a merge in the same set reaches the new record', async () => {
+  const [kept, duplicate] = [await newNote(), await newNote()];
+  const { applied } = await applyChanges(client, {
+    operations: [
+      filing(await drop(client, 'a.jpg', newPicture()), { note_list: [duplicate] }),
+      { op: 'merge', type: 'notes', handle: kept, duplicate },
+    ],
+  });
+  assert.deepEqual((await gramps.get(`/media/${applied[0].handle}`)).note_list, [kept]);
+});
+
 test('a file that Gramps refuses takes its set back and goes on waiting', async () => {
   const desc = unique();
   const operations = [filing(await drop(client, 'a.jpg', newPicture()), { desc })];
@@ -138,8 +151,9 @@ test('a file that Gramps refuses takes its set back and goes on waiting', async 
     [405, /media quota/],
     [413, /larger than Gramps Web, or a proxy/],
   ]) {
-    proxy.intercept(isFile, (exchange) => exchange.answer({ status }));
+    const lift = proxy.intercept(isFile, (exchange) => exchange.answer({ status }));
     const { message } = await applyChanges(client, { operations }, 'rolled_back');
+    lift();
     assert.match(message, expected);
     assert.deepEqual(await gramps.where('media', 'desc', desc), []);
   }
@@ -160,7 +174,7 @@ test("another user cannot list, see or file one's upload, and a reader gets no a
   for (const tool of ['view_media', 'read_document'])
     assert.match(await callError(tom, tool, { media: upload }), /You have no upload/);
   const set = { operations: [filing(upload)] };
-  assert.match(await callError(tom, 'apply_changes', set), /You have no upload/);
+  assert.match((await applyChanges(tom, set, 'invalid')).message, /You have no upload/);
   await applyChanges(ada, set);
 
   const { tools } = await (await as('editor', 'read')).listTools();
@@ -176,5 +190,5 @@ test('GRAMPS_MCP_MEDIA_UPLOAD=off ends it, also for addresses that were given ou
   const own = await connect(t, server, { answer: confirm });
   assert.ok(!(await own.listTools()).tools.some(({ name }) => name === 'upload_files'));
   const operations = [filing('upload-0123456789ab')];
-  assert.match(await callError(own, 'apply_changes', { operations }), /turned off/);
+  assert.match((await applyChanges(own, { operations }, 'invalid')).message, /turned off/);
 });

@@ -62,7 +62,10 @@ const CALLS = {
   apply_changes: { args: () => ({ ...note(), dry_run: true }) },
   confirm_changes: { onCard: ({ token }) => ({ token, cancel: true }) },
   revise_card: { onCard: ({ token }) => ({ token }) },
-  view_card_scan: { onCard: ({ token }) => ({ token, media: 'none' }), complaint: /no such scan/ },
+  view_card_scan: {
+    onCard: ({ token }) => ({ token, media: 'none', page: 1, region: [0, 0, 9, 9] }),
+    complaint: /no such scan/,
+  },
   add_upload_part: {
     inApps: true,
     args: () => ({ data: btoa('?'), last: true }),

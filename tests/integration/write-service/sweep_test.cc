@@ -20,7 +20,7 @@ class SweepTest : public WriteTest, public testing::WithParamInterface<Fault> {
               Delete("sources", "census") + Merge("people", "lou", "nora");
 
   // A filed upload is gone, so each run needs it anew. It has two parts.
-  void Upload() {
+  void UploadAnew() {
     if (!set_[0].contains("upload")) return;
     const uploads::Uploads waiting(*store_, clock_);
     v1::UploadPart part;
@@ -40,11 +40,11 @@ class SweepTest : public WriteTest, public testing::WithParamInterface<Fault> {
   }
 
   void Prepare() {
-    Upload();
+    UploadAnew();
     ASSERT_THAT(server_.Apply(set_), IsApplied());
     after_ = gramps().Read();
     gramps().Restore(Start(), after_);
-    Upload();
+    UploadAnew();
     replica_.on_gramps = std::bind_front(&SweepTest::SendOrReplay, this);
     ASSERT_TRUE(replica_.Propose(set_).has_question());
     server_.on_store = [this](const std::function<absl::Status()>& pass) {
@@ -113,7 +113,7 @@ class SweepTest : public WriteTest, public testing::WithParamInterface<Fault> {
   // False once `call` is past the last.
   bool RunWithFaultAt(int call) {
     killed_ = wrote_ = false;
-    Upload();
+    UploadAnew();
     const catalog::ToolResult asked = replica_.Propose(set_);
     calls_until_fault_ = call;
     counting_ = !refuse_merge_;

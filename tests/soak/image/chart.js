@@ -61,7 +61,7 @@ test("the chart's pods do the main job, also after each has been restarted", asy
     run('podman', ['kube', 'play', ...options, '-'], {
       input: documents.map((each) => JSON.stringify(each)).join('\n---\n'),
     });
-  await play(secrets.concat(), '--replace').catch(() => {});
+  await play(secrets, '--replace');
   defer(t, () => podman('secret', 'rm', ...secrets.map(({ metadata }) => metadata.name)));
   for (const pod of pods) {
     const { name } = pod.metadata;

@@ -66,18 +66,24 @@ TEST_F(UploadsTest, RoomIsSharedAmongOwners) {
   EXPECT_THAT(Send({"wren", "eve"}, "a.gif", Gif(10)), FailsWith("GRAMPS_MCP_UPLOADS_MB"));
 }
 
-TEST_F(UploadsTest, OnlyItsOwnerFindsItAndOnlyInItsTree) {
+TEST_F(UploadsTest, OnlyItsOwnerFindsOrDiscardsItAndOnlyInItsTree) {
   const std::string id = Must(Send(ada_, "a.gif", Gif(10))).id();
   EXPECT_THAT(uploads_.Find(ada_, id), IsOk());
   for (const Owner& other : {tom_, Owner{"lark", "ada"}}) {
     EXPECT_THAT(uploads_.Find(other, id), FailsWith("You have no upload"));
+    EXPECT_THAT(uploads_.Discard(other, id), FailsWith("You have no upload"));
     EXPECT_THAT(Must(uploads_.List(other)), IsEmpty());
   }
+  EXPECT_THAT(uploads_.Discard(ada_, id), IsOk());
+  EXPECT_EQ(StoredEntries(), 0);
 }
 
-TEST_F(UploadsTest, SecondCopyIsTheFirst) {
+TEST_F(UploadsTest, SecondCopyIsTheFirstAndWaitsAnew) {
   const std::string id = Must(Send(ada_, "a.gif", Gif(kMegabyte + 1))).id();
+  clock_.Sleep(absl::Hours(23));
   EXPECT_EQ(Must(Send(ada_, "b.gif", Gif(kMegabyte + 1))).id(), id);
+  clock_.Sleep(absl::Hours(23));
+  EXPECT_THAT(uploads_.Find(ada_, id), IsOk());
   EXPECT_EQ(StoredEntries(), 3);
   EXPECT_NE(Must(Send(ada_, "a.gif", Gif(kMegabyte + 1, 'y'))).id(), id);
 }

@@ -92,13 +92,16 @@ void ExtractionQueue::Await(const std::vector<MediaFile>& files, Priority priori
 }
 
 void ExtractionQueue::Work(Lane& lane) {
+  std::optional<HeldFile> held;
   while (const std::optional<MediaFile> file = TakeNext(lane)) {
-    const absl::Status status = ExtractOnce(*file);
+    const absl::Status status = ExtractOnce(*file, held ? *held : held.emplace());
     const MutexLock lock(mutex_);
     const absl::Time now = clock_.TimeNow();
     if (!status.ok()) failures_.try_emplace(file->record_key, status, now + TimeToRemember(status));
-    if (lane.by_tree.empty())
+    if (lane.by_tree.empty()) {
       std::erase_if(failures_, [&](const auto& failure) { return failure.second.until < now; });
+      held.reset();
+    }
     extracting_.erase(file->content_key);
     lane.record_keys.erase(file->record_key);
     changed_.NotifyAll();
@@ -125,7 +128,7 @@ std::optional<MediaFile> ExtractionQueue::TakeNext(Lane& lane) {
 }
 
 // While the file waited, the other lane or another process may have dealt with it.
-absl::Status ExtractionQueue::ExtractOnce(const MediaFile& file) {
+absl::Status ExtractionQueue::ExtractOnce(const MediaFile& file, HeldFile& held) {
   {
     const MutexLock lock(mutex_);
     RETURN_IF_ERROR(RecentFailure(file));
@@ -133,7 +136,7 @@ absl::Status ExtractionQueue::ExtractOnce(const MediaFile& file) {
   ASSIGN_OR_RETURN(const std::optional<Document> known, cache_.Get(file.content_key, {}));
   if (known) return absl::OkStatus();
   const Deadline until_stopped = Deadline::Never(clock_).Until(stopping_.get_token());
-  ASSIGN_OR_RETURN(const Document document, files_.Extract(file, until_stopped));
+  ASSIGN_OR_RETURN(const Document document, files_.Extract(file, held, until_stopped));
   return cache_.Put(file.content_key, document);
 }
 

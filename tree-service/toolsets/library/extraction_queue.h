@@ -61,7 +61,7 @@ class ExtractionQueue {
   Lane& LaneOf(const MediaFile& file, Priority priority) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Work(Lane& lane);
   std::optional<MediaFile> TakeNext(Lane& lane);
-  absl::Status ExtractOnce(const MediaFile& file);
+  absl::Status ExtractOnce(const MediaFile& file, HeldFile& held);
   absl::Status RecentFailure(const MediaFile& file) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   MediaFiles& files_;

@@ -110,8 +110,9 @@ class ImageFile {
     for (ImagePage page;
          RE2::FindAndConsume(&report, R"((\d+),(\d+),(\w*),([\d.e+]+)[^,]*,([\d.e+]+)[^;]*;)",
                              &page.width, &page.height, &orientation, &across, &down);) {
-      // Beyond this, the resolution is a mistake.
-      page.stretch = across < 4.1 * down && down < 4.1 * across ? across / down : 1;
+      // Only a fax has oblong pixels, and within this ratio. Elsewhere the resolution is a mistake.
+      page.stretch =
+          type_.format == "tiff" && across < 4.1 * down && down < 4.1 * across ? across / down : 1;
       if (std::abs(page.stretch - 1) < 0.01) page.stretch = 1;
       const bool is_on_its_side =
           orientation.starts_with("Left") || orientation.starts_with("Right");
@@ -125,7 +126,7 @@ class ImageFile {
   // What does not fit in memory goes to a folder of its own, so that a killed child leaves nothing.
   absl::StatusOr<ChildOutcome> Run(const std::string& options, const Deadline& deadline) const {
     ChildCommand command{
-        .arguments = absl::StrSplit(absl::StrCat("-limit memory 768MiB -limit map 0 ", options),
+        .arguments = absl::StrSplit(absl::StrCat("-limit memory 512MiB -limit map 0 ", options),
                                     ' ', absl::SkipEmpty()),
         .time_limit = absl::Seconds(40),
         .memory_bytes = uint64_t{2} << 30,

@@ -15,15 +15,19 @@ constexpr absl::Duration kReleaseInterval = absl::Minutes(1);
 absl::StatusOr<IndexPool::Lease> IndexPool::Acquire(const std::string& tree, const SharedView& view,
                                                     const Deadline& deadline) {
   const std::shared_ptr<Slot> slot = SlotFor(tree, view->policy());
-  ASSIGN_OR_RETURN(Lease lease, Refresh(slot, view, deadline));
-  // Many scans take hours, and each search would wait for them in vain.
-  std::vector<MediaFile> awaited = lease.backlog.waiting;
-  if (awaited.size() > kScansWorthWaitingFor)
-    std::erase_if(awaited, [](const MediaFile& file) { return file.batch_start > 0; });
-  if (awaited.empty()) return lease;
-  lease.permit.reset();  // Others may search while this call waits.
-  texts_.Await(awaited, ExtractionQueue::Priority::kIndexing, deadline.Within(kWaitForTexts));
-  return Refresh(slot, view, deadline);
+  std::optional<Deadline> patience;
+  // A file's text comes first, and only then the scans among its pages.
+  while (true) {
+    ASSIGN_OR_RETURN(Lease lease, Refresh(slot, view, deadline));
+    if (!patience) patience = deadline.Within(kWaitForTexts);
+    // Many scans take hours, and each search would wait for them in vain.
+    std::vector<MediaFile> awaited = lease.backlog.waiting;
+    if (awaited.size() > kScansWorthWaitingFor)
+      std::erase_if(awaited, [](const MediaFile& file) { return file.batch_start > 0; });
+    if (awaited.empty() || !patience->Check().ok()) return lease;
+    lease.permit.reset();  // Others may search while this call waits.
+    texts_.Await(awaited, ExtractionQueue::Priority::kIndexing, *patience);
+  }
 }
 
 void IndexPool::ReleaseIdleRecords(const Deadline& deadline) {

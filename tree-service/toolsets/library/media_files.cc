@@ -56,32 +56,51 @@ MediaFile MediaFiles::BatchWith(int page, MediaFile file) const {
   file.batch_start = page - (page - 1) % kPagesPerBatch;
   const std::string batch =
       absl::StrCat(" ", file.batch_start, " ", absl::StrJoin(ocr_.languages, "+"));
+  file.whole_key = file.content_key;
   file.content_key += batch;
   file.record_key += batch;
   return file;
 }
 
-absl::StatusOr<Document> MediaFiles::Recognise(const MediaFile& batch, const Deadline& deadline) {
+absl::StatusOr<std::string> MediaFiles::RecognisePage(FileKind kind, std::string_view bytes,
+                                                      int page, const Deadline& deadline) {
+  std::string pgm;
+  {
+    ASSIGN_OR_RETURN(const Semaphore::Permit permit, open_files_.Take(deadline));
+    ASSIGN_OR_RETURN(
+        pgm, (kind == FileKind::kPdf ? PdfPageForOcr : ImagePageForOcr)(bytes, page, deadline));
+  }
+  return pgm.empty() ? pgm : RecogniseText(pgm, ocr_, deadline);
+}
+
+absl::StatusOr<Document> MediaFiles::Recognise(const MediaFile& batch, HeldFile& held,
+                                               const Deadline& deadline) {
   const bool is_pdf = batch.kind == FileKind::kPdf;
   RETURN_IF_ERROR(is_pdf ? CheckPoppler() : CheckImageMagick());
-  ASSIGN_OR_RETURN(const std::string bytes, Fetch(batch, deadline));
+  RETURN_IF_ERROR(CheckTesseract(ocr_, deadline));
+  if (held.content_key != batch.whole_key) {
+    ASSIGN_OR_RETURN(held.bytes, Fetch(batch, deadline));
+    held.content_key = batch.whole_key;
+  }
   Document document;
   ASSIGN_OR_RETURN(document.page_count,
-                   (is_pdf ? CountPdfPages : CountImagePages)(bytes, deadline));
+                   (is_pdf ? CountPdfPages : CountImagePages)(held.bytes, deadline));
   RETURN_IF_ERROR(CheckPageCount(document.page_count));
   for (int page = batch.batch_start;
        page < batch.batch_start + kPagesPerBatch && page <= document.page_count; ++page) {
-    std::string& text = document.pages.emplace_back();
-    ASSIGN_OR_RETURN(const std::string pgm,
-                     (is_pdf ? PdfPageForOcr : ImagePageForOcr)(bytes, page, deadline));
-    if (pgm.empty()) continue;
-    ASSIGN_OR_RETURN(text, RecogniseText(pgm, ocr_, deadline));
+    const absl::StatusOr<std::string> text = RecognisePage(batch.kind, held.bytes, page, deadline);
+    // One bad page does not cost the others their text.
+    const bool is_bad_page =
+        absl::IsDataLoss(text.status()) || absl::IsResourceExhausted(text.status());
+    if (!is_bad_page || document.page_count == 1) RETURN_IF_ERROR(text.status());
+    document.pages.push_back(text.value_or(""));
   }
   return document;
 }
 
-absl::StatusOr<Document> MediaFiles::Extract(const MediaFile& file, const Deadline& deadline) {
-  if (file.batch_start > 0) return Recognise(file, deadline);
+absl::StatusOr<Document> MediaFiles::Extract(const MediaFile& file, HeldFile& held,
+                                             const Deadline& deadline) {
+  if (file.batch_start > 0) return Recognise(file, held, deadline);
   if (file.kind == FileKind::kPdf) RETURN_IF_ERROR(CheckPoppler());
   ASSIGN_OR_RETURN(const Semaphore::Permit permit, open_files_.Take(deadline));
   ASSIGN_OR_RETURN(const std::string bytes, Fetch(file, deadline));

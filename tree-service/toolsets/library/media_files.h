@@ -35,7 +35,14 @@ struct MediaFile {
   FileKind kind = FileKind::kOther;
   std::string content_key;  // The same for equal files of one tree.
   std::string record_key;   // Changes with the record too, since its path may have been corrected.
-  int batch_start = 0;  // If set, this stands for the machine's reading of a batch of its pages.
+  int batch_start = 0;    // If set, this stands for the machine's reading of a batch of its pages.
+  std::string whole_key;  // For a batch: the `content_key` of the file.
+};
+
+// What a reader keeps from one batch to the next, so that a book is fetched once.
+struct HeldFile {
+  std::string content_key;
+  std::string bytes;
 };
 
 // Fetches files and reads them. Safe for concurrent use. Messages call the file "it". The failures
@@ -52,12 +59,15 @@ class MediaFiles {
   MediaFile BatchWith(int page, MediaFile file) const;
 
   // For a batch, `pages` has only its own pages.
-  absl::StatusOr<Document> Extract(const MediaFile& file, const Deadline& deadline);
+  absl::StatusOr<Document> Extract(const MediaFile& file, HeldFile& held, const Deadline& deadline);
   absl::StatusOr<Picture> Draw(const MediaFile& file, int page, const Region& region,
                                const Deadline& deadline);
 
  private:
-  absl::StatusOr<Document> Recognise(const MediaFile& batch, const Deadline& deadline);
+  absl::StatusOr<Document> Recognise(const MediaFile& batch, HeldFile& held,
+                                     const Deadline& deadline);
+  absl::StatusOr<std::string> RecognisePage(FileKind kind, std::string_view bytes, int page,
+                                            const Deadline& deadline);
   absl::StatusOr<std::string> Fetch(const MediaFile& file, const Deadline& deadline);
   absl::StatusOr<std::string> FetchUpload(const v1::Upload& upload);
 
@@ -65,7 +75,7 @@ class MediaFiles {
   const uploads::Uploads uploads_;
   const OcrOptions ocr_;
   const bool reads_scans_ = HasOcr(ocr_);
-  Semaphore open_files_{2};  // Limits how many files are in memory at once, besides the batches.
+  Semaphore open_files_{2};  // Limits how many files are being decoded at once.
 };
 
 }  // namespace gramps_mcp::tree_service::library

@@ -46,7 +46,8 @@ absl::StatusOr<catalog::ToolResult> ReadDocument(Library& library, const catalog
 
   const FileText text = library.AwaitText(named.file, {first, last}, call.call.deadline);
   if (!text.document) RETURN_IF_ERROR(Prefixed(text.failure, label, ": "));
-  if (!text.document || text.unread.contains(first))
+  if (!text.document || (text.unread.contains(first) &&
+                         std::ranges::all_of(text.document->pages, &std::string::empty)))
     return catalog::NotYet("The document is being read", 0);
   const Document& document = *text.document;
   RETURN_IF_ERROR(Prefixed(CheckPage(first, document.page_count), label, ": "));

@@ -129,22 +129,24 @@ catalog::Prompt BiographyPrompt(TreeReader& reader) {
 }
 
 catalog::Prompt EnterRecordPrompt() {
-  return {.name = "enter_record",
-          .title = "Enter a record",
-          .description = "Turns a document into one cited change set for you to confirm.",
-          .toolset = "write",
-          .access = catalog::Access::kWrite,
-          .arguments = {{"media", "The id of the scan or PDF, or of its upload."}},
-          .write = [](const catalog::Call& /*call*/, const catalog::Choices& choices) {
-            const std::string& media = choices.at("media");
-            return absl::StrCat(
-                kEnterRecord, "\n\n",
-                media.empty() ? "Ask me for the document: a picture, its text, or its id in the "
-                                "tree. For a picture or a PDF, call upload_files and give me its "
-                                "upload_url. When I am done, call it again for the id."
-                              : absl::StrCat("The document is the media ", Quote(media),
-                                             ". Use read_document or view_media."));
-          }};
+  return {
+      .name = "enter_record",
+      .title = "Enter a record",
+      .description = "Turns a document into one cited change set for you to confirm.",
+      .toolset = "write",
+      .access = catalog::Access::kWrite,
+      .arguments = {{"media", "The id of the scan or PDF, or of its upload."}},
+      .write = [](const catalog::Call& /*call*/, const catalog::Choices& choices) {
+        const std::string& media = choices.at("media");
+        return absl::StrCat(
+            kEnterRecord, "\n\n",
+            media.empty()
+                ? "Ask me for the document: a picture, its text, or its id in the "
+                  "tree. For a picture or a PDF, call upload_files if you have it, and give me its "
+                  "upload_url. When I am done, call it again for the id."
+                : absl::StrCat("The document is the media ", Quote(media),
+                               ". Use read_document or view_media."));
+      }};
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ async function startInChat() {
 if (window.parent === window) {
   document.body.classList.add('page');
   showZone(
-    new DropZone(sendByForm),
+    new DropZone(sendByPost),
     element('p', { role: 'status' }, 'Now tell your assistant that the files are there.'),
   );
 } else {

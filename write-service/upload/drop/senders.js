@@ -10,12 +10,11 @@ const PART_BYTES = 2 ** 20;
  */
 
 /** @type {Sender} From a page of its own, to that page's address. */
-function sendByForm(file, onProgress) {
-  const form = new FormData();
-  form.append('file', file);
+function sendByPost(file, onProgress) {
   // Unlike fetch, this reports progress.
   const request = new XMLHttpRequest();
-  request.open('POST', location.href);
+  request.open('POST', `${location.href}&name=${encodeURIComponent(file.name)}`);
+  request.setRequestHeader('Content-Type', 'application/octet-stream');
   request.responseType = 'json';
   request.upload.addEventListener('progress', ({ loaded }) => onProgress(loaded));
   return new Promise((resolve, reject) => {
@@ -27,7 +26,7 @@ function sendByForm(file, onProgress) {
           : 'The connection broke, and nothing of this file was kept.';
       reject(new Error(request.response?.error ?? otherwise));
     });
-    request.send(form);
+    request.send(file);
   });
 }
 
@@ -58,7 +57,14 @@ const senderByTool = (host, tree) => async (file, onProgress) => {
       data,
       last: end >= file.size,
     };
-    sent = dataOf(await host.callTool('add_upload_part', part));
+    try {
+      sent = dataOf(await host.callTool('add_upload_part', part));
+    } catch (error) {
+      // If this fails too, the server drops the parts later.
+      if (sent.upload)
+        host.callTool('upload_files', { tree, discard: sent.upload }).catch(() => {});
+      throw error;
+    }
     onProgress(end);
   }
   return sent;

@@ -7,7 +7,7 @@ namespace {
 
 constexpr SetCase kMalformedSets[] = {
     {"NoOperation", R"(cite {"source":"S1"})", "at least 1 item"},
-    {"NewMedia", "create media {}", "Upload the file"},
+    {"NewMedia", "create media {}", "an id from upload_files"},
     {"WrongClass", R"(create notes {"_class":"Person"})", "`_class`"},
     {"ComputedField", R"(create notes {"backlinks":{}})", "`backlinks`"},
     {"HandleWithSlash", R"(create notes {"handle":"a/b"})", "slash"},
