@@ -77,8 +77,7 @@ class Previewer {
       if (const std::optional<v1::Upload>& file = planned.file) {
         details.push_back(absl::StrCat("file: ", file->name(), " (", file->type(), ", ",
                                        uploads::SizeInWords(file->size()), ")"));
-        preview.add_side_effects(
-            "Gramps keeps the file in its media folder, even if this is undone");
+        preview.add_side_effects("leave the file in Gramps' media folder, even if this is undone");
       }
       created_.insert(key);
     } else if (operation.kind == v1::OPERATION_KIND_UPDATE) {
@@ -281,7 +280,7 @@ v1::Preview MakeUndoPreview(Draft& draft, const v1::Journal& undone) {
       preview.add_details(line);
     if (change.after.is_null() && !json::Text(json::At(change.before, field::kChecksum)).empty())
       preview.add_side_effects(
-          absl::StrCat("Gramps keeps the file of ", wording.Label(key), " in its media folder"));
+          absl::StrCat("leave the file of ", wording.Label(key), " in Gramps' media folder"));
   }
   return preview;
 }

@@ -300,6 +300,7 @@ describe('callers', { concurrency: 4 }, () => {
     assert.deepEqual(withheld, [
       'dismiss_finding',
       ...installation,
+      'upload_files',
       'apply_changes',
       'get_outcome',
     ]);

@@ -42,7 +42,7 @@ for (const [version, url] of Object.entries(BACKENDS)) {
     ]) {
       const upload = await drop(client, 'Taufe Müller.png', bytes);
       const outcome = await applyChanges(client, { operations: [filing(upload)] });
-      assert.match(client.questions.at(-1), /Gramps keeps the file/);
+      assert.match(client.questions.at(-1), /leave the file .*in Gramps' media folder/);
       const [{ handle }] = outcome.applied;
       const media = await own.get(`/media/${handle}`);
       assert.deepEqual(
@@ -51,7 +51,7 @@ for (const [version, url] of Object.entries(BACKENDS)) {
       );
       assert.deepEqual(await waiting(client), []);
       await applyChanges(client, undo(outcome));
-      assert.match(client.questions.at(-1), /Gramps keeps the file/);
+      assert.match(client.questions.at(-1), /leave the file .*in Gramps' media folder/);
       assert.deepEqual(await own.where('media', 'handle', handle), []);
     }
   });

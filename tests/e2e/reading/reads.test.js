@@ -64,7 +64,7 @@ for (const [backend, url] of Object.entries(BACKENDS)) {
       return expected;
     }
 
-    await t.test('they fit in 48 KB, and only four are marked as writing', async () => {
+    await t.test('they fit in 48 KB, and only five are marked as writing', async () => {
       const tools = await toolsOf(client);
       assert.deepEqual(namesOf(tools), defaultTools());
       assert.ok(sizeOf(tools) < 48_000, `${sizeOf(tools)} bytes`);
@@ -73,6 +73,7 @@ for (const [backend, url] of Object.entries(BACKENDS)) {
         'create_research_page',
         'add_bookmark',
         'dismiss_finding',
+        'upload_files',
         'apply_changes',
       ]);
     });

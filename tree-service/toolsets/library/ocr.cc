@@ -104,6 +104,10 @@ std::string TextOfWordTable(std::string_view table) {
     absl::StrAppend(&text, text.empty() ? "" : (word.line == line ? " " : "\n"), word.text);
     line = word.line;
   }
+  // The model for Fraktur gives these signs for the ligatures ch and ck.
+  static const LazyRE2 kCh = {R"((\pL)<h?)"}, kCk = {R"((\p{Ll})>k?)"};
+  RE2::GlobalReplace(&text, *kCh, "\\1ch");
+  RE2::GlobalReplace(&text, *kCk, "\\1ck");
   // Fraktur's hyphen is a double stroke, which is read as any of these.
   static const LazyRE2 kBrokenWord = {R"((\pL)[-=⸗¬]+\n(\p{Ll}\S*) ?)"};
   RE2::GlobalReplace(&text, *kBrokenWord, "\\1\\2\n");

@@ -16,6 +16,12 @@ TEST(OcrTest, LongSAndHyphenAtALinesEndAreUndone) {
             "Der Geselle\naus Sachsen-\nWeimar");
 }
 
+TEST(OcrTest, LigaturesOfFrakturAreSpeltOut) {
+  EXPECT_EQ(
+      TextOfWordTable(WordRow(1, 90, "To<ter") + WordRow(1, 90, "Bä>er") + WordRow(1, 90, "<1850")),
+      "Tochter Bäcker <1850");
+}
+
 TEST(OcrTest, DoubtfulWordOfAPrintedPageIsDropped) {
   EXPECT_EQ(TextOfWordTable(WordRow(1, 95, "born") + WordRow(1, 10, "~i") + WordRow(1, 70, "1850")),
             "born 1850");
