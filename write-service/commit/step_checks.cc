@@ -28,7 +28,8 @@ Changes StepChecks::ExpectedChanges(int step) const {
     if (!written_.contains(key)) continue;
     change.before = written_.at(key);
     // Gramps chooses the path of a file, so no plan knows it.
-    if (json::At(change.after, field::kPath) == "" && change.before.contains(field::kPath))
+    if (change.before.contains(field::kPath) && change.after.contains(field::kPath) &&
+        json::Text(change.after[field::kPath]).empty())
       change.after[field::kPath] = change.before[field::kPath];
   }
   return changes;

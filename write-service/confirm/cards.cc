@@ -158,7 +158,7 @@ absl::StatusOr<catalog::ToolResult> Cards::ViewScan(const catalog::ToolCall& cal
   if (std::ranges::find(scans, arguments.media, &v1::Scan::media) == scans.end())
     return Invalid("This card has no such scan.");
   ASSIGN_OR_RETURN(
-      const catalog::ToolResult viewed,
+      catalog::ToolResult viewed,
       writer_->inspector().ViewMedia(
           call.call, card.tree->id(),
           {{"media", arguments.media}, {"page", arguments.page}, {"region", arguments.region}}));

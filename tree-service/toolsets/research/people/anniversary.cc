@@ -1,5 +1,6 @@
 #include "tree-service/toolsets/research/people/anniversary.h"
 
+#include "absl/strings/match.h"
 #include "absl/time/civil_time.h"
 #include "common/base/text.h"
 #include "common/model/date.h"
@@ -32,7 +33,7 @@ std::optional<int> DayOfYear(const Event& event) {
 absl::StatusOr<Anniversaries> Anniversaries::FromText(std::string_view text) {
   static const LazyRE2 kForm = {R"(\s*(\d\d?)-(\d\d?)\s*/\s*(\d\d?)-(\d\d?)\s*)"};
   const std::string range =
-      text.find('/') == std::string_view::npos ? absl::StrCat(text, "/", text) : std::string(text);
+      !absl::StrContains(text, '/') ? absl::StrCat(text, "/", text) : std::string(text);
   std::array<int, 4> part{};
   RE2::FullMatch(range, *kForm, part.data(), &part[1], &part[2], &part[3]);
   const std::optional<int> first = DayOfLeapYear(part[0], part[1]),
