@@ -39,16 +39,29 @@ std::shared_ptr<tls_api::FileWatcherCertificateProvider> Certificates(const RpcT
       tls.key_file, tls.certificate_file, tls.authority_file, kCertificateReloadSeconds);
 }
 
+// gRPC 1.78, the newest that conda-forge has for arm64, lacks the calls that replace these.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+std::shared_ptr<grpc::ChannelCredentials> ChannelCredentials(const RpcTls& tls) {
+  tls_api::TlsChannelCredentialsOptions options;
+  options.set_certificate_provider(Certificates(tls));
+  options.watch_root_certs();
+  options.watch_identity_key_cert_pairs();
+  return tls_api::TlsCredentials(options);
+}
+
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> ServerCredentials(
     const std::optional<RpcTls>& tls) {
   if (!tls) return grpc::InsecureServerCredentials();
   const auto certificates = Certificates(*tls);
   RETURN_IF_ERROR(Prefixed(certificates->ValidateCredentials(), "GRAMPS_MCP_RPC_TLS_CERT: "));
-  ASSIGN_OR_RETURN(auto options, tls_api::TlsServerCredentialsOptions::Create(certificates));
-  options.set_root_certificate_provider(certificates);
+  tls_api::TlsServerCredentialsOptions options(certificates);
+  options.watch_root_certs();
+  options.watch_identity_key_cert_pairs();
   options.set_cert_request_type(GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
   return tls_api::TlsServerCredentials(options);
 }
+#pragma GCC diagnostic pop
 
 }  // namespace
 
@@ -73,12 +86,8 @@ std::shared_ptr<grpc::Channel> OpenChannel(const std::string& target, Balancing 
     arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   }
   if (!tls) return grpc::CreateCustomChannel(target, grpc::InsecureChannelCredentials(), arguments);
-  const auto certificates = Certificates(*tls);
-  tls_api::TlsChannelCredentialsOptions options;
-  options.set_root_certificate_provider(certificates);
-  options.set_identity_certificate_provider(certificates);
   if (!tls->server_name.empty()) arguments.SetSslTargetNameOverride(tls->server_name);
-  return grpc::CreateCustomChannel(target, tls_api::TlsCredentials(options), arguments);
+  return grpc::CreateCustomChannel(target, ChannelCredentials(*tls), arguments);
 }
 
 absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(grpc::Service* service,
