@@ -3,6 +3,7 @@
 #include "auth-service/membership/member_list.h"
 #include "auth-service/service.h"
 #include "cli/storage.h"
+#include "common/rpc/catalog_rpc.h"
 #include "tree-service/service.h"
 #include "write-service/service.h"
 
@@ -42,6 +43,8 @@ absl::StatusOr<std::unique_ptr<LocalServices>> LocalServices::Start(const Settin
     tree_service::TreeParts& parts =
         local.tree_parts_.emplace(*local.trees_, *local.store_, clock, settings.reading);
     parts.RegisterTools(catalog);
+    channels.call_tree_tool =
+        std::bind_front(rpc::CallToolDirectly, std::cref(catalog), std::cref(*local.signer_));
     ASSIGN_OR_RETURN(
         channels.tree,
         local.Serve(tree_service::MakeTreeService(parts, catalog, *local.signer_, stop), rpc));

@@ -124,7 +124,8 @@ std::vector<std::string> ReadToolsetNames(Variables& variables) {
   return toolsets;
 }
 
-tree_service::ReplicaOptions ReadReplicaOptions(Variables& variables, bool may_share_trees) {
+tree_service::ReplicaOptions ReadReplicaOptions(Variables& variables, bool may_share_trees,
+                                                const std::filesystem::path& data_dir) {
   tree_service::ReplicaOptions options;
   options.enabled = variables.Choice("GRAMPS_MCP_REPLICA", {"on", "off"}) == 0;
   options.preload = variables.Text("GRAMPS_MCP_REPLICA_PRELOAD").empty()
@@ -132,6 +133,8 @@ tree_service::ReplicaOptions ReadReplicaOptions(Variables& variables, bool may_s
                         : variables.Choice("GRAMPS_MCP_REPLICA_PRELOAD", {"on", "off"}) == 0;
   options.memory =
       size_t{1 << 20} * variables.Integer("GRAMPS_MCP_REPLICA_MEMORY_MB", 1024, 1, 1 << 22);
+  if (!data_dir.empty()) options.directory = data_dir / "replicas";
+  options.keeps_files = variables.Choice("GRAMPS_MCP_REPLICA_FILES", {"on", "off"}) == 0;
   options.max_staleness =
       variables.Seconds("GRAMPS_MCP_MAX_STALENESS", options.max_staleness, /*least=*/0);
   return options;
@@ -160,7 +163,7 @@ tree_service::TreeServiceOptions ReadTreeServiceOptions(Variables& variables, Mo
   const bool may_share_trees = mode == Mode::kTreeService && settings.backends.trees.size() > 1;
   return {.read_tools = static_cast<tree_service::read::ReadTools>(
               variables.Choice("GRAMPS_MCP_READ_TOOLS", {"core", "all"})),
-          .replica = ReadReplicaOptions(variables, may_share_trees),
+          .replica = ReadReplicaOptions(variables, may_share_trees, data_dir),
           .web_urls = ReadWebUrls(variables),
           .data_dir = data_dir,
           .ocr = ReadOcrOptions(variables),

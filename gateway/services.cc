@@ -39,6 +39,7 @@ Services::Services(const Channels& channels, absl::Duration read_timeout,
     : tree_(v1::TreeService::NewStub(channels.tree)),
       write_(v1::WriteService::NewStub(channels.write)),
       auth_(v1::AuthService::NewStub(channels.auth)),
+      call_tree_tool_(channels.call_tree_tool),
       read_timeout_(read_timeout),
       stop_(stop),
       clock_(clock) {}
@@ -209,13 +210,17 @@ absl::StatusOr<std::optional<Services::Service>> Services::FindRoute(
 absl::StatusOr<v1::CallToolResponse> Services::CallTool(const v1::CallToolRequest& request,
                                                         std::string_view tree,
                                                         const Deadline& deadline,
+                                                        const std::stop_token& hung_up,
                                                         const PeriodicTask::Task& meanwhile) {
   ASSIGN_OR_RETURN(std::optional<Service> route, FindRoute(request, deadline));
   if (route == Service::kWrite) return CallWriteTool(request, deadline, meanwhile);
   // A tool that no catalog lists goes to tree-service too. While Gramps is down that cannot list
   // its tools, but some of them work, and for the others it says what is wrong.
-  absl::StatusOr<v1::CallToolResponse> response = rpc::Invoke(
-      *tree_, &TreeStub::AsyncCallTool, request, rpc::ToReplicaOf(tree), ForRead(deadline));
+  const Deadline reading = ForRead(deadline).Until(hung_up);
+  absl::StatusOr<v1::CallToolResponse> response =
+      call_tree_tool_
+          ? call_tree_tool_(request, reading)
+          : rpc::Invoke(*tree_, &TreeStub::AsyncCallTool, request, rpc::ToReplicaOf(tree), reading);
   if (route) return response;
   if (response.ok()) {
     const MutexLock lock(mutex_);

@@ -17,6 +17,10 @@ struct Channels {
   std::shared_ptr<grpc::Channel> tree;
   std::shared_ptr<grpc::Channel> write;
   std::shared_ptr<grpc::Channel> auth;
+  // Set if tree-service is in this process. gRPC's hand-over between threads takes longer than most
+  // reads.
+  std::function<absl::StatusOr<v1::CallToolResponse>(const v1::CallToolRequest&, const Deadline&)>
+      call_tree_tool;
 };
 
 // Who is calling: their credentials, and auth-service's answer to them.
@@ -68,9 +72,11 @@ class Services {
 
   // NOT_FOUND if no service has the tool, or the resource. `tree` only chooses among servers. While
   // write-service works on the call, `meanwhile` is called from another thread, if it is set.
+  // `hung_up` ends only a call of tree-service.
   absl::StatusOr<v1::CallToolResponse> CallTool(const v1::CallToolRequest& request,
                                                 std::string_view tree, const Deadline& deadline,
-                                                const PeriodicTask::Task& meanwhile = nullptr);
+                                                const std::stop_token& hung_up,
+                                                const PeriodicTask::Task& meanwhile);
   absl::StatusOr<v1::ReadResourceResponse> ReadResource(const v1::ReadResourceRequest& request,
                                                         const Deadline& deadline);
 
@@ -115,6 +121,7 @@ class Services {
   const std::unique_ptr<v1::TreeService::Stub> tree_;
   const std::unique_ptr<v1::WriteService::Stub> write_;
   const std::unique_ptr<v1::AuthService::Stub> auth_;
+  const decltype(Channels::call_tree_tool) call_tree_tool_;
   const absl::Duration read_timeout_;
   const rpc::StopSignal& stop_;
   Clock& clock_;

@@ -12,7 +12,7 @@ add_part(privacy tree-service/privacy USES graph)
 add_part(wording tree-service/wording USES graph catalog)
 add_part(matching tree-service/matching USES privacy wording)
 add_part(rules tree-service/rules USES matching)
-add_part(replica tree-service/replica USES privacy gramps catalog port)
+add_part(replica tree-service/replica USES privacy gramps catalog port absl::crc32c)
 add_part(toolset_support tree-service/toolsets/support USES privacy wording gramps)
 add_part(notebook tree-service/notebook USES toolset_support)
 

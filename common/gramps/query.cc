@@ -112,8 +112,8 @@ absl::StatusOr<std::vector<Json>> QueryRecords(GrampsApi& api, model::RecordType
                                                const std::vector<std::string>& columns,
                                                const std::vector<std::string>& values,
                                                const Deadline& deadline) {
-  // Few enough that every match fits in one page, even where ids are shared.
-  size_t per_query = 200;
+  // Few enough that every match fits in one page, even where ids are shared. Handles never are.
+  size_t per_query = columns == std::vector<std::string>{field::kHandle} ? 1000 : 200;
   std::vector<Json> records;
   for (size_t first = 0; first < values.size();) {
     const auto some =

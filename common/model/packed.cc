@@ -129,6 +129,8 @@ std::string Pack(const Json& value) {
   return packed;
 }
 
+const std::vector<std::string_view>& PackedKeys() { return KnownKeys().names; }
+
 std::string_view Packed::payload() const { return PayloadAt(start_); }
 
 std::string_view Packed::text() const { return ByteAt(start_) == kText ? payload() : ""; }

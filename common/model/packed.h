@@ -4,12 +4,16 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "common/base/json.h"
 
 namespace gramps_mcp::model {
 
 std::string Pack(const Json& value);
+
+// The keys that `Pack` writes as numbers. What it made with other keys cannot be read.
+const std::vector<std::string_view>& PackedKeys();
 
 // A view of one value in what `Pack` made, which must outlive it. Like the readers of JSON, it
 // gives nothing for what is not there.

@@ -6,6 +6,30 @@
 
 namespace gramps_mcp::rpc {
 
+inline absl::StatusOr<catalog::Call> VerifiedCall(const catalog::CallerSigner& signer,
+                                                  const v1::CallInfo& info,
+                                                  const Deadline& deadline) {
+  ASSIGN_OR_RETURN(v1::Caller caller, signer.Verify(info.caller(), deadline.now()));
+  return catalog::Call{.caller = std::move(caller),
+                       .signed_caller = info.caller(),
+                       .client = info.client(),
+                       .toolsets = {info.toolsets().begin(), info.toolsets().end()},
+                       .deadline = deadline};
+}
+
+// What the RPC CallTool does, on the caller's own thread. Like gRPC, it contains an exception.
+inline absl::StatusOr<v1::CallToolResponse> CallToolDirectly(const catalog::Catalog& catalog,
+                                                             const catalog::CallerSigner& signer,
+                                                             const v1::CallToolRequest& request,
+                                                             const Deadline& deadline) {
+  ASSIGN_OR_RETURN(const catalog::Call call, VerifiedCall(signer, request.info(), deadline));
+  try {
+    return catalog.CallTool(call, request);
+  } catch (const std::exception&) {
+    return absl::UnknownError("The tool failed unexpectedly.");
+  }
+}
+
 // Serves a catalog as the calls that tree-service and write-service have in common.
 template <typename Service>
 class CatalogRpc : public Service::Service {
@@ -47,14 +71,8 @@ class CatalogRpc : public Service::Service {
   grpc::Status Serve(const grpc::ServerContext& context, const v1::CallInfo& info,
                      Response* response, const Work& work) const {
     const IncomingCall incoming(context, stop_);
-    absl::StatusOr<v1::Caller> caller = signer_.Verify(info.caller(), incoming.deadline().now());
-    if (!caller.ok()) return ToGrpcStatus(caller.status());
-    const catalog::Call call{.caller = *std::move(caller),
-                             .signed_caller = info.caller(),
-                             .client = info.client(),
-                             .toolsets = {info.toolsets().begin(), info.toolsets().end()},
-                             .deadline = incoming.deadline()};
-    return Reply<Response>(work(call), response);
+    const absl::StatusOr<catalog::Call> call = VerifiedCall(signer_, info, incoming.deadline());
+    return call.ok() ? Reply<Response>(work(*call), response) : ToGrpcStatus(call.status());
   }
 
  private:

@@ -2,6 +2,10 @@
 
 #include <sqlite3.h>
 
+#include <deque>
+#include <thread>
+
+#include "absl/hash/hash.h"
 #include "common/base/mutex.h"
 #include "common/store/database.h"
 
@@ -29,23 +33,34 @@ absl::Status StoreFailure(const SQLite::Exception& failure) {
       needs_operator ? " GRAMPS_MCP_DATA_DIR and its files must be writable, and have room." : ""));
 }
 
+// A commit holds its connection until the disk has it, so reads have connections of their own.
+constexpr size_t kReadingConnections = 4;
+
+struct Connection {
+  explicit Connection(const std::filesystem::path& file) : database(file, StoreFailure) {}
+
+  Mutex mutex;
+  Database database;  // Guarded by `mutex`.
+};
+
 class SqliteStore final : public Store {
  public:
   // Throws `SQLite::Exception` if `file` cannot be opened as a Store.
-  SqliteStore(const std::filesystem::path& file, Clock& clock)
-      : clock_(clock), database_(file, StoreFailure) {
-    SQLite::Database& connection = database_.connection();
+  SqliteStore(const std::filesystem::path& file, Clock& clock) : clock_(clock), writer_(file) {
+    SQLite::Database& connection = writer_.database.connection();
     // Processes that start together collide on the switch to WAL, which ignores the busy timeout.
     const absl::Time give_up = clock.TimeNow() + absl::Milliseconds(Database::kBusyTimeoutMs);
     int code = SQLITE_OK;
     while ((code = connection.tryExec(kSchema)) == SQLITE_BUSY && clock.TimeNow() < give_up)
       clock.Sleep(absl::Milliseconds(20));
     connection.check(code);
+    while (file != ":memory:" && readers_.size() < kReadingConnections) readers_.emplace_back(file);
   }
 
   absl::StatusOr<std::optional<std::string>> Get(const StoreKey& key) override {
-    const MutexLock lock(mutex_);
-    return Read(key);
+    Connection& reader = Reader();
+    const MutexLock lock(reader.mutex);
+    return Read(reader.database, key);
   }
 
   absl::StatusOr<std::vector<Entry>> List(const Collection& collection, std::string_view after,
@@ -65,57 +80,61 @@ class SqliteStore final : public Store {
   }
 
   absl::Status Apply(const Batch& batch) override {
-    const MutexLock lock(mutex_);
-    return database_.InTransaction(
-        [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return CheckAndWrite(batch); });
+    const MutexLock lock(writer_.mutex);
+    return writer_.database.InTransaction([&] { return CheckAndWrite(writer_.database, batch); });
   }
 
   absl::StatusOr<std::vector<std::string>> Risks() override { return std::vector<std::string>(); }
 
  private:
+  Connection& Reader() {
+    return readers_.empty() ? writer_
+                            : readers_[absl::HashOf(std::this_thread::get_id()) % readers_.size()];
+  }
+
   int64_t InMs(absl::Duration from_now = absl::ZeroDuration()) {
     return absl::ToUnixMillis(clock_.TimeNow() + from_now);
   }
 
   absl::StatusOr<std::vector<Entry>> Select(const char* query, const Collection& collection,
                                             std::string_view bound, int limit) {
-    const MutexLock lock(mutex_);
+    Connection& reader = Reader();
+    const MutexLock lock(reader.mutex);
     std::vector<Entry> entries;
-    RETURN_IF_ERROR(database_.Run(
+    RETURN_IF_ERROR(reader.database.Run(
         query, {Blob{collection.id()}, Blob{bound}, InMs(), limit}, [&](const Database::Row& row) {
           entries.push_back({row.getColumn(0).getString(), row.getColumn(1).getString()});
         }));
     return entries;
   }
 
-  absl::StatusOr<std::optional<std::string>> Read(const StoreKey& key)
-      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+  absl::StatusOr<std::optional<std::string>> Read(Database& database, const StoreKey& key) {
     std::optional<std::string> value;
-    RETURN_IF_ERROR(database_.Run(
+    RETURN_IF_ERROR(database.Run(
         "SELECT value FROM entries WHERE collection = ? AND name = ? AND expires_ms > ?",
         {Blob{key.collection.id()}, Blob{key.name}, InMs()},
         [&](const Database::Row& row) { value = row.getColumn(0).getString(); }));
     return value;
   }
 
-  absl::Status CheckAndWrite(const Batch& batch) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+  absl::Status CheckAndWrite(Database& database, const Batch& batch) {
     for (const Batch::Check& check : batch.checks) {
-      ASSIGN_OR_RETURN(const std::optional<std::string> value, Read(check.key));
+      ASSIGN_OR_RETURN(const std::optional<std::string> value, Read(database, check.key));
       if (value != check.value) return absl::AbortedError("A stored value has changed.");
     }
     for (const auto& [key, value, lifetime] : batch.writes) {
-      RETURN_IF_ERROR(value ? database_.Run("REPLACE INTO entries VALUES (?, ?, ?, ?)",
-                                            {Blob{key.collection.id()}, Blob{key.name},
-                                             InMs(lifetime), Blob{*value}})
-                            : database_.Run("DELETE FROM entries WHERE collection = ? AND name = ?",
-                                            {Blob{key.collection.id()}, Blob{key.name}}));
+      RETURN_IF_ERROR(value ? database.Run("REPLACE INTO entries VALUES (?, ?, ?, ?)",
+                                           {Blob{key.collection.id()}, Blob{key.name},
+                                            InMs(lifetime), Blob{*value}})
+                            : database.Run("DELETE FROM entries WHERE collection = ? AND name = ?",
+                                           {Blob{key.collection.id()}, Blob{key.name}}));
     }
-    return database_.Run("DELETE FROM entries WHERE expires_ms <= ?", {InMs()});
+    return database.Run("DELETE FROM entries WHERE expires_ms <= ?", {InMs()});
   }
 
   Clock& clock_;
-  Mutex mutex_;
-  Database database_ ABSL_GUARDED_BY(mutex_);
+  Connection writer_;
+  std::deque<Connection> readers_;
 };
 
 }  // namespace

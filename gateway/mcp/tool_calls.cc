@@ -188,9 +188,13 @@ absl::StatusOr<v1::CallToolResponse> ToolCalls::CallWhenReady(v1::CallToolReques
     progress.Report(ProgressOfWrite(request, context, until_answered));
     return kProgressInterval;
   };
+  // A legacy client's hanging up cancels no write, but nobody can get the answer to its read.
+  std::optional<PolledStop> hung_up;
+  if (!IsModern(context.info.client()))
+    hung_up.emplace([&] { return context.stream.ClientIsGone(); });
   while (true) {
     absl::StatusOr<v1::CallToolResponse> response =
-        services_.CallTool(request, tree, deadline,
+        services_.CallTool(request, tree, deadline, hung_up ? hung_up->token() : std::stop_token(),
                            progress.is_wanted() ? PeriodicTask::Task(report_writing) : nullptr);
     if (!response.ok() || !response->has_progress() || deadline.now() >= give_up || stop_.raised())
       return response;

@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { duplicates } from './duplicates.js';
 import { edits } from './edits.js';
 import { forwarding } from './forwarding.js';
+import { growth } from './growth.js';
 import { hosting } from './hosting.js';
 import { idle } from './idle.js';
 import { load } from './load.js';
@@ -16,6 +17,8 @@ import { rules } from './rules.js';
 import { scale } from './scale.js';
 import { scans } from './scans.js';
 import { sizes } from './sizes.js';
+import { stalls } from './stalls.js';
+import { start } from './start.js';
 import { drawChart } from './support/chart.js';
 import { announce } from './support/progress.js';
 import { Report } from './support/report.js';
@@ -26,19 +29,21 @@ import { throughput } from './throughput.js';
 // that make the servers work, and `idle` follows `scale` because the time that takes is its wait.
 // `research` comes before `scale`, which stops the large tree's server.
 const STAGED = {
+  start,
   load,
   reads,
   throughput,
   forwarding,
   edits,
   memory,
+  stalls,
   research,
   scale,
   idle,
   hosting,
 };
-// These need neither `stage` nor `large`. `rules` is last, since it changes the example tree.
-const PARTS = { ...STAGED, sizes, names, duplicates, real, scans, records, rules };
+// These need neither `stage` nor `large`. The last two change the example tree.
+const PARTS = { ...STAGED, sizes, names, duplicates, real, scans, records, growth, rules };
 
 const chosen = process.argv.slice(2);
 const unknown = chosen.find((name) => !Object.hasOwn(PARTS, name));

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { NEWEST_URL } from '../e2e/support/gramps.js';
 import { temporaryDirectory } from '../e2e/support/lifetime.js';
 import { launch, settings, startServer } from '../e2e/support/server.js';
-import { atMost, latency, number, times } from './support/figures.js';
+import { atMost, latency, milliseconds, number, times } from './support/figures.js';
 import {
   DISTINCT_TEXTS,
   idOf,
@@ -63,6 +63,7 @@ const WORKS = [
     make: similar,
     rounds: 9,
     growth: SIZES[1] / SIZES[0],
+    goal: atMost(milliseconds(50)),
   },
 ];
 
@@ -100,7 +101,7 @@ export async function records({ owner, report }) {
   for (const work of WORKS) {
     const figures = await step(work.title, () => timeInTurns(notebooks, work));
     for (const [at, size] of SIZES.entries()) {
-      report.addTo(SECTION, `${work.title}, ${number(size)} objects`, figures[at]);
+      report.addTo(SECTION, `${work.title}, ${number(size)} objects`, figures[at], work.goal);
     }
     const growth = times(figures[1].value / figures[0].value);
     report.addTo(SECTION, `${work.title}, growth`, growth, atMost(times(work.growth)));

@@ -39,7 +39,7 @@ export async function throughput({ stage, report }) {
   report.add('One person under that load', waits);
   for (const [whom, factor, { rate }] of [
     ["Gramps' own cache", 6, runs.gramps],
-    ['gramps-evidence-mcp', 50, runs.rival],
+    ['gramps-evidence-mcp', 60, runs.rival],
   ]) {
     report.judge(`People a second, to ${whom}`, atLeast(times(factor)), rates, (n) => n / rate);
   }

@@ -26,10 +26,13 @@ class NotebookContext {
   const std::string& user() const { return call_.caller.user(); }
   const v1::Rights& rights() const { return catalog::RightsOn(call_.caller, tree_); }
 
-  absl::StatusOr<const View*> view() {
+  const absl::StatusOr<SharedView>& shared_view() {
     if (!view_) view_ = reader_.OpenView(call_, tree_, patience_);
-    RETURN_IF_ERROR(view_->status());
-    return (**view_).get();
+    return *view_;
+  }
+  absl::StatusOr<const View*> view() {
+    RETURN_IF_ERROR(shared_view().status());
+    return shared_view()->get();
   }
 
   // Whether a link to this record hides `item` from the caller. It does if the caller cannot see

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "absl/base/no_destructor.h"
 #include "common/base/crypto.h"
 #include "common/base/mutex.h"
 
@@ -11,10 +12,13 @@ namespace {
 constexpr absl::Duration kWriteRetryWindow = absl::Seconds(20);
 
 // This lock only saves the writers of one process from retries. What keeps writes correct, also
-// across processes, is that each requires the head to be unchanged.
+// across processes, is that each requires the head to be unchanged. Each notebook has its
+// own, since a write may wait for its tree's Gramps.
 Mutex& WriteMutexOf(const store::Collection& notebook) {
-  static std::array<Mutex, 64> mutexes;
-  return mutexes[std::hash<std::string>()(notebook.id()) % mutexes.size()];
+  static Mutex guard;
+  static absl::NoDestructor<std::map<std::string, Mutex>> mutexes;
+  const MutexLock lock(guard);
+  return (*mutexes)[notebook.id()];
 }
 
 int64_t ItemsIn(const v1::NotebookHead& head) {

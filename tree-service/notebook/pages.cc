@@ -14,6 +14,10 @@ std::string RecordIndex(const v1::TreeLink& record) {
   return PathOf("about", record.class_name(), record.handle());
 }
 
+std::string LinkIndex(const v1::ResearchPage& within, std::string_view title) {
+  return PathOf("link", within.author(), TitleKey(within.project()), TitleKey(title));
+}
+
 }  // namespace
 
 std::string TitleKey(std::string_view title) {
@@ -49,10 +53,53 @@ absl::StatusOr<std::vector<NotebookItem>> Pages::ReadablePages() const {
 
 absl::StatusOr<std::vector<NotebookItem>> Pages::LinkingTo(const v1::TreeLink& record) const {
   ASSIGN_OR_RETURN(std::vector<NotebookItem> pages, notebook_.Indexed(RecordIndex(record)));
+  return Readable(std::move(pages));
+}
+
+std::vector<NotebookItem> Pages::Readable(std::vector<NotebookItem> pages) const {
   std::erase_if(pages, [&](const NotebookItem& item) {
     return item.page().author() != user_ && !item.page().shared();
   });
   return pages;
+}
+
+absl::StatusOr<std::vector<NotebookItem>> Pages::WithIdOrTitle(const std::string& name) const {
+  ASSIGN_OR_RETURN(const std::vector<NotebookItem> projects, notebook_.List(PathOf("project")));
+  std::vector<NotebookItem> pages;
+  for (std::set<std::string> authors; const NotebookItem& item : projects) {
+    const std::string& author = item.project().author();
+    ASSIGN_OR_RETURN(std::optional<NotebookItem> page,
+                     Pages(notebook_, author).FindByTitle(item.project().title(), name));
+    if (page) pages.push_back(*std::move(page));
+    if (!authors.insert(author).second) continue;
+    ASSIGN_OR_RETURN(page, notebook_.Get(PathOf("page", author, name)));
+    if (page) pages.push_back(*std::move(page));
+  }
+  return Readable(std::move(pages));
+}
+
+absl::StatusOr<std::vector<NotebookItem>> Pages::Titled(const std::vector<std::string>& titles,
+                                                        const v1::ResearchPage& page) const {
+  const Pages authors(notebook_, page.author());
+  std::vector<NotebookItem> pages;
+  for (const std::string& title : titles) {
+    ASSIGN_OR_RETURN(std::optional<NotebookItem> found, authors.FindByTitle(page.project(), title));
+    if (found) pages.push_back(*std::move(found));
+  }
+  return Readable(std::move(pages));
+}
+
+absl::StatusOr<std::vector<NotebookItem>> Pages::MayLinkTo(const v1::ResearchPage& page) const {
+  const Pages authors(notebook_, page.author());
+  ASSIGN_OR_RETURN(const std::optional<NotebookItem> project,
+                   notebook_.Get(authors.ProjectName(page.project())));
+  ASSIGN_OR_RETURN(std::vector<NotebookItem> pages,
+                   project && project->project().has_link_index()
+                       ? notebook_.Indexed(LinkIndex(page, page.title()))
+                       : authors.OwnPages());
+  std::erase_if(pages,
+                [&](const NotebookItem& item) { return item.page().project() != page.project(); });
+  return Readable(std::move(pages));
 }
 
 absl::StatusOr<NotebookItem> Pages::OwnPage(const std::string& id) const {
@@ -103,6 +150,7 @@ absl::StatusOr<std::string> Pages::OpenProject(const std::string& title, const v
   NotebookItem item = notebook_.NewItem(ProjectName(title), "projects", rights);
   item.mutable_project()->set_author(user_);
   item.mutable_project()->set_title(title);
+  item.mutable_project()->set_has_link_index(true);
   edit.Put(std::move(item));
   return title;
 }
@@ -139,7 +187,10 @@ absl::StatusOr<Pages::Added> Pages::Add(const Draft& draft, const v1::Rights& ri
     }
     page.set_text(draft.text);
     page.mutable_links()->Assign(draft.linked_records.begin(), draft.linked_records.end());
-    edit.Put(ItemFor(page, rights));
+    NotebookItem written = ItemFor(page, rights);
+    for (const std::string& target : draft.link_targets)
+      written.add_indexes(LinkIndex(page, target));
+    edit.Put(std::move(written));
     std::set<std::string> written_titles = {TitleKey(page.title())};
     for (const std::string& title : draft.linked_titles) {
       ASSIGN_OR_RETURN(const std::optional<NotebookItem> existing, FindByTitle(project, title));

@@ -23,6 +23,7 @@ class Pages {
     std::string text;
     std::vector<std::string> linked_titles;
     std::vector<v1::TreeLink> linked_records;
+    std::vector<std::string> link_targets;  // Of both kinds, as written.
   };
   struct Added {
     v1::ResearchPage page;
@@ -36,6 +37,11 @@ class Pages {
   absl::StatusOr<std::vector<NotebookItem>> OwnPages() const;
   absl::StatusOr<std::vector<NotebookItem>> ReadablePages() const;
   absl::StatusOr<std::vector<NotebookItem>> LinkingTo(const v1::TreeLink& record) const;
+  absl::StatusOr<std::vector<NotebookItem>> WithIdOrTitle(const std::string& name) const;
+  // These two look in the project of `page`. The second may give more pages than link to it.
+  absl::StatusOr<std::vector<NotebookItem>> Titled(const std::vector<std::string>& titles,
+                                                   const v1::ResearchPage& page) const;
+  absl::StatusOr<std::vector<NotebookItem>> MayLinkTo(const v1::ResearchPage& page) const;
   absl::StatusOr<NotebookItem> OwnPage(const std::string& id) const;
 
   // Never changes a page that has text: a title that is taken gets a number. Sending the same page
@@ -53,6 +59,7 @@ class Pages {
   absl::Status Archive(const std::string& project, bool archived) const;
 
  private:
+  std::vector<NotebookItem> Readable(std::vector<NotebookItem> pages) const;
   std::string ProjectName(std::string_view title) const;
   std::string TitleIndex(std::string_view project, std::string_view title) const;
   absl::StatusOr<std::string> OpenProject(const std::string& title, const v1::Rights& rights,

@@ -1,5 +1,6 @@
 #include "tree-service/replica/history.h"
 
+#include "absl/strings/str_format.h"
 #include "common/gramps/history.h"
 
 namespace gramps_mcp::tree_service {
@@ -30,6 +31,35 @@ absl::StatusOr<HistoryPage> FetchNewest(gramps::GrampsApi& api, int64_t size,
 }
 
 }  // namespace
+
+absl::StatusOr<HistoryMark> MarkHistory(gramps::GrampsApi& api, int64_t count,
+                                        const Deadline& deadline) {
+  if (count == 0) return HistoryMark();
+  ASSIGN_OR_RETURN(
+      const Json entries,
+      gramps::FetchJson(
+          api,
+          {.path = gramps::kHistoryPath,
+           .query = {{"sort", "id"}, {"page", absl::StrCat(count)}, {"pagesize", "1"}}},
+          deadline.Within(kLongestFetch)));
+  for (const Json& entry : json::Items(entries)) {
+    if (const Json& time = json::At(entry, "timestamp"); time.is_number())
+      return HistoryMark{count, time.get<double>()};
+  }
+  return absl::AbortedError("Gramps' history has been cut.");
+}
+
+absl::StatusOr<bool> HasMark(gramps::GrampsApi& api, const HistoryMark& mark,
+                             const Deadline& deadline) {
+  if (mark.count == 0) return true;
+  constexpr double kRounding = 0.00001;
+  const auto count_before = [&](double time) {
+    return gramps::CountHistory(api, {{"before", absl::StrFormat("%.6f", time)}}, deadline);
+  };
+  ASSIGN_OR_RETURN(const int64_t earlier, count_before(mark.time - kRounding));
+  ASSIGN_OR_RETURN(const int64_t with_it, count_before(mark.time + kRounding));
+  return earlier == mark.count - 1 && with_it == mark.count;
+}
 
 absl::StatusOr<std::optional<std::set<model::RecordKey>>> ReadHistory(gramps::GrampsApi& api,
                                                                       HistoryPosition& position,

@@ -8,7 +8,6 @@
 #include "common/gramps/history.h"
 #include "common/metrics/metrics.h"
 #include "common/port/memory.h"
-#include "tree-service/replica/fetching.h"
 
 namespace gramps_mcp::tree_service {
 namespace {
@@ -174,8 +173,44 @@ absl::Status Replica::LoadAndCheck(bool on_demand, const Deadline& deadline) {
   return status;
 }
 
+std::optional<LoadedSnapshot> Replica::Restore(const TreeFacts& facts, const ClaimMemory& claim,
+                                               const Deadline& deadline) {
+  if (!context_.options.UsesFiles() || follower_.Last().snapshot || !File().Exists())
+    return std::nullopt;
+  absl::StatusOr<LoadedSnapshot> restored = RestoreSnapshot(*tree_, facts, File(), claim, deadline);
+  if (restored.ok()) return *std::move(restored);
+  if (absl::IsDataLoss(restored.status())) File().Remove();
+  Log(Level::kInfo, "The file of tree ", Quote(tree_->id()), " is not used. ",
+      restored.status().message());
+  return std::nullopt;
+}
+
+absl::StatusOr<LoadedSnapshot> Replica::Fetch(const TreeFacts& facts, const ClaimMemory& claim,
+                                              const Deadline& deadline) {
+  LoadedSnapshot loaded{.load_time = context_.clock.TimeNow()};
+  ASSIGN_OR_RETURN(loaded.history_count, gramps::CountHistory(*tree_, {}, deadline));
+  const std::shared_ptr<const Snapshot> earlier = follower_.Last().snapshot;
+  absl::StatusOr<std::shared_ptr<const Snapshot>> snapshot =
+      FetchSnapshot(*tree_, facts, earlier.get(), claim, deadline);
+  // A tree that has outgrown the memory is dropped, or its old snapshot would never be rescanned.
+  if (absl::IsResourceExhausted(snapshot.status())) follower_.DropSnapshot();
+  ASSIGN_OR_RETURN(loaded.snapshot, std::move(snapshot));
+  return loaded;
+}
+
+void Replica::Save(const TreeFacts& facts, const LoadedSnapshot& loaded, const Deadline& deadline) {
+  if (!context_.options.UsesFiles() || loaded.is_saved) return;
+  const absl::StatusOr<HistoryMark> mark = MarkHistory(*tree_, loaded.history_count, deadline);
+  if (deadline.cancelled()) return;
+  const absl::Status saved =
+      mark.ok() ? File().Write(facts.origin, *mark, loaded.load_time, *loaded.snapshot)
+                : mark.status();
+  if (!saved.ok())
+    Log(Level::kInfo, "Tree ", Quote(tree_->id()),
+        " was not saved for the next start: ", saved.message());
+}
+
 absl::Status Replica::Load(bool on_demand, const Deadline& deadline) {
-  ASSIGN_OR_RETURN(const Semaphore::Permit turn, context_.loading.Take(deadline));
   const absl::Cleanup release = [this] {
     loading_bytes_ = 0;
     share_loaded_ = 0;
@@ -187,30 +222,37 @@ absl::Status Replica::Load(bool on_demand, const Deadline& deadline) {
     if (resident_bytes_ == 0) known_need_ = loading_bytes_;
     return absl::ResourceExhaustedError("It does not fit into GRAMPS_MCP_REPLICA_MEMORY_MB.");
   };
-  const absl::Time start = context_.clock.TimeNow();
-  ASSIGN_OR_RETURN(const int64_t history_count, gramps::CountHistory(*tree_, {}, deadline));
+  absl::Time start = context_.clock.TimeNow();
+  ASSIGN_OR_RETURN(const TreeFacts facts, FetchFacts(*tree_, deadline));
   const gramps::ApiDocument* document = tree_->backend().KnownDocument();
-  const std::shared_ptr<const Snapshot> earlier = follower_.Last().snapshot;
-  const absl::StatusOr<std::shared_ptr<const Snapshot>> snapshot =
-      FetchSnapshot(*tree_, earlier.get(), claim, deadline);
-  // A tree that has outgrown the memory is dropped, or its old snapshot would never be rescanned.
-  if (absl::IsResourceExhausted(snapshot.status())) follower_.DropSnapshot();
-  RETURN_IF_ERROR(snapshot.status());
+  std::optional<LoadedSnapshot> loaded = Restore(facts, claim, deadline);
+  const bool is_from_file = loaded.has_value();
+  if (!is_from_file) {
+    loading_bytes_ = 0;
+    ASSIGN_OR_RETURN(const Semaphore::Permit turn, context_.loading.Take(deadline));
+    start = context_.clock.TimeNow();
+    ASSIGN_OR_RETURN(loaded, Fetch(facts, claim, deadline));
+  }
   known_need_ = 0;
-  RETURN_IF_ERROR(follower_.Adopt(*snapshot, history_count, deadline));
+  RETURN_IF_ERROR(follower_.Adopt(loaded->snapshot, loaded->history_count, deadline));
+  loading_bytes_ = 0;
 
   size_t records = 0;
   for (const model::RecordTypeNames& names : model::kRecordTypes)
-    records += (*snapshot)->All(names.type).size();
-  const MutexLock lock(mutex_);
-  checked_ = false;
-  load_time_ = start;
-  loaded_with_ = document;
-  load_duration_ = context_.clock.TimeNow() - start;
-  Log(Level::kInfo, "Tree ", Quote(tree_->id()),
-      absl::StrFormat(" is in memory: %d records, %.1f MB, loaded in %.2f s", records,
-                      static_cast<double>((*snapshot)->bytes()) / (1 << 20),
-                      absl::ToDoubleSeconds(load_duration_)));
+    records += loaded->snapshot->All(names.type).size();
+  {
+    const MutexLock lock(mutex_);
+    checked_ = false;
+    load_time_ = std::min(loaded->load_time, start);
+    loaded_with_ = document;
+    load_duration_ = context_.clock.TimeNow() - start;
+    Log(Level::kInfo, "Tree ", Quote(tree_->id()),
+        absl::StrFormat(" is in memory: %d records, %.1f MB, loaded in %.2f s%s", records,
+                        static_cast<double>(loaded->snapshot->bytes()) / (1 << 20),
+                        absl::ToDoubleSeconds(load_duration_),
+                        is_from_file ? " from its file" : ""));
+  }
+  Save(facts, *loaded, deadline);
   return absl::OkStatus();
 }
 

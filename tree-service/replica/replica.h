@@ -5,6 +5,7 @@
 
 #include "tree-service/replica/fast_paths.h"
 #include "tree-service/replica/follower.h"
+#include "tree-service/replica/restoring.h"
 
 namespace gramps_mcp::tree_service {
 
@@ -15,11 +16,15 @@ struct ReplicaOptions {
   absl::Duration max_staleness = absl::Seconds(1);  // How late an outside edit may show.
   absl::Duration idle_after = absl::Seconds(30);    // An idle tree costs its backend nothing.
   absl::Duration rescan_after = absl::Hours(1);     // Catches what left no history.
+  std::filesystem::path directory;                  // For the replicas' files. May be empty.
+  bool keeps_files = true;
+
+  bool UsesFiles() const { return enabled && keeps_files && !directory.empty(); }
 };
 
-// Keeps one tree in memory: loads it, probes for edits while it is in use, checks it against Gramps
-// and loads it again every hour and after an upgrade. Its threads run only while they have such
-// work. Safe for concurrent use.
+// Keeps one tree in memory: loads it from its file or from Gramps, probes for edits while it is in
+// use, checks it against Gramps and loads it again every hour and after an upgrade. Its threads run
+// only while they have such work. Safe for concurrent use.
 class Replica {
  public:
   // All must outlive the replica.
@@ -77,6 +82,12 @@ class Replica {
   void MaybeStartLoad(const TreeState& state) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   absl::Status LoadAndCheck(bool on_demand, const Deadline& deadline);
   absl::Status Load(bool on_demand, const Deadline& deadline);
+  std::optional<LoadedSnapshot> Restore(const TreeFacts& facts, const ClaimMemory& claim,
+                                        const Deadline& deadline);
+  absl::StatusOr<LoadedSnapshot> Fetch(const TreeFacts& facts, const ClaimMemory& claim,
+                                       const Deadline& deadline);
+  void Save(const TreeFacts& facts, const LoadedSnapshot& loaded, const Deadline& deadline);
+  ReplicaFile File() const { return {context_.options.directory, tree_->id()}; }
   absl::Status Check(const Deadline& deadline);
 
   const gramps::SharedTree tree_;

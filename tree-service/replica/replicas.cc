@@ -39,9 +39,11 @@ std::shared_ptr<const Replicas::ById> Replicas::Last() const {
 
 std::shared_ptr<const Replicas::ById> Replicas::Current() {
   std::vector<std::shared_ptr<Replica>> removed;
+  std::optional<std::vector<std::string>> with_files;
   // Runs once the lock is free, since stopping may wait for a load, and every read comes by here.
   const absl::Cleanup stop_removed = [&] {
     for (const std::shared_ptr<Replica>& replica : removed) replica->Stop();
+    if (with_files) ReplicaFile::KeepOnly(options_.directory, *with_files);
   };
   const MutexLock following(following_);
   std::shared_ptr<const ById> old = Last();
@@ -66,6 +68,9 @@ std::shared_ptr<const Replicas::ById> Replicas::Current() {
                                .make_room = std::bind_front(&Replicas::MakeRoom, this),
                                .self_check = self_check_});
   }
+  if (!options_.directory.empty()) with_files.emplace();
+  if (options_.UsesFiles())
+    std::ranges::copy(std::views::keys(*replicas), std::back_inserter(*with_files));
   followed_ = std::move(list);
   const MutexLock lock(mutex_);
   return replicas_ = std::move(replicas);

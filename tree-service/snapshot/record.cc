@@ -68,13 +68,20 @@ void VisitTextLinks(model::StyledText<model::Packed> text, Record::ReferenceVisi
 
 Record::Record(model::RecordType type, Json queried, const model::TypeNames& types) : type_(type) {
   exact_ = ToGetForm("", queried, types);
-  Keep(queried);
+  Keep(model::Pack(queried));
 }
 
-Record::Record(model::RecordType type, const Json& fields) : type_(type) { Keep(fields); }
+Record::Record(model::RecordType type, const Json& fields) : type_(type) {
+  Keep(model::Pack(fields));
+}
 
-void Record::Keep(const Json& fields) {
-  packed_ = model::Pack(fields);
+Record::Record(model::RecordType type, std::string packed, bool exact)
+    : type_(type), exact_(exact) {
+  Keep(std::move(packed));
+}
+
+void Record::Keep(std::string packed) {
+  packed_ = std::move(packed);
   handle_ = as<model::AnyRecord>().handle();
   id_ = (*this)[model::IdField(type_)].text();
 }

@@ -19,6 +19,9 @@ class Record {
   Record(model::RecordType type, Json queried, const model::TypeNames& types);
   // `fields` are in the form of a GET already.
   Record(model::RecordType type, const Json& fields);
+  // From what `packed` and `exact` once gave. A change to those takes a new format of
+  // `ReplicaFile`.
+  Record(model::RecordType type, std::string packed, bool exact);
   Record(const Record&) = delete;
   Record& operator=(const Record&) = delete;
 
@@ -29,6 +32,7 @@ class Record {
   // Orders the records of one type. Gramps does not keep ids unique.
   std::pair<std::string_view, std::string_view> IdRank() const { return {id_, handle_}; }
 
+  const std::string& packed() const { return packed_; }
   model::Packed fields() const { return model::Packed(packed_.data()); }
   model::Packed operator[](std::string_view field) const { return fields()[field]; }
 
@@ -61,7 +65,7 @@ class Record {
   }
 
  private:
-  void Keep(const Json& fields);
+  void Keep(std::string packed);
 
   model::RecordType type_;
   bool exact_ = true;

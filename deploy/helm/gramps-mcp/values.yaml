@@ -37,6 +37,7 @@ gateway: # Holds no state and no secret.
   tolerations: []
 treeService: # Read path. A pod that leaves takes its replicas along, so it shrinks slowly.
   replicaMemoryMb: 1024 # The process needs 200 MB on top, and more at times for PDFs and the model.
+  replicaFiles: false # Keep each loaded tree in /data too, 1.2 kB a person, within scratchSize.
   scratchSize: 5Gi # For each of two emptyDirs: extracted text (up to 4 GB) and the model; search indexes.
   model: # For similarity in records. Each pod downloads its 90 MB on first use, unless it has a claim.
     hub: "" # A mirror of https://huggingface.co.

@@ -7,12 +7,11 @@ import { drawSample } from './sample.js';
 
 export class Stage {
   #owner;
-  #tree;
   #made = new Map();
 
   constructor(owner, tree, backend, size) {
     this.#owner = owner;
-    this.#tree = tree;
+    this.tree = tree;
     this.backend = backend;
     /** The number of people. */
     this.size = size;
@@ -32,20 +31,20 @@ export class Stage {
 
   sample() {
     return this.once('sample', () =>
-      step(`Choosing what to read in ${this.#tree}`, () => drawSample(this.backend)),
+      step(`Choosing what to read in ${this.tree}`, () => drawSample(this.backend)),
     );
   }
 
   rival() {
     return this.once('rival', async () =>
-      startRival(this.#owner, this.#tree, (await this.sample()).spare.pop()),
+      startRival(this.#owner, this.tree, (await this.sample()).spare.pop()),
     );
   }
 
   /** Our server, in the mode `one` or `four`. */
   server(mode) {
     return this.once(mode, async () =>
-      Deployment.start(this.#owner, this.#tree, MODES[mode], (await this.sample()).spare),
+      Deployment.start(this.#owner, this.tree, MODES[mode], (await this.sample()).spare),
     );
   }
 

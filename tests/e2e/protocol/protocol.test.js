@@ -187,6 +187,17 @@ for (const [shape, start] of Object.entries({ 'one process': startServer, four: 
       await read.closed;
     });
 
+    await t.test('so does a legacy one, whose call would otherwise keep its slot', async () => {
+      const held = proxy.hold(isSearch);
+      const client = new AbortController();
+      const options = { ...session, signal: client.signal };
+      const reply = send(server.url, request('tools/call', SEARCH, 6), options);
+      const read = await held;
+      client.abort();
+      await assert.rejects(reply, { name: 'AbortError' });
+      await read.closed;
+    });
+
     await t.test('a commit that has begun is finished regardless', async () => {
       const client = new AbortController();
       const { firstWrite, reply, notes } = await beginCommit(proxy, server, client.signal);

@@ -79,6 +79,17 @@ for (const [store, records] of deployments) {
       assert.deepEqual(await titlesLike(records, close), ['Voyage']);
     });
 
+    test('kept vectors give way to an edit', async () => {
+      await records.defineObject('Tool', property('title'));
+      const tools = [];
+      for (const title of ['A hammer', 'A mallet', 'A teacup'])
+        tools.push(await records.put('Tool', { title }));
+      const nearest = async () => (await similar('Tool', tools[0].id))[0][0].id;
+      assert.equal(await nearest(), tools[1].id);
+      await records.put('Tool', { title: 'A hammer' }, { id: tools[2].id });
+      assert.equal(await nearest(), tools[2].id);
+    });
+
     test("Grizabella's worked examples 16 and 17", async () => {
       const dated = property('published_date', 'DATETIME');
       await records.defineObject('Document', property('title'), property('content'), dated);

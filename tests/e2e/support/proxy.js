@@ -57,9 +57,10 @@ class GrampsProxy {
   #server;
 
   constructor(upstream) {
+    this.upstream = upstream;
     this.#server = createServer(async (request, response) => {
       try {
-        const exchange = new Exchange(upstream, request, await buffer(request), response);
+        const exchange = new Exchange(this.upstream, request, await buffer(request), response);
         this.requests.push(exchange);
         const fault = [...this.#faults].find(({ matches }) => matches(exchange));
         await (fault ? fault.act(exchange) : exchange.pass());

@@ -96,7 +96,8 @@ TEST_F(ReplicaTest, RandomEditsThroughUsAndBehindOurBackLeaveItEqualToAFreshLoad
     const std::shared_ptr<const Snapshot> followed = Now();
     ASSERT_NE(followed, nullptr);
     const auto fresh = Must(FetchSnapshot(
-        tree_, nullptr, [](size_t /*bytes*/, double /*share_done*/) { return absl::OkStatus(); },
+        tree_, Must(FetchFacts(tree_, Deadline::Never())), nullptr,
+        [](size_t /*bytes*/, double /*share_done*/) { return absl::OkStatus(); },
         Deadline::Never()));
     ASSERT_EQ(Json::diff(Answers(*fresh), Answers(*followed)), Json::array()) << "round " << round;
   }

@@ -13,7 +13,7 @@ class ServicesTest : public testing::Test {
     *request.mutable_info()->mutable_caller() = Authenticate().answer.caller();
     request.set_name(tool);
     request.set_arguments("{}");
-    const auto result = services_.CallTool(request, "oak", Deadline::Never(fakes_.clock));
+    const auto result = services_.CallTool(request, "oak", Deadline::Never(fakes_.clock), {}, nullptr);
     return result.ok() ? result->structured() : result.status().ToString();
   }
 

@@ -7,6 +7,7 @@
 #include "absl/strings/str_replace.h"
 #include "common/base/text.h"
 #include "common/model/date.h"
+#include "tree-service/toolsets/library/snippet.h"
 #include "tree-service/toolsets/library/words.h"
 
 namespace gramps_mcp::tree_service::library {
@@ -14,7 +15,6 @@ namespace {
 
 // A record's row is its number times this, and the rows of its pages follow.
 constexpr int64_t kRowsPerRecord = kMaxPages + 1;
-constexpr size_t kSnippetBytes = 500;
 
 constexpr const char* kInsertRow =
     "INSERT INTO words (rowid, title, body, context) VALUES (?, ?, ?, ?)";
@@ -246,23 +246,23 @@ absl::StatusOr<std::vector<SearchIndex::Match>> SearchIndex::Find(
 std::string SearchIndex::Snippet(const Match& match, const std::vector<std::string>& terms) {
   std::string snippet;
   const auto choose = [&](const store::Database::Row& row) {
-    std::string title = row.getColumn(0).getString();
-    std::string body = row.getColumn(1).getString();
-    const bool in_title =
-        body.empty() || (absl::StrContains(title, "**") && !absl::StrContains(body, "**"));
-    snippet = std::move(in_title ? title : body);
+    const std::string title = row.getColumn(0).getString();
+    const std::string body = row.getColumn(1).getString();
+    const bool in_title = body.empty() || (absl::StrContains(title, kMatchStart) &&
+                                           !absl::StrContains(body, kMatchStart));
+    snippet = SnippetOf(in_title ? title : body);
   };
   // A hit is still of use without a snippet.
   (terms.empty()
        ? database_->Run("SELECT title, body FROM words WHERE rowid = ?", {match.row}, choose)
-       : database_->Run("SELECT snippet(words, 0, '**', '**', '…', 32), "
-                        "snippet(words, 1, '**', '**', '…', 32) "
+       : database_->Run("SELECT highlight(words, 0, char(2), char(3)), "
+                        "highlight(words, 1, char(2), char(3)) "
                         "FROM words WHERE words MATCH ? AND rowid = ?",
                         {MatchExpression(terms), match.row}, choose))
       .IgnoreError();
   absl::StrReplaceAll({{"\n", " "}}, &snippet);
   absl::RemoveExtraAsciiWhitespace(&snippet);
-  return Shorten(snippet, terms.empty() ? kSnippetBytes / 2 : kSnippetBytes);
+  return snippet;
 }
 
 }  // namespace gramps_mcp::tree_service::library

@@ -1,6 +1,5 @@
 #include "tree-service/toolsets/notebook/research_pages.h"
 
-#include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "tree-service/toolsets/notebook/links.h"
 #include "tree-service/wording/phrases.h"
@@ -27,7 +26,7 @@ absl::StatusOr<std::vector<v1::ResearchPage>> ResearchPages::Visible(
     if (!hidden) pages.push_back(std::move(*item.mutable_page()));
   }
   std::ranges::stable_sort(pages, {}, [](const v1::ResearchPage& page) {
-    return std::pair(page.create_time_ms(), page.text().empty());
+    return std::tuple(page.create_time_ms(), page.text().empty(), std::string_view(page.id()));
   });
   return pages;
 }
@@ -112,11 +111,7 @@ absl::StatusOr<Json> ResearchPages::Outline(const std::string& project,
 }
 
 absl::StatusOr<Json> ResearchPages::Read(const std::string& name) {
-  ASSIGN_OR_RETURN(const std::vector<v1::ResearchPage> pages, VisiblePages());
-  std::vector<const v1::ResearchPage*> found;
-  for (const v1::ResearchPage& page : pages) {
-    if (page.id() == name || TitleKey(page.title()) == TitleKey(name)) found.push_back(&page);
-  }
+  ASSIGN_OR_RETURN(const std::vector<v1::ResearchPage> found, Visible(pages_.WithIdOrTitle(name)));
   if (found.empty()) {
     return absl::NotFoundError(absl::StrCat("There is no page ", Quote(name),
                                             ". Find it with list_research or search_research."));
@@ -124,24 +119,25 @@ absl::StatusOr<Json> ResearchPages::Read(const std::string& name) {
   if (found.size() > 1) {
     return Invalid("Several pages have that title. Give the id of one: ",
                    absl::StrJoin(found, "; ",
-                                 [](std::string* out, const v1::ResearchPage* page) {
-                                   absl::StrAppend(out, page->id(), " in ", Quote(page->project()));
+                                 [](std::string* out, const v1::ResearchPage& page) {
+                                   absl::StrAppend(out, page.id(), " in ", Quote(page.project()));
                                  }),
                    ".");
   }
-  const v1::ResearchPage& page = *found.front();
-  const auto links_to = [](const v1::ResearchPage& from, const v1::ResearchPage& to) {
-    return &from != &to && from.author() == to.author() && from.project() == to.project() &&
-           absl::c_any_of(LinksIn(from.text()), [&](const std::string& title) {
-             return TitleKey(title) == TitleKey(to.title());
-           });
-  };
+  const v1::ResearchPage& page = found.front();
   Json result = Heading(page);
   result["text"] = page.text();
-  for (const v1::ResearchPage& other : pages) {
-    const Json named = {{"page", other.id()}, {"title", other.title()}};
-    if (links_to(page, other)) result["links_to"].push_back(named);
-    if (links_to(other, page)) result["linked_from"].push_back(named);
+  const auto list = [&](const char* member, const v1::ResearchPage& other) {
+    if (other.id() != page.id())
+      result[member].push_back({{"page", other.id()}, {"title", other.title()}});
+  };
+  ASSIGN_OR_RETURN(const std::vector<v1::ResearchPage> linked,
+                   Visible(pages_.Titled(LinksIn(page.text()), page)));
+  for (const v1::ResearchPage& other : linked) list("links_to", other);
+  ASSIGN_OR_RETURN(const std::vector<v1::ResearchPage> linking, Visible(pages_.MayLinkTo(page)));
+  const std::string title = TitleKey(page.title());
+  for (const v1::ResearchPage& other : linking) {
+    if (std::ranges::count(LinksIn(other.text()), title, TitleKey) > 0) list("linked_from", other);
   }
   for (const v1::TreeLink& link : page.links()) {
     if (!page.text().empty()) result["records"].push_back(DescribeLink(link));

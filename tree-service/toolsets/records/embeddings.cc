@@ -21,6 +21,7 @@ constexpr absl::Duration kLongestDownload = absl::Minutes(30);
 constexpr size_t kMaxInMemory = 200'000;  // About 110 MB.
 constexpr size_t kLargestModelFile = 200 << 20;
 
+// The compiler turns this into vector instructions, on x86-64 and on arm64.
 int DotProduct(const Embedding& a, const Embedding& b) {
   return std::inner_product(a.quantized.begin(), a.quantized.end(), b.quantized.begin(), 0);
 }
@@ -36,10 +37,15 @@ Embedding Embedding::Of(std::span<const float, kEmbeddingSize> values) {
   return embedding;
 }
 
-double Embedding::CosineTo(const Embedding& other) const {
-  const double lengths =
-      std::sqrt(static_cast<double>(DotProduct(*this, *this)) * DotProduct(other, other));
-  return lengths == 0 ? 0 : DotProduct(*this, other) / lengths;
+std::vector<double> Embedding::CosinesTo(std::span<const Embedding> others) const {
+  const double own_square = DotProduct(*this, *this);
+  std::vector<double> cosines;
+  cosines.reserve(others.size());
+  for (const Embedding& other : others) {
+    const double lengths = std::sqrt(own_square * DotProduct(other, other));
+    cosines.push_back(lengths == 0 ? 0 : DotProduct(*this, other) / lengths);
+  }
+  return cosines;
 }
 
 absl::Status Embeddings::Download(const SentenceModel::File& file) {

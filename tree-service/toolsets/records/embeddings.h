@@ -23,7 +23,8 @@ struct ModelOptions {
 struct Embedding {
   static Embedding Of(std::span<const float, kEmbeddingSize> values);
 
-  double CosineTo(const Embedding& other) const;
+  // The cosine to each of `others`.
+  std::vector<double> CosinesTo(std::span<const Embedding> others) const;
 
   std::array<int8_t, kEmbeddingSize> quantized;
 };

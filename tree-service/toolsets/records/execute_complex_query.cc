@@ -208,8 +208,8 @@ class Query {
           "records_search_similar_objects.");
     ASSIGN_OR_RETURN(const std::vector<std::string> properties, TextProperties(type));
     ASSIGN_OR_RETURN(const Embedding sought, QueryEmbedding(search));
-    ASSIGN_OR_RETURN(Ranking ranking,
-                     RankByMeaning(graph_, embeddings_, objects, properties, sought));
+    ASSIGN_OR_RETURN(const Vectors vectors, VectorsOf(graph_, embeddings_, objects, properties));
+    Ranking ranking = vectors.RankBy(sought);
     std::erase_if(ranking, [least = search.value("threshold", -1.0)](const auto& hit) {
       return hit.first < least;
     });

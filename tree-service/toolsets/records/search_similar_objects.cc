@@ -57,15 +57,15 @@ absl::StatusOr<Json> SimilarObjects(const RecordsCall& call,
   const std::string text = TextToEmbed(*object, properties);
   if (text.empty()) return Invalid("That object has no text to compare.");
   ASSIGN_OR_RETURN(const Embedding sought, EmbeddingOf(graph, call.embeddings, text));
-  ASSIGN_OR_RETURN(Objects others, graph.Find(type, {}));
-  std::erase_if(others, [key = KeyOf(object->ref)](const ObjectInstance& other) {
-    return KeyOf(other.ref) == key;
-  });
-  ASSIGN_OR_RETURN(Ranking ranking,
-                   RankByMeaning(graph, call.embeddings, others, properties, sought));
-  KeepBest(ranking, limit);
+  ASSIGN_OR_RETURN(const auto all, call.vectors.Of(graph, call.embeddings, type, properties));
+  Ranking ranking = all->vectors.RankBy(sought);
+  KeepBest(ranking, limit + 1);  // The object itself is among them.
   Json similar = Json::array();
-  for (const auto& [score, at] : ranking) similar.push_back({others[at].json, Rounded(score)});
+  for (const auto& [score, at] : ranking) {
+    if (similar.size() == limit || KeyOf(all->objects[at]) == KeyOf(object->ref)) continue;
+    ASSIGN_OR_RETURN(const std::optional<ObjectInstance> other, graph.Get(all->objects[at]));
+    if (other) similar.push_back({other->json, Rounded(score)});
+  }
   return Result(std::move(similar));
 }
 

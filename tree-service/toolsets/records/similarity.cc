@@ -11,8 +11,10 @@ constexpr size_t kMaxCompared = 150'000;  // So that their embeddings fit in mem
 }  // namespace
 
 void KeepBest(Ranking& ranking, size_t limit) {
-  std::ranges::stable_sort(ranking, std::greater(), &Ranking::value_type::first);
-  ranking.resize(std::min(ranking.size(), limit));
+  const auto end = ranking.begin() + static_cast<ptrdiff_t>(std::min(ranking.size(), limit));
+  std::ranges::partial_sort(ranking, end, {},
+                            [](const auto& hit) { return std::pair(-hit.first, hit.second); });
+  ranking.erase(end, ranking.end());
 }
 
 absl::StatusOr<std::vector<std::string>> TextProperties(const RecordsType& type,
@@ -47,24 +49,30 @@ absl::StatusOr<Embedding> EmbeddingOf(ObjectGraph& graph, Embeddings& embeddings
   return one.front();
 }
 
-absl::StatusOr<Ranking> RankByMeaning(ObjectGraph& graph, Embeddings& embeddings,
-                                      const Objects& objects,
-                                      const std::vector<std::string>& properties,
-                                      const Embedding& sought) {
+Ranking Vectors::RankBy(const Embedding& sought) const {
+  Ranking ranking;
+  ranking.reserve(positions.size());
+  for (const double cosine : sought.CosinesTo(embeddings))
+    ranking.emplace_back(cosine, positions[ranking.size()]);
+  return ranking;
+}
+
+absl::StatusOr<Vectors> VectorsOf(ObjectGraph& graph, Embeddings& embeddings,
+                                  const Objects& objects,
+                                  const std::vector<std::string>& properties) {
   if (objects.size() > kMaxCompared)
     return Invalid("At most ", kMaxCompared,
                    " objects can be compared at once. Narrow them with a filter.");
-  Ranking ranking;
+  Vectors vectors;
   std::vector<std::string> texts;
   for (size_t at = 0; at < objects.size(); ++at) {
     std::string text = TextToEmbed(objects[at], properties);
     if (text.empty()) continue;
     texts.push_back(std::move(text));
-    ranking.emplace_back(0, at);
+    vectors.positions.push_back(at);
   }
-  ASSIGN_OR_RETURN(const std::vector<Embedding> all, embeddings.Of(graph.context().tree(), texts));
-  for (size_t at = 0; at < all.size(); ++at) ranking[at].first = all[at].CosineTo(sought);
-  return ranking;
+  ASSIGN_OR_RETURN(vectors.embeddings, embeddings.Of(graph.context().tree(), texts));
+  return vectors;
 }
 
 }  // namespace gramps_mcp::tree_service::records

@@ -23,10 +23,17 @@ std::string TextToEmbed(const ObjectInstance& object, const std::vector<std::str
 absl::StatusOr<Embedding> EmbeddingOf(ObjectGraph& graph, Embeddings& embeddings,
                                       const std::string& text);
 
-// The cosine of each object's text to `sought`, unsorted. Objects without text are left out.
-absl::StatusOr<Ranking> RankByMeaning(ObjectGraph& graph, Embeddings& embeddings,
-                                      const Objects& objects,
-                                      const std::vector<std::string>& properties,
-                                      const Embedding& sought);
+// The embeddings of some objects, side by side, each with its object's position among them.
+struct Vectors {
+  std::vector<Embedding> embeddings;
+  std::vector<size_t> positions;
+
+  Ranking RankBy(const Embedding& sought) const;  // Unsorted.
+};
+
+// Objects without text are left out.
+absl::StatusOr<Vectors> VectorsOf(ObjectGraph& graph, Embeddings& embeddings,
+                                  const Objects& objects,
+                                  const std::vector<std::string>& properties);
 
 }  // namespace gramps_mcp::tree_service::records

@@ -22,8 +22,8 @@ absl::StatusOr<catalog::ToolResult> RunRecordsCall(
     absl::FunctionRef<absl::StatusOr<Json>(const RecordsCall&)> answer) {
   NotebookContext context(toolset.reader, call);
   ObjectGraph graph(context);
-  ASSIGN_OR_RETURN(const Json result,
-                   answer({context, graph, toolset.embeddings, call.request.request_id()}));
+  ASSIGN_OR_RETURN(const Json result, answer({context, graph, toolset.embeddings, *toolset.vectors,
+                                              call.request.request_id()}));
   return catalog::StructuredResult(result);
 }
 

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "absl/functional/function_ref.h"
-#include "tree-service/toolsets/records/embeddings.h"
-#include "tree-service/toolsets/records/object_graph.h"
+#include "tree-service/toolsets/records/vector_cache.h"
 
 namespace gramps_mcp::tree_service::records {
 
@@ -13,6 +12,7 @@ inline constexpr int kMaxResults = 1000;
 struct Toolset {
   TreeReader& reader;
   Embeddings& embeddings;
+  std::shared_ptr<VectorCache> vectors = std::make_shared<VectorCache>();
 };
 
 using ListedTool = catalog::Listed<Toolset>;
@@ -26,6 +26,7 @@ struct RecordsCall {
   NotebookContext& context;
   ObjectGraph& graph;
   Embeddings& embeddings;
+  VectorCache& vectors;
   const std::string& request_id;
 };
 

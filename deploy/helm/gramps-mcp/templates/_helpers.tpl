@@ -96,6 +96,7 @@ GRAMPS_MCP_STORAGE_CA_FILE: /etc/gramps-mcp/redis/ca.crt
 {{- if eq $part "tree-service" }}
 GRAMPS_MCP_REPLICA_MEMORY_MB: {{ $v.treeService.replicaMemoryMb }}
 GRAMPS_MCP_REPLICA_PRELOAD: "off"
+GRAMPS_MCP_REPLICA_FILES: {{ ternary "on" "off" (default false $v.treeService.replicaFiles) | quote }}
 GRAMPS_MCP_WEB_URL: {{ quote $v.trees.webUrl }}
 GRAMPS_MCP_DATA_DIR: /data
 TMPDIR: /tmp

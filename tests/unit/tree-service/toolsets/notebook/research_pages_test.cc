@@ -97,6 +97,21 @@ TEST_F(ResearchPagesTest, ALinkToAMissingPageMakesAnEmptyOne) {
   EXPECT_TRUE(Has(Read("Ship lists"), R"({"text": "", "linked_from": [{"title": "Hub"}]})"));
 }
 
+TEST_F(ResearchPagesTest, AProjectFromBeforeTheIndexOfLinksKeepsThem) {
+  Write("Links", "Hub", "[[Ship lists]]");
+  const Notebook notebook(served_.reader().store(), served_.clock(), "test");
+  ASSERT_THAT(notebook.Write([&](Notebook::Edit& edit) {
+    return notebook.Scan("", [&](NotebookItem item) {
+      if (item.has_project()) item.mutable_project()->clear_has_link_index();
+      if (item.indexes_size() > 1) item.mutable_indexes()->RemoveLast();
+      edit.Put(std::move(item));
+      return true;
+    });
+  }), IsOk());
+  Write("Links", "Later", "[[Ship lists]]");
+  EXPECT_EQ(Each(Read("Ship lists")["linked_from"], "/title"), "Hub; Later");
+}
+
 TEST_F(ResearchPagesTest, AnEmptyPageCanBeFilled) {
   Write("Links", "Hub", "[[Ship lists]], [[1851]]");
   const Json empty = Read("Ship lists");
