@@ -62,4 +62,8 @@ std::string Fold(std::string_view text, Folding folding) {
   return letters.toUTF8String(folded);
 }
 
+void PrepareFolding() {
+  for (const Folding folding : {Folding::kLatinAccents, Folding::kToLatin}) Fold("éж", folding);
+}
+
 }  // namespace gramps_mcp

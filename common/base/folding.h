@@ -20,4 +20,7 @@ enum class Folding {
 
 std::string Fold(std::string_view text, Folding folding);
 
+// ICU compiles its rules at their first use, which takes a quarter of a second. This does so ahead.
+void PrepareFolding();
+
 }  // namespace gramps_mcp

@@ -1,6 +1,7 @@
 #include "tree-service/replica/replicas.h"
 
 #include "absl/cleanup/cleanup.h"
+#include "common/base/folding.h"
 #include "common/base/log.h"
 #include "common/base/parallel.h"
 #include "common/base/text.h"
@@ -22,6 +23,7 @@ Replicas::Replicas(const gramps::Trees& trees, store::Store& store, Clock& clock
     return absl::Seconds(2);
   });
   if (options_.enabled && options_.preload) {
+    preparing_ = std::jthread(PrepareFolding);  // While the first login waits for Gramps.
     preloader_.emplace(absl::ZeroDuration(), std::bind_front(&Replicas::PreloadSome, this));
   }
 }

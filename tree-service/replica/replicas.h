@@ -42,6 +42,7 @@ class Replicas {
   mutable Mutex mutex_;
   std::shared_ptr<const ById> replicas_ ABSL_GUARDED_BY(mutex_) = std::make_shared<ById>();
 
+  std::jthread preparing_;
   std::vector<std::vector<gramps::SharedTree>> to_preload_;
   absl::Duration preload_pause_ = absl::Milliseconds(500);
   std::optional<PeriodicTask> preloader_;
