@@ -87,14 +87,9 @@ test('the wheel installs a command, whose `init` prints a line that does the mai
   const HOME = temporaryDirectory(t);
   const env = { HOME, ...EMULATOR, PATH: `${HOME}/.local/bin:/usr/bin:/bin` };
   const python = execFileSync('which', ['python3'], { env, encoding: 'utf8' }).trim();
-  const platform = ['--python-platform', `${INPUTS.processor}-manylinux_2_34`];
-  execFileSync(
-    'uv',
-    ['tool', 'install', '-q', '--offline', '--python', python, ...platform, made('.whl')],
-    {
-      env: { HOME, PATH: process.env.PATH },
-    },
-  );
+  execFileSync('uv', ['tool', 'install', '-q', '--offline', '--python', python, made('.whl')], {
+    env: { HOME, PATH: process.env.PATH, _PYTHON_HOST_PLATFORM: `linux-${INPUTS.processor}` },
+  });
   const init = ['init', '--url', NEWEST_URL, '--username', 'sample-editor'];
   const printed = execFileSync('gramps-mcp', init, { env, input: 'password\n', encoding: 'utf8' });
   const { command, args } = printedCommand(printed);
