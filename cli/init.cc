@@ -132,6 +132,7 @@ absl::Status Initialise(const InitRequest& request, Environment environment) {
 
   std::erase_if(environment,
                 [](const auto& variable) { return variable.first.starts_with("GRAMPS_MCP_TREE"); });
+  environment.erase("MCP_HOST");  // The image sets it, but these settings are for stdio.
   for (const auto& [name, value] : chosen) environment[name] = value;
   SetLogLevel(Level::kError);
   chosen["GRAMPS_BACKEND_URL"] = environment["GRAMPS_BACKEND_URL"] = FindBackend(urls, environment);

@@ -4,6 +4,7 @@
 #include "gramps_mcp/v1/tree_service.grpc.pb.h"
 #include "tree-service/notebook/own_research.h"
 #include "tree-service/rules/rules.h"
+#include "tree-service/toolsets/dna/tools.h"
 #include "tree-service/toolsets/notebook/open_page.h"
 #include "tree-service/toolsets/notebook/tools.h"
 #include "tree-service/toolsets/read/imitation/self_check.h"
@@ -132,6 +133,7 @@ void TreeParts::RegisterTools(catalog::Catalog& catalog) {
   links.annotators.push_back(library_.MakeAnnotator());
   notebook::RegisterNotebookTools(reader_, links, catalog);
   research::RegisterResearchTools(reader_, links, options_.web_urls, catalog);
+  dna::RegisterDnaTools(reader_, catalog);
   records::RegisterRecordsTools(reader_, embeddings_, catalog);
 }
 

@@ -15,8 +15,8 @@
 namespace gramps_mcp::catalog {
 
 // All but the last are on by default.
-inline constexpr std::array<std::string_view, 6> kToolsets = {"read",    "write",    "research",
-                                                              "library", "notebook", "records"};
+inline constexpr std::array<std::string_view, 7> kToolsets = {
+    "read", "write", "research", "library", "notebook", "dna", "records"};
 
 inline constexpr std::string_view kAppMimeType = "text/html;profile=mcp-app";
 

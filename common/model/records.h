@@ -54,6 +54,8 @@ template <typename Value>
 struct PersonRef : Object<Value> {
   std::string_view ref() const { return this->fields[field::kRef].text(); }
   std::string_view relation() const { return this->fields[field::kRel].text(); }
+  Handles<Value> citations() const { return {this->fields[field::kCitationList]}; }
+  Handles<Value> notes() const { return {this->fields[field::kNoteList]}; }
 };
 
 // The link to an enclosing place.

@@ -1,5 +1,6 @@
 // The benchmark, as `./run bench [PART...]` starts it. Progress goes to stderr, tables to stdout.
 import { writeFileSync } from 'node:fs';
+import { dna, placing } from './dna.js';
 import { duplicates } from './duplicates.js';
 import { edits } from './edits.js';
 import { forwarding } from './forwarding.js';
@@ -37,13 +38,14 @@ const STAGED = {
   edits,
   memory,
   stalls,
+  placing,
   research,
   scale,
   idle,
   hosting,
 };
-// These need neither `stage` nor `large`. The last two change the example tree.
-const PARTS = { ...STAGED, sizes, names, duplicates, real, scans, records, growth, rules };
+// These need neither `stage` nor `large`. The last three change their trees.
+const PARTS = { ...STAGED, sizes, names, duplicates, real, scans, records, growth, rules, dna };
 
 const chosen = process.argv.slice(2);
 const unknown = chosen.find((name) => !Object.hasOwn(PARTS, name));

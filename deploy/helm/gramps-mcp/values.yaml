@@ -6,7 +6,7 @@ image:
 baseUrl: "" # The public address. Sign-in and the Ingress need it.
 timeoutSeconds: 50 # For a read, and for each write request to Gramps.
 stopDelaySeconds: 5 # A stopping pod serves on until its Service has dropped it.
-toolsets: [read, write, research, library, notebook] # There is also records.
+toolsets: [read, write, research, library, notebook, dna] # There is also records.
 living: show # hide: living people are stubs, for every caller.
 settings: {} # Further variables of docs/settings.md, for every part. No secrets.
 

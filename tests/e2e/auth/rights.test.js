@@ -31,7 +31,7 @@ import * as wire from '../support/wire.js';
 const TREES = ['sample', 'empty'];
 const EVERYTHING = {
   ...WITH_REPLICA,
-  GRAMPS_MCP_TOOLSETS: 'read,write,research,library,notebook,records',
+  GRAMPS_MCP_TOOLSETS: 'read,write,research,library,notebook,dna,records',
 };
 const UNCACHED = { GRAMPS_MCP_GOOGLE_TOKEN_CACHE_TTL: '0' };
 

@@ -15,7 +15,8 @@ import { BINARY, runCommand, settings, startServer } from '../support/server.js'
 const account = (url = NEWEST_URL) => ['--url', url, '--username', 'sample-editor'];
 
 async function init(HOME, input, ...args) {
-  const child = new Child(BINARY, ['init', ...args], { env: { HOME }, cwd: HOME });
+  const env = { HOME, MCP_HOST: '0.0.0.0' }; // As in the image. `init` listens nowhere.
+  const child = new Child(BINARY, ['init', ...args], { env, cwd: HOME });
   child.process.stdin.on('error', () => {}).end(input);
   await child.exited;
   return child;

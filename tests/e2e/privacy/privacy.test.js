@@ -29,7 +29,7 @@ const env = settings(wholeFile, NEWEST_URL, [SCRATCH_TREE], {
   ...WITH_REPLICA,
   GRAMPS_MCP_AUTH: 'keys',
   GRAMPS_MCP_TREE_EMPTY_2_USERNAME: `${SCRATCH_TREE}-owner`,
-  GRAMPS_MCP_TOOLSETS: 'read,write,research,library,notebook,records',
+  GRAMPS_MCP_TOOLSETS: 'read,write,research,library,notebook,dna,records',
   HF_ENDPOINT: await listen(wholeFile, (_, response) => response.writeHead(404).end()),
 });
 const server = await startServer(wholeFile, env);

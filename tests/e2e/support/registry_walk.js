@@ -69,7 +69,12 @@ function argumentsByTool({ words, projects, pages, leads }) {
     get_lineage: ['ancestors', 'descendants'].flatMap((direction) =>
       each('person', people, { direction }),
     ),
-    trace_kinship: ['vera', 'otto'].flatMap((person1) => each('person2', people, { person1 })),
+    trace_kinship: ['vera', 'otto'].flatMap((person1) =>
+      each('person2', people, { person1, dna: true }),
+    ),
+    place_dna_match: ['vera', 'otto'].flatMap((person) =>
+      [850, 1750, 3450].map((cm) => ({ matches: [{ person, cm }], places: 100 })),
+    ),
     check_tree: [{ limit: 200 }, ...each('person', ['nameless', 'mia', ...linked], { limit: 200 })],
     get_history: [{ limit: 6 }, ...each('id', ['otto', 'ilse', 'lena', 'undated', 'ottos', 'job'])],
     apply_changes: [

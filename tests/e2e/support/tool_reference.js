@@ -92,7 +92,7 @@ export async function toolReference(owner) {
   const server = await startServer(
     owner,
     settings(owner, NEWEST_URL, ['empty'], {
-      GRAMPS_MCP_TOOLSETS: 'read,write,research,library,notebook,records',
+      GRAMPS_MCP_TOOLSETS: 'read,write,research,library,notebook,dna,records',
     }),
   );
   const client = await connect(owner, server);

@@ -78,6 +78,7 @@ const CALLS = {
   describe: { args: (ids) => ({ id: ids.ada }) },
   get_lineage: { args: (ids) => ({ person: ids.ada }) },
   trace_kinship: { args: (ids) => ({ person1: ids.ada, person2: ids.eve }) },
+  place_dna_match: { args: (ids) => ({ matches: [{ person: ids.ada, cm: 850 }] }) },
   check_tree: { args: (ids) => ({ person: ids.ada }) },
   get_history: { needs: HISTORY, args: (ids) => ({ id: ids.ada, limit: 1 }) },
 
@@ -124,7 +125,14 @@ const CALLS = {
   ),
 };
 
-const OF_TOOLSET = { read: READ, write: CREATE, research: VIEW, library: VIEW, notebook: NOTEBOOK };
+const OF_TOOLSET = {
+  read: READ,
+  write: CREATE,
+  research: VIEW,
+  library: VIEW,
+  dna: VIEW,
+  notebook: NOTEBOOK,
+};
 
 function rowFor({ toolset, definition: { name, annotations, inputSchema } }) {
   const needs = OF_TOOLSET[toolset] ?? (annotations.readOnlyHint ? NOTEBOOK : KEEP_RECORDS);

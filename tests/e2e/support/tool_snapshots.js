@@ -8,7 +8,7 @@ import { withOwner } from './lifetime.js';
 import { settings, startServer } from './server.js';
 
 const FOLDER = new URL('../../data/tools/', import.meta.url);
-const TOOLSETS = ['read', 'write', 'research', 'library', 'notebook', 'records'];
+const TOOLSETS = ['read', 'write', 'research', 'library', 'notebook', 'dna', 'records'];
 
 /** Each tool's `toolset` and `definition` by name, and the `order` that a plain client gets. */
 export async function takeSnapshots(owner) {

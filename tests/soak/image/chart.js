@@ -1,29 +1,40 @@
 // The chart's workloads as pods of `podman kube play`, with their own images, users, volumes and
 // variables. podman has no Services, so each pod answers to its Service's names.
 import assert from 'node:assert/strict';
+import { chmodSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { bearer, emailOf } from '../../e2e/support/access.js';
 import { call } from '../../e2e/support/clients.js';
 import { entry } from '../../e2e/support/fleet.js';
 import { NAMESPACE, render } from '../../e2e/support/helm.js';
-import { defer, until } from '../../e2e/support/lifetime.js';
+import { defer, temporaryDirectory, until } from '../../e2e/support/lifetime.js';
 import { doMainJob } from '../../e2e/support/main_job.js';
 import { freePort } from '../../e2e/support/redis.js';
 import { IMAGE, networkWithGramps, podman, run } from '../support/podman.js';
 
 /** A pod of a Deployment or a StatefulSet, with what a kubelet would do and podman does not. */
-function podOf({ metadata, spec }, secrets) {
+function podOf(owner, { metadata, spec }, secrets) {
   const pod = structuredClone(spec.template.spec);
   const [container] = pod.containers;
-  const variable = (name) => {
-    const { secretKeyRef } = container.env.find((each) => each.name === name).valueFrom;
-    return atob(
-      secrets.find((each) => each.metadata.name === secretKeyRef.name).data[secretKeyRef.key],
-    );
-  };
+  const secret = (name) => secrets.find((each) => each.metadata.name === name).data;
+  container.env = container.env.map((each) => {
+    const ref = each.valueFrom?.secretKeyRef;
+    return ref ? { name: each.name, value: atob(secret(ref.name)[ref.key]) } : each;
+  });
+  const variable = (name) => container.env.find((each) => each.name === name).value;
   container.args = container.args.map((arg) =>
     arg.replace(/\$\((\w+)\)/, (_, name) => variable(name)),
   );
+  pod.volumes = pod.volumes?.map((volume) => {
+    if (!volume.secret) return volume;
+    const path = temporaryDirectory(owner);
+    chmodSync(path, 0o755);
+    for (const [name, data] of Object.entries(secret(volume.secret.secretName)))
+      writeFileSync(join(path, name), atob(data));
+    return { name: volume.name, hostPath: { path } };
+  });
+  container.ports = []; // podman would publish each on the host.
   container.imagePullPolicy = 'Never';
   const claims = spec.volumeClaimTemplates?.map(({ metadata: { name } }) => ({
     name,
@@ -49,20 +60,17 @@ test("the chart's pods do the main job, also after each has been restarted", asy
       data: { 'trees.json': btoa(trees) },
     },
   ];
-  const pods = objects.filter(({ spec }) => spec?.template).map((each) => podOf(each, secrets));
+  const pods = objects.filter(({ spec }) => spec?.template).map((each) => podOf(t, each, secrets));
   const port = await freePort();
   const named = (part) => pods.find(({ metadata }) => metadata.name.endsWith(part));
-  Object.assign(named('gateway').spec.containers[0].ports[0], {
-    hostIP: '127.0.0.1',
-    hostPort: port,
-  });
+  named('gateway').spec.containers[0].ports = [
+    { containerPort: 8000, hostIP: '127.0.0.1', hostPort: port },
+  ];
 
   const play = (documents, ...options) =>
     run('podman', ['kube', 'play', ...options, '-'], {
       input: documents.map((each) => JSON.stringify(each)).join('\n---\n'),
     });
-  await play(secrets, '--replace');
-  defer(t, () => podman('secret', 'rm', ...secrets.map(({ metadata }) => metadata.name)));
   for (const pod of pods) {
     const { name } = pod.metadata;
     defer(t, () => podman('pod', 'rm', '--force', '--ignore', '--time', '0', name));

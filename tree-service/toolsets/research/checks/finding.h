@@ -68,6 +68,7 @@ void CheckDuplicatePlaces(const View& view, const Scope& scope, Findings& findin
 void CheckNames(const View& view, const Scope& scope, Findings& findings);
 void CheckPlaces(const View& view, const Scope& scope, Findings& findings);
 void CheckSources(const View& view, const Scope& scope, Findings& findings);
+void CheckDna(const View& view, const Scope& scope, Findings& findings);
 void CheckGaps(const View& view, const Scope& scope, Findings& findings);
 
 }  // namespace gramps_mcp::tree_service::research

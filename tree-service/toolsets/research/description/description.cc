@@ -2,6 +2,7 @@
 
 #include "absl/algorithm/container.h"
 #include "common/base/text.h"
+#include "tree-service/dna/recorded_matches.h"
 #include "tree-service/toolsets/research/description/event_order.h"
 #include "tree-service/wording/phrases.h"
 
@@ -42,6 +43,7 @@ class Describer {
       person["names"].push_back(phrases_.Value(name, other.fields));
     person["events"] = Events(record);
     AddAssociations(record, person);
+    AddDnaMatches(id, person);
     AddAttachments(record, person);
     person["details"] = phrases_.Fields(
         record, {field::kPrimaryName, field::kAlternateNames, field::kGender, field::kEventRefList,
@@ -251,6 +253,15 @@ class Describer {
         if (link.ref() != record.handle()) continue;
         add(other->handle(), absl::StrCat("has this person as ", link.relation()), link.fields);
       }
+    }
+  }
+
+  void AddDnaMatches(PersonId id, Json& person) const {
+    for (const dna::RecordedMatch& match : dna::MatchesOf(tree_, id)) {
+      Json& shown = person["dna_matches"].emplace_back(phrases_.Person(match.person));
+      if (match.segments > 0)
+        shown.update(
+            {{"cm", match.cm}, {"segments", match.segments}, {"longest_cm", match.longest_cm}});
     }
   }
 

@@ -18,14 +18,15 @@ struct TreeCheck {
   Run run;
   Run shared = nullptr;  // Run once, for the first of the checks that name it.
 };
-constexpr std::array<TreeCheck, 7> kTreeChecks = {
+constexpr std::array<TreeCheck, 8> kTreeChecks = {
     {{"dates", CheckDates},
      {"links", CheckLinks},
      {"duplicates", CheckDuplicates, CheckDuplicatePlaces},
      {"sources", CheckSources},
      {"gaps", CheckGaps},
      {"names", CheckNames},
-     {"places", CheckPlaces, CheckDuplicatePlaces}}};
+     {"places", CheckPlaces, CheckDuplicatePlaces},
+     {"dna", CheckDna}}};
 
 // By `Finding::Kind`.
 constexpr std::array<std::string_view, 7> kKindNames = {
@@ -159,7 +160,8 @@ catalog::Tool CheckTreeTool(const Toolset& toolset) {
            "Checks the whole tree, or one person's line, and returns counts and ranked findings "
            "with evidence and a next step. dates: impossible, then unlikely. links: dangling, "
            "one-sided, loops. duplicates: people, places, sources. sources: uncited events. gaps: "
-           "what to research next, nearest ancestors first. names, places: what imports leave.",
+           "what to research next, nearest ancestors first. names, places: what imports leave. "
+           "dna: recorded matches that the pedigree cannot explain.",
        .output_schema =
            catalog::Paging::ResultSchema({{"counts", Of("object")},
                                           {"checked", String()},

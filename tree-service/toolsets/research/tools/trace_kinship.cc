@@ -1,6 +1,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_join.h"
 #include "common/catalog/schema.h"
+#include "tree-service/dna/gene_drop.h"
 #include "tree-service/kinship/common_lines.h"
 #include "tree-service/kinship/kin_names.h"
 #include "tree-service/toolsets/research/lineage_chart.h"
@@ -80,6 +81,10 @@ struct KinshipArguments : catalog::Arguments {
   bool all = OrEmpty<bool>(
       "all",
       schema::Of("boolean", "Add all `lines` by birth, and the `coefficient` of relationship."));
+  bool dna = OrEmpty<bool>(
+      "dna",
+      schema::Of("boolean",
+                 "Add the cM that they would share: mean, 99% range, and chance of a match."));
   catalog::PageRequest page = Page(catalog::Paging::LimitSchema(kUsualLines, 200));
 };
 
@@ -140,6 +145,10 @@ absl::StatusOr<Json> TraceKinship(const View& view, const catalog::ToolCall& cal
   ASSIGN_OR_RETURN(const PersonId first, view.FindPerson(arguments.person1));
   ASSIGN_OR_RETURN(const PersonId second, view.FindPerson(arguments.person2));
   Json result = NearestKinship(view.genealogy(), first, second);
+  if (arguments.dna) {
+    result["dna"] = dna::SharingBetween(view.genealogy(), first, second).AsJson();
+    result["assumptions"] = dna::kAssumptions;
+  }
   if (!arguments.all) return result;
   ASSIGN_OR_RETURN(const Json lines,
                    AllLines(view.genealogy(), first, second, arguments.page, call.call.deadline));
@@ -165,6 +174,7 @@ catalog::Tool KinshipTool(const Toolset& toolset) {
                    {"other_lines", List(Of("object"))},
                    {"lines", List(Of("object"))},
                    {"coefficient", Of("number")},
+                   {"dna", Of("object")},
                    {"summary", String()}}),
        .meta = ChartMeta()},
       toolset.reader, TraceKinship);

@@ -1,5 +1,6 @@
 #include "common/base/text.h"
 #include "tests/unit/tree-service/support/served_notebook.h"
+#include "tree-service/notebook/notebook.h"
 #include "tree-service/notebook/own_research.h"
 #include "tree-service/toolsets/notebook/open_page.h"
 
@@ -107,7 +108,8 @@ TEST_F(ResearchPagesTest, AProjectFromBeforeTheIndexOfLinksKeepsThem) {
       edit.Put(std::move(item));
       return true;
     });
-  }), IsOk());
+  }),
+              IsOk());
   Write("Links", "Later", "[[Ship lists]]");
   EXPECT_EQ(Each(Read("Ship lists")["linked_from"], "/title"), "Hub; Later");
 }
