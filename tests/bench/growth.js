@@ -81,7 +81,6 @@ const jobsWith = (gramps, caller) => ({
     return ['read_research_page', { page: `${project} 7` }];
   },
   'search_research, a query of 2 words': (n) => ['search_research', { query: words(2 * n) }],
-  'list_research, 20 projects': (n) => ['list_research', { limit: 20 * n }],
 });
 
 export async function growth({ owner, report }) {

@@ -255,8 +255,8 @@ std::string SearchIndex::Snippet(const Match& match, const std::vector<std::stri
   // A hit is still of use without a snippet.
   (terms.empty()
        ? database_->Run("SELECT title, body FROM words WHERE rowid = ?", {match.row}, choose)
-       : database_->Run("SELECT highlight(words, 0, char(2), char(3)), "
-                        "highlight(words, 1, char(2), char(3)) "
+       : database_->Run("SELECT marked(words, 0), "
+                        "marked(words, 1) "
                         "FROM words WHERE words MATCH ? AND rowid = ?",
                         {MatchExpression(terms), match.row}, choose))
       .IgnoreError();

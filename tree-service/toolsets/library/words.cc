@@ -8,6 +8,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/strings/ascii.h"
 #include "common/base/folding.h"
+#include "tree-service/toolsets/library/snippet.h"
 
 namespace gramps_mcp::tree_service::library {
 namespace {
@@ -60,6 +61,42 @@ int Tokenize(Fts5Tokenizer* /*tokenizer*/, void* context, int /*flags*/, const c
   return code;
 }
 
+// FTS5's own `highlight` copies all that it has so far for each match.
+void MarkMatches(const Fts5ExtensionApi* api, Fts5Context* row, sqlite3_context* result,
+                 int /*count*/, sqlite3_value** arguments) {
+  const int column = sqlite3_value_int(arguments[0]);
+  const char* bytes = nullptr;
+  int size = 0, matches = 0;
+  api->xColumnText(row, column, &bytes, &size);
+  api->xInstCount(row, &matches);
+  enum class Place : char { kOutside, kFirst, kLater };  // Of a word, in a match.
+  std::vector<Place> places;
+  for (int match = 0, phrase = 0, in_column = 0, first = 0; match < matches; ++match) {
+    if (api->xInst(row, match, &phrase, &in_column, &first) != SQLITE_OK || in_column != column)
+      continue;
+    const int end = first + std::max(1, api->xPhraseSize(row, phrase));
+    places.resize(std::max<size_t>(places.size(), end));
+    places[first] = std::max(places[first], Place::kFirst);
+    std::fill(places.begin() + first + 1, places.begin() + end, Place::kLater);
+  }
+  const std::string_view text(bytes, size);
+  std::string marked;
+  size_t word = 0, copied = 0;
+  ForEachWord(text, [&](const std::string& /*folded*/, int32_t start, int32_t end) {
+    if (word == places.size()) return false;
+    if (places[word++] == Place::kOutside) return true;
+    const bool goes_on = places[word - 1] == Place::kLater;
+    if (goes_on) marked.pop_back();
+    marked += text.substr(copied, start - copied);
+    if (!goes_on) marked += kMatchStart;
+    (marked += text.substr(start, end - start)) += kMatchEnd;
+    copied = end;
+    return true;
+  });
+  marked += text.substr(copied);
+  sqlite3_result_text(result, marked.data(), static_cast<int>(marked.size()), SQLITE_TRANSIENT);
+}
+
 }  // namespace
 
 std::string SpacedWords(std::string_view text) {
@@ -89,7 +126,9 @@ absl::Status AddWordTokenizer(store::Database& database) {
           },
       .xDelete = [](Fts5Tokenizer* /*tokenizer*/) {},
       .xTokenize = Tokenize};
-  if (api != nullptr && api->xCreateTokenizer(api, "words", api, &tokenizer, nullptr) == SQLITE_OK)
+  if (api != nullptr &&
+      api->xCreateTokenizer(api, "words", api, &tokenizer, nullptr) == SQLITE_OK &&
+      api->xCreateFunction(api, "marked", nullptr, MarkMatches, nullptr) == SQLITE_OK)
     return absl::OkStatus();
   return absl::FailedPreconditionError("The server's SQLite was built without FTS5.");
 }

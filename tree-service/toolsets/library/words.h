@@ -12,7 +12,8 @@ namespace gramps_mcp::tree_service::library {
 // are no words.
 std::string SpacedWords(std::string_view text);
 
-// Lets FTS5 tables in `database` say `tokenize = words`.
+// Lets FTS5 tables in `database` say `tokenize = words`, and their queries `marked(table, column)`,
+// which gives the text for `SnippetOf`.
 absl::Status AddWordTokenizer(store::Database& database);
 
 }  // namespace gramps_mcp::tree_service::library

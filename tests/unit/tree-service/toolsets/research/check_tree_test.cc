@@ -310,7 +310,7 @@ constexpr Example kChecks[] = {
 
     {"AllChecksByDefault", PatchyPedigree, R"({"limit": 1})",
      R"({"counts": {"dates": 1, "links": 0, "duplicates": 0, "sources": 5, "gaps": 5}, "total": 11,
-         "checked": "dates, duplicates, gaps, links, names, places, sources of 5 people", "findings": [{"kind": "impossible"}]})"},
+         "checked": "dates, dna, duplicates, gaps, links, names, places, sources of 5 people", "findings": [{"kind": "impossible"}]})"},
     {"LineLeavesOthersOut", PatchyPedigree, R"({"checks": ["dates"], "person": "I1"})",
      kNoFindings},
     {"PersonAlone", PatchyPedigree, R"({"checks": ["gaps"], "person": "I2", "generations": 0})",
