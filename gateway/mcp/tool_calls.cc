@@ -188,7 +188,8 @@ absl::StatusOr<v1::CallToolResponse> ToolCalls::CallWhenReady(v1::CallToolReques
     progress.Report(ProgressOfWrite(request, context, until_answered));
     return kProgressInterval;
   };
-  // A legacy client's hanging up cancels no write, but nobody can get the answer to its read.
+  // A legacy client's hanging up cancels no change to the tree. It ends any other call, whose
+  // answer nobody can get.
   std::optional<PolledStop> hung_up;
   if (!IsModern(context.info.client()))
     hung_up.emplace([&] { return context.stream.ClientIsGone(); });

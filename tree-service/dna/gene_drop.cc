@@ -13,21 +13,22 @@ namespace {
 constexpr int kFewestDraws = 200;
 constexpr int kPeopleTimesDraws = 100'000;
 
-// Only those through whom a gene can pass matter: `wanted` and their ancestors.
+// Only those matter through whom two of `wanted` can get the same gene: their ancestors, without
+// the branches that meet no other.
 LineageGraph AncestryOf(const LineageGraph& graph, std::vector<Node>& wanted) {
-  std::vector<bool> is_kept(graph.size());
-  for (const Node node : wanted) is_kept[node] = true;
+  std::vector<int> lines_down(graph.size());
+  for (const Node node : wanted) lines_down[node] = 2;
   for (Node node = graph.size() - 1; node >= 0; --node) {
     for (const Node parent : graph.ParentsOf(node)) {
-      if (parent != kNobody && is_kept[node]) is_kept[parent] = true;
+      if (parent != kNobody && lines_down[node] > 0) ++lines_down[parent];
     }
   }
   LineageGraph kept;
-  std::vector<Node> renumbered(graph.size());
+  std::vector<Node> renumbered(graph.size(), kNobody);
   for (Node node = 0; node < graph.size(); ++node) {
     Parents parents = graph.ParentsOf(node);
     for (Node& parent : parents) parent = parent == kNobody ? kNobody : renumbered[parent];
-    if (is_kept[node]) renumbered[node] = kept.Add(parents);
+    if (lines_down[node] > (parents == kNoParents ? 1 : 0)) renumbered[node] = kept.Add(parents);
   }
   for (Node& node : wanted) node = renumbered[node];
   return kept;
@@ -76,8 +77,8 @@ class AutosomeDrop {
   }
 
   const LineageGraph& graph_;
-  std::mt19937_64 random_{2};  // NOLINT(cert-msc32-c, cert-msc51-cpp,
-                               // bugprone-random-generator-seed): answers must repeat.
+  // NOLINTNEXTLINE(cert-msc32-c, cert-msc51-cpp, bugprone-random-generator-seed): answers repeat.
+  std::mt19937_64 random_{2};
   std::vector<std::array<Loci, 2>> meioses_;  // Those that made each node's two copies.
   std::vector<std::array<Loci, 2>> copies_;
 };

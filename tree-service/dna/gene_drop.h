@@ -36,9 +36,15 @@ double LogLikelihood(const Totals& totals, std::span<const double> observed);
 
 // What every result of the model rests on.
 inline constexpr std::string_view kAssumptions =
-    "These are probabilities from a simulation, not proof. They assume that the tree is complete "
-    "and "
-    "right by birth, with no endogamy beyond what it records. A surprise can hurt a family: have "
-    "it confirmed by another test before telling anybody.";
+    "These are probabilities from a simulation, not proof. They assume that the tree is "
+    "complete and right by birth, with no identical twins and no endogamy beyond what it records. "
+    "A surprise can hurt a family: have it confirmed by another test before telling anybody.";
+
+inline std::string AssumptionsFor(bool hides_living) {
+  return absl::StrCat(
+      kAssumptions,
+      hides_living ? " Living people are hidden, so each of their links counts as one by birth."
+                   : "");
+}
 
 }  // namespace gramps_mcp::tree_service::dna

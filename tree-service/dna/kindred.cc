@@ -3,6 +3,8 @@
 namespace gramps_mcp::tree_service::dna {
 namespace {
 
+constexpr int kGenerationsOfGaps = 2;
+
 // People in the order in which they were reached, which no id has a part in.
 struct Reached {
   void Add(PersonId person, int generation) {
@@ -34,14 +36,15 @@ void ReachDescendants(const Genealogy& tree, Reached& reached) {
     for (const FamilyId family : tree[person].families) {
       for (const ChildLink& link : tree[family].children) {
         if (std::ranges::count(ParentsByBirth(tree, link.child).parents, person) > 0)
-          reached.Add(link.child, 0);
+          reached.Add(link.child, kGenerationsUp);
       }
     }
     const std::optional<FamilyId> incomplete =
         at < ancestors ? ParentsByBirth(tree, person).family : std::nullopt;
     if (!incomplete) continue;
     for (const ChildLink& link : tree[*incomplete].children) {
-      if (ParentsByBirth(tree, link.child).family == incomplete) reached.Add(link.child, 0);
+      if (ParentsByBirth(tree, link.child).family == incomplete)
+        reached.Add(link.child, kGenerationsUp);
     }
   }
 }
@@ -69,6 +72,9 @@ Kindred::Kindred(const Genealogy& tree, std::span<const PersonId> people, Reach 
     if (waiting.back() != person) continue;
     waiting.pop_back();
     if (nodes_.contains(person)) continue;
+    const bool is_near = reached.generations.at(person) < kGenerationsOfGaps;
+    if (is_near && !(birth.parents[kFather] && birth.parents[kMother]))
+      lacking_parents_.push_back(person);
     Parents parents = kNoParents;
     for (const Side side : kSides) {
       if (const std::optional<PersonId> parent = birth.parents[side]) {
@@ -77,6 +83,8 @@ Kindred::Kindred(const Genealogy& tree, std::span<const PersonId> people, Reach 
         const auto [unknown, is_new] = unknown_parents_.try_emplace({*birth.family, side});
         if (is_new) unknown->second = add(std::nullopt, kNoParents);
         parents[side] = unknown->second;
+      } else if (is_near) {
+        parents[side] = add(std::nullopt, kNoParents);
       }
     }
     nodes_[person] = add(person, parents);

@@ -25,9 +25,13 @@ class Kindred {
   // By node, for those that came from the tree. Empty for an unknown parent.
   const std::vector<std::optional<PersonId>>& people() const { return people_; }
 
+  // Those of the first people, and of their parents, whose father or mother is unknown.
+  const std::vector<PersonId>& lacking_parents() const { return lacking_parents_; }
+
  private:
   LineageGraph graph_;
   std::vector<std::optional<PersonId>> people_;
+  std::vector<PersonId> lacking_parents_;
   absl::flat_hash_map<PersonId, Node> nodes_;
   absl::flat_hash_map<std::pair<FamilyId, Side>, Node> unknown_parents_;
 };

@@ -1,7 +1,5 @@
 #include "tree-service/dna/lineage_graph.h"
 
-#include <map>
-
 namespace gramps_mcp::tree_service::dna {
 namespace {
 
@@ -11,19 +9,6 @@ double ValueAt(const std::vector<double>& values, Node node) {
 
 double MeanAt(const std::vector<double>& values, const Parents& parents) {
   return (ValueAt(values, parents[kFather]) + ValueAt(values, parents[kMother])) / 2;
-}
-
-// The fewest generations up to each ancestor, and to the node itself.
-std::map<Node, size_t> GenerationsAbove(const LineageGraph& graph, Node start) {
-  std::map<Node, size_t> generations = {{start, 0}};
-  std::vector<Node> queue = {start};
-  for (size_t at = 0; at < queue.size(); ++at) {
-    for (const Node parent : graph.ParentsOf(queue[at])) {
-      if (parent != kNobody && generations.emplace(parent, generations[queue[at]] + 1).second)
-        queue.push_back(parent);
-    }
-  }
-  return generations;
 }
 
 }  // namespace
@@ -45,10 +30,21 @@ std::vector<double> LineageGraph::KinshipsTo(Node of) const {
   return values;
 }
 
-std::optional<Degree> LineageGraph::DegreeBetween(Node from, Node to) const {
-  const std::map<Node, size_t> above_to = GenerationsAbove(*this, to);
+Generations LineageGraph::GenerationsAbove(Node start) const {
+  Generations generations = {{start, 0}};
+  std::vector<Node> queue = {start};
+  for (size_t at = 0; at < queue.size(); ++at) {
+    for (const Node parent : ParentsOf(queue[at])) {
+      if (parent != kNobody && generations.emplace(parent, generations[queue[at]] + 1).second)
+        queue.push_back(parent);
+    }
+  }
+  return generations;
+}
+
+std::optional<Degree> DegreeBetween(const Generations& above_from, const Generations& above_to) {
   std::optional<Degree> nearest;
-  for (const auto& [ancestor, up] : GenerationsAbove(*this, from)) {
+  for (const auto& [ancestor, up] : above_from) {
     const auto common = above_to.find(ancestor);
     if (common == above_to.end()) continue;
     const size_t down = common->second;

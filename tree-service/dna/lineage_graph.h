@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -13,6 +14,12 @@ using Node = int;
 inline constexpr Node kNobody = -1;   // Somebody who is related to none of the others.
 using Parents = std::array<Node, 2>;  // By `Side`.
 inline constexpr Parents kNoParents = {kNobody, kNobody};
+
+// The fewest generations up to each of somebody's ancestors, and to themselves.
+using Generations = std::map<Node, size_t>;
+
+// What the second is to the first by their nearest line, if they have one.
+std::optional<Degree> DegreeBetween(const Generations& above_from, const Generations& above_to);
 
 // Parents come before their children.
 class LineageGraph {
@@ -31,8 +38,7 @@ class LineageGraph {
   // an ancestor's own parents may be related.
   std::vector<double> KinshipsTo(Node of) const;
 
-  // What `to` is to `from` by their nearest line, if they have one.
-  std::optional<Degree> DegreeBetween(Node from, Node to) const;
+  Generations GenerationsAbove(Node start) const;
 
  private:
   std::vector<Parents> parents_;

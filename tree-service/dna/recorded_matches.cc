@@ -1,10 +1,8 @@
 #include "tree-service/dna/recorded_matches.h"
 
 #include <cmath>
-#include <map>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
@@ -15,18 +13,36 @@ namespace gramps_mcp::tree_service::dna {
 namespace {
 
 using Cells = std::vector<std::string>;
-using Segments = std::map<std::pair<int, std::string>, double>;  // By chromosome and start.
 
-// Without a heading, the columns are chromosome, start, end and cM.
+struct Segment {
+  bool operator==(const Segment&) const = default;
+
+  // As the same one does in the tables of two companies.
+  bool LiesMostlyIn(const Segment& other) const {
+    return *this == other ||
+           (chromosome == other.chromosome &&
+            2 * (std::min(end, other.end) - std::max(start, other.start)) > end - start);
+  }
+
+  int chromosome = 0;
+  double start = 0;
+  double end = 0;
+  double cm = 0;
+};
+
+// These are the columns of a table without headings.
 struct Columns {
+  size_t Last() const { return std::max({chromosome, start, end, cm}); }
+
   size_t chromosome = 0;
   size_t start = 1;
+  size_t end = 2;
   size_t cm = 3;
 };
 
 Cells CellsOf(std::string_view line) {
-  const char separator =
-      absl::StrContains(line, '\t') ? '\t' : (std::ranges::count(line, ';') >= 3 ? ';' : ',');
+  const auto separates = [&](char sign) { return std::ranges::count(line, sign) >= 3; };
+  const char separator = separates('\t') ? '\t' : (separates(';') ? ';' : ',');
   Cells cells = absl::StrSplit(absl::StrReplaceAll(line, {{"\"", ""}}), separator);
   for (std::string& cell : cells) absl::StripAsciiWhitespace(&cell);
   return cells;
@@ -34,6 +50,7 @@ Cells CellsOf(std::string_view line) {
 
 std::optional<Columns> ColumnsNamedIn(const Cells& cells) {
   static const LazyRE2 kChromosome = {"(?i)^chr"}, kStart = {"(?i)start"},
+                       kEnd = {R"((?i)\b(end|stop))"}, kLength = {"(?i)^length"},
                        kCm = {R"((?i)^cm|centimorgan|\bcm\b|genetic distance)"};
   const auto find = [&](const RE2& name) {
     return static_cast<size_t>(
@@ -41,32 +58,49 @@ std::optional<Columns> ColumnsNamedIn(const Cells& cells) {
             cells, [&](const std::string& cell) { return RE2::PartialMatch(cell, name); }) -
         cells.begin());
   };
-  const Columns columns{find(*kChromosome), find(*kStart), find(*kCm)};
-  return std::max({columns.chromosome, columns.start, columns.cm}) < cells.size()
-             ? std::optional(columns)
-             : std::nullopt;
+  const size_t cm = find(*kCm);
+  const Columns columns{find(*kChromosome), find(*kStart), find(*kEnd),
+                        cm < cells.size() ? cm : find(*kLength)};
+  return columns.Last() < cells.size() ? std::optional(columns) : std::nullopt;
 }
 
-void ReadSegments(std::string_view table, Segments& segments) {
+double NumberIn(const std::string& cell, const char* comma_as) {
+  double number = 0;
+  return absl::SimpleAtod(absl::StrReplaceAll(cell, {{",", comma_as}}), &number) ? number : 0;
+}
+
+void ReadSegments(std::string_view table, std::vector<Segment>& segments) {
   constexpr double kLongestAutosomeCm = 300;
+  static const LazyRE2 kChromosomeNumber = {R"((?i)(?:chr)?(\d+))"};
   Columns columns;
   for (const std::string_view line : absl::StrSplit(table, '\n')) {
     const Cells cells = CellsOf(line);
     columns = ColumnsNamedIn(cells).value_or(columns);
-    int chromosome = 0;
-    double cm = 0;
-    if (std::max({columns.chromosome, columns.start, columns.cm}) < cells.size() &&
-        RE2::FullMatch(cells[columns.chromosome], R"((?i)(?:chr)?(\d+))", &chromosome) &&
-        chromosome <= kAutosomes &&
-        absl::SimpleAtod(absl::StrReplaceAll(cells[columns.cm], {{",", "."}}), &cm) && cm > 0 &&
-        cm < kLongestAutosomeCm)
-      segments[{chromosome, cells[columns.start]}] = cm;
+    if (columns.Last() >= cells.size()) continue;
+    Segment segment{.start = NumberIn(cells[columns.start], ""),
+                    .end = NumberIn(cells[columns.end], ""),
+                    .cm = NumberIn(cells[columns.cm], ".")};
+    if (RE2::FullMatch(cells[columns.chromosome], *kChromosomeNumber, &segment.chromosome) &&
+        segment.chromosome <= kAutosomes && segment.cm > 0 && segment.cm < kLongestAutosomeCm)
+      segments.push_back(segment);
   }
+}
+
+// The longest first.
+std::vector<Segment> WithoutRepeats(std::vector<Segment> segments) {
+  constexpr size_t kMostSegments = 1000;
+  std::ranges::stable_sort(segments, std::greater(), &Segment::cm);
+  std::vector<Segment> kept;
+  for (const Segment& segment : segments | std::views::take(kMostSegments)) {
+    if (std::ranges::none_of(kept, std::bind_front(&Segment::LiesMostlyIn, segment)))
+      kept.push_back(segment);
+  }
+  return kept;
 }
 
 RecordedMatch MatchIn(const Snapshot& records, model::PersonRef<model::Packed> link,
                       PersonId other) {
-  Segments segments;
+  std::vector<Segment> segments;
   const auto read_notes = [&](const auto& holder) {
     for (const std::string_view note : holder.notes())
       ReadSegments(records.Get<model::Note>(note).text().string(), segments);
@@ -74,10 +108,12 @@ RecordedMatch MatchIn(const Snapshot& records, model::PersonRef<model::Packed> l
   read_notes(link);
   for (const std::string_view citation : link.citations())
     read_notes(records.Get<model::Citation>(citation));
-  RecordedMatch match{.person = other, .segments = static_cast<int>(segments.size())};
-  for (const double cm : std::views::values(segments)) {
-    match.cm += cm;
-    match.longest_cm = std::max(match.longest_cm, cm);
+  RecordedMatch match{.person = other};
+  for (const Segment& segment : WithoutRepeats(std::move(segments))) {
+    ++match.segments;
+    match.cm += segment.cm;
+    if (segment.cm >= kSmallestSegmentCm) match.comparable_cm += segment.cm;
+    match.longest_cm = std::max(match.longest_cm, segment.cm);
   }
   match.cm = std::round(10 * match.cm) / 10;
   return match;

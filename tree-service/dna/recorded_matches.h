@@ -8,7 +8,8 @@ namespace gramps_mcp::tree_service::dna {
 
 struct RecordedMatch {
   PersonId person;
-  double cm = 0;  // Without the X chromosome.
+  double cm = 0;             // Without the X chromosome.
+  double comparable_cm = 0;  // Only the segments that are long enough for the model.
   double longest_cm = 0;
   int segments = 0;
 };

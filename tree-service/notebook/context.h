@@ -16,7 +16,7 @@ class NotebookContext {
         call_(call),
         tree_(std::move(tree)),
         patience_(patience),
-        notebook_(reader.store(), reader.clock(), tree_) {}
+        notebook_(reader.store(), reader.clock(), tree_, call.deadline) {}
   NotebookContext(TreeReader& reader, const catalog::ToolCall& call)
       : NotebookContext(reader, call.call, call.tree) {}
 

@@ -5,6 +5,7 @@
 #include "absl/base/no_destructor.h"
 #include "common/base/crypto.h"
 #include "common/base/mutex.h"
+#include "common/base/semaphore.h"
 
 namespace gramps_mcp::tree_service {
 namespace {
@@ -14,11 +15,11 @@ constexpr absl::Duration kWriteRetryWindow = absl::Seconds(20);
 // This lock only saves the writers of one process from retries. What keeps writes correct, also
 // across processes, is that each requires the head to be unchanged. Each notebook has its
 // own, since a write may wait for its tree's Gramps.
-Mutex& WriteMutexOf(const store::Collection& notebook) {
+Semaphore& WriteLockOf(const store::Collection& notebook) {
   static Mutex guard;
-  static absl::NoDestructor<std::map<std::string, Mutex>> mutexes;
+  static absl::NoDestructor<std::map<std::string, Semaphore>> locks;
   const MutexLock lock(guard);
-  return (*mutexes)[notebook.id()];
+  return locks->try_emplace(notebook.id(), 1).first->second;
 }
 
 int64_t ItemsIn(const v1::NotebookHead& head) {
@@ -56,9 +57,10 @@ void Notebook::Edit::Put(NotebookItem item) {
   slot = std::move(item);
 }
 
-Notebook::Notebook(store::Store& store, Clock& clock, std::string_view tree)
+Notebook::Notebook(store::Store& store, Clock& clock, std::string_view tree, Deadline deadline)
     : store_(store),
       clock_(clock),
+      deadline_(std::move(deadline)),
       items_(store::Collection::OfTree(tree, "notebook")),
       indexes_(store::Collection::OfTree(tree, "notebook-indexes")),
       head_{store::Collection::OfTree(tree, "notebook-head"), "head"} {}
@@ -89,6 +91,7 @@ absl::Status Notebook::ScanEntries(
       if (!go_on) return absl::OkStatus();
     }
     if (std::ssize(page) < limit) return absl::OkStatus();
+    RETURN_IF_ERROR(deadline_.Check());
     after = page.back().name;
   }
 }
@@ -153,6 +156,7 @@ absl::StatusOr<store::Batch> Notebook::BatchFor(Edit& edit) const {
                      " entries and ", kMaxNotebookBytes >> 20, " MB. Nothing was stored."));
   }
   head.set_revision(RandomHex(8));
+  if (edit.fully_indexed_) head.set_indexed_revision(head.revision());
   batch.Put(head_, head.SerializeAsString());
   return batch;
 }
@@ -160,12 +164,14 @@ absl::StatusOr<store::Batch> Notebook::BatchFor(Edit& edit) const {
 absl::Status Notebook::Write(const std::function<absl::Status(Edit&)>& work) const {
   const absl::Time give_up = Now() + kWriteRetryWindow;
   do {
-    const MutexLock lock(WriteMutexOf(items_));
+    ASSIGN_OR_RETURN(const Semaphore::Permit turn, WriteLockOf(items_).Take(deadline_));
+    RETURN_IF_ERROR(deadline_.Check());
     ASSIGN_OR_RETURN(const std::optional<std::string> seen, store_.Get(head_));
     Edit edit;
     ASSIGN_OR_RETURN(edit.head_, store::Decode<v1::NotebookHead>(seen.value_or("")));
+    const bool was_indexed = edit.fully_indexed_ = IsFullyIndexed(edit.head_);
     RETURN_IF_ERROR(work(edit));
-    if (edit.items_.empty()) return absl::OkStatus();
+    if (edit.items_.empty() && edit.fully_indexed_ == was_indexed) return absl::OkStatus();
     ASSIGN_OR_RETURN(store::Batch batch, BatchFor(edit));
     const absl::Status written = store_.Apply(batch.Require(head_, seen));
     if (!absl::IsAborted(written)) {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
-#include "common/base/clock.h"
+#include "common/base/deadline.h"
 #include "common/base/text.h"
 #include "common/store/store.h"
 #include "gramps_mcp/v1/catalog.pb.h"
@@ -35,6 +35,10 @@ inline bool WriterSawMore(const NotebookItem& item, const v1::Rights& rights) {
          (rights.hide_living() && !item.hide_living());
 }
 
+inline bool IsFullyIndexed(const v1::NotebookHead& head) {
+  return !head.revision().empty() && head.indexed_revision() == head.revision();
+}
+
 // Safe for concurrent use, also by several processes. `store` and `clock` must outlive it.
 class Notebook {
  public:
@@ -44,17 +48,21 @@ class Notebook {
     int64_t CountOf(const std::string& group) const;  // Before these changes.
     void Put(NotebookItem item);                      // Replaces any item of the same name.
     void Delete(const std::string& name) { items_[name] = std::nullopt; }
+    void SetFullyIndexed(bool is) { fully_indexed_ = is; }
 
    private:
     friend class Notebook;
 
     v1::NotebookHead head_;
+    bool fully_indexed_ = false;
     std::map<std::string, std::optional<NotebookItem>> items_;
   };
 
   using Visit = std::function<bool(NotebookItem)>;  // Returns whether to go on.
 
-  Notebook(store::Store& store, Clock& clock, std::string_view tree);
+  // Once `deadline` has passed, scans end and no write begins.
+  Notebook(store::Store& store, Clock& clock, std::string_view tree,
+           Deadline deadline = Deadline::Never());
 
   // An item that is not stored yet, marked with the time and with what its writer could not see.
   NotebookItem NewItem(std::string name, std::string group, const v1::Rights& writer) const;
@@ -86,6 +94,7 @@ class Notebook {
 
   store::Store& store_;
   Clock& clock_;
+  const Deadline deadline_;
   const store::Collection items_;
   const store::Collection indexes_;
   const store::StoreKey head_;

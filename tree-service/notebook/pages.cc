@@ -1,6 +1,6 @@
 #include "tree-service/notebook/pages.h"
 
-#include "absl/strings/ascii.h"
+#include "absl/algorithm/container.h"
 #include "common/base/crypto.h"
 
 namespace gramps_mcp::tree_service {
@@ -18,13 +18,30 @@ std::string LinkIndex(const v1::ResearchPage& within, std::string_view title) {
   return PathOf("link", within.author(), TitleKey(within.project()), TitleKey(title));
 }
 
-}  // namespace
-
-std::string TitleKey(std::string_view title) {
-  std::string key = Fold(title);
-  absl::RemoveExtraAsciiWhitespace(&key);
-  return key;
+// Returns whether any was missing.
+bool AddLinkIndexes(NotebookItem& item) {
+  const std::set<std::string> present(item.indexes().begin(), item.indexes().end());
+  const int count = item.indexes_size();
+  for (const std::string& target : LinksIn(item.page().text())) {
+    if (std::string index = LinkIndex(item.page(), target); !present.contains(index))
+      item.add_indexes(std::move(index));
+  }
+  return item.indexes_size() > count;
 }
+
+absl::Status CompleteLinkIndexes(const Notebook& notebook) {
+  ASSIGN_OR_RETURN(const v1::NotebookHead head, notebook.Head());
+  if (IsFullyIndexed(head)) return absl::OkStatus();
+  return notebook.Write([&](Notebook::Edit& edit) {
+    edit.SetFullyIndexed(true);
+    return notebook.Scan(PathOf("page"), [&](NotebookItem item) {
+      if (AddLinkIndexes(item)) edit.Put(std::move(item));
+      return true;
+    });
+  });
+}
+
+}  // namespace
 
 std::string Pages::ProjectName(std::string_view title) const {
   return PathOf("project", user_, TitleKey(title));
@@ -89,16 +106,16 @@ absl::StatusOr<std::vector<NotebookItem>> Pages::Titled(const std::vector<std::s
   return Readable(std::move(pages));
 }
 
-absl::StatusOr<std::vector<NotebookItem>> Pages::MayLinkTo(const v1::ResearchPage& page) const {
-  const Pages authors(notebook_, page.author());
-  ASSIGN_OR_RETURN(const std::optional<NotebookItem> project,
-                   notebook_.Get(authors.ProjectName(page.project())));
+absl::StatusOr<std::vector<NotebookItem>> Pages::LinkingTo(const v1::ResearchPage& page) const {
+  const std::string index = LinkIndex(page, page.title());
+  // A notebook that cannot be written to is still read whole.
   ASSIGN_OR_RETURN(std::vector<NotebookItem> pages,
-                   project && project->project().has_link_index()
-                       ? notebook_.Indexed(LinkIndex(page, page.title()))
-                       : authors.OwnPages());
+                   CompleteLinkIndexes(notebook_).ok()
+                       ? notebook_.Indexed(index)
+                       : Pages(notebook_, page.author()).OwnPages());
+  std::ranges::for_each(pages, AddLinkIndexes);
   std::erase_if(pages,
-                [&](const NotebookItem& item) { return item.page().project() != page.project(); });
+                [&](const NotebookItem& item) { return !absl::c_contains(item.indexes(), index); });
   return Readable(std::move(pages));
 }
 
@@ -122,6 +139,7 @@ NotebookItem Pages::ItemFor(const v1::ResearchPage& page, const v1::Rights& righ
   if (page.shared()) item.add_indexes(SharedIndex());
   item.add_indexes(TitleIndex(page.project(), page.title()));
   for (const v1::TreeLink& record : page.links()) item.add_indexes(RecordIndex(record));
+  AddLinkIndexes(item);
   return item;
 }
 
@@ -150,7 +168,6 @@ absl::StatusOr<std::string> Pages::OpenProject(const std::string& title, const v
   NotebookItem item = notebook_.NewItem(ProjectName(title), "projects", rights);
   item.mutable_project()->set_author(user_);
   item.mutable_project()->set_title(title);
-  item.mutable_project()->set_has_link_index(true);
   edit.Put(std::move(item));
   return title;
 }
@@ -187,10 +204,7 @@ absl::StatusOr<Pages::Added> Pages::Add(const Draft& draft, const v1::Rights& ri
     }
     page.set_text(draft.text);
     page.mutable_links()->Assign(draft.linked_records.begin(), draft.linked_records.end());
-    NotebookItem written = ItemFor(page, rights);
-    for (const std::string& target : draft.link_targets)
-      written.add_indexes(LinkIndex(page, target));
-    edit.Put(std::move(written));
+    edit.Put(ItemFor(page, rights));
     std::set<std::string> written_titles = {TitleKey(page.title())};
     for (const std::string& title : draft.linked_titles) {
       ASSIGN_OR_RETURN(const std::optional<NotebookItem> existing, FindByTitle(project, title));

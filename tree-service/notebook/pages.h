@@ -4,13 +4,11 @@
 #include <vector>
 
 #include "tree-service/notebook/notebook.h"
+#include "tree-service/notebook/titles.h"
 
 namespace gramps_mcp::tree_service {
 
 inline constexpr int kMaxPagesPerAuthor = 10'000;
-
-// Titles that differ only in case, accents or spacing have the same key, and count as one.
-std::string TitleKey(std::string_view title);
 
 // The research pages and bookmarks of one tree, as one person may use them: their own, and the
 // pages that others have shared. What is not theirs to see is NOT_FOUND. `notebook` must outlive
@@ -23,7 +21,6 @@ class Pages {
     std::string text;
     std::vector<std::string> linked_titles;
     std::vector<v1::TreeLink> linked_records;
-    std::vector<std::string> link_targets;  // Of both kinds, as written.
   };
   struct Added {
     v1::ResearchPage page;
@@ -38,10 +35,10 @@ class Pages {
   absl::StatusOr<std::vector<NotebookItem>> ReadablePages() const;
   absl::StatusOr<std::vector<NotebookItem>> LinkingTo(const v1::TreeLink& record) const;
   absl::StatusOr<std::vector<NotebookItem>> WithIdOrTitle(const std::string& name) const;
-  // These two look in the project of `page`. The second may give more pages than link to it.
+  // These two look in the project of `page`.
   absl::StatusOr<std::vector<NotebookItem>> Titled(const std::vector<std::string>& titles,
                                                    const v1::ResearchPage& page) const;
-  absl::StatusOr<std::vector<NotebookItem>> MayLinkTo(const v1::ResearchPage& page) const;
+  absl::StatusOr<std::vector<NotebookItem>> LinkingTo(const v1::ResearchPage& page) const;
   absl::StatusOr<NotebookItem> OwnPage(const std::string& id) const;
 
   // Never changes a page that has text: a title that is taken gets a number. Sending the same page

@@ -134,6 +134,7 @@ absl::StatusOr<int64_t> ImportNotebooks(store::Store& store, Clock& clock,
       const auto end =
           std::next(items.begin(), static_cast<int>(std::min(kItemsPerWrite, items.size())));
       RETURN_IF_ERROR(Notebook(store, clock, tree).Write([&](Notebook::Edit& edit) {
+        edit.SetFullyIndexed(false);  // The file may come from the first version.
         for (auto item = items.begin(); item != end; ++item) edit.Put(item->second);
         return absl::OkStatus();
       }));

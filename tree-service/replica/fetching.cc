@@ -97,7 +97,8 @@ class RecordSource {
 };
 
 // Returns the first failure, after which no further type is begun.
-absl::Status ForEachType(const std::function<absl::Status(model::RecordType)>& work) {
+absl::Status ForEachType(size_t at_once,
+                         const std::function<absl::Status(model::RecordType)>& work) {
   Mutex mutex;
   absl::Status failure;
   InParallel(
@@ -108,7 +109,7 @@ absl::Status ForEachType(const std::function<absl::Status(model::RecordType)>& w
         const MutexLock lock(mutex);
         failure.Update(status);
       },
-      kRequestsAtOnce);
+      at_once);
   return failure;
 }
 
@@ -161,7 +162,9 @@ absl::StatusOr<std::shared_ptr<const Snapshot>> FetchSnapshot(gramps::Tree& tree
                  static_cast<double>(records.size()) /
                      static_cast<double>(std::max(expected, records.size()) + 1));
   };
+  // Nobody waits for a rescan, so it leaves a worker free.
   RETURN_IF_ERROR(ForEachType(
+      earlier == nullptr ? kRequestsAtOnce : 1,
       [&](model::RecordType type) { return source.All(type, facts.counts.at(type), take); }));
   auto snapshot = std::make_shared<const Snapshot>(std::move(records), facts.dialect);
   snapshot->MakeUsualOrders();
@@ -174,7 +177,7 @@ absl::StatusOr<std::vector<SharedRecord>> FetchLastChanged(
   ASSIGN_OR_RETURN(const RecordSource source, RecordSource::Open(tree, deadline));
   Mutex mutex;
   std::vector<SharedRecord> records;
-  RETURN_IF_ERROR(ForEachType([&](model::RecordType type) -> absl::Status {
+  RETURN_IF_ERROR(ForEachType(kRequestsAtOnce, [&](model::RecordType type) -> absl::Status {
     if (counts.at(type) == 0) return absl::OkStatus();
     ASSIGN_OR_RETURN(const std::vector<SharedRecord> some,
                      source.LastChanged(type, counts.at(type)));

@@ -23,7 +23,7 @@ struct TreeFacts {
 
 absl::StatusOr<TreeFacts> FetchFacts(gramps::Tree& tree, const Deadline& deadline);
 
-// The whole tree, two requests at a time. Pages share no moment, so it may hold a part of an edit
+// The whole tree. Pages share no moment, so it may hold a part of an edit
 // that was made meanwhile. Records that `earlier`, which may be null, holds too are shared with it.
 absl::StatusOr<std::shared_ptr<const Snapshot>> FetchSnapshot(gramps::Tree& tree,
                                                               const TreeFacts& facts,

@@ -177,8 +177,10 @@ std::optional<LoadedSnapshot> Replica::Restore(const TreeFacts& facts, const Cla
                                                const Deadline& deadline) {
   if (!context_.options.UsesFiles() || follower_.Last().snapshot || !File().Exists())
     return std::nullopt;
+  const size_t need = known_need_;
   absl::StatusOr<LoadedSnapshot> restored = RestoreSnapshot(*tree_, facts, File(), claim, deadline);
   if (restored.ok()) return *std::move(restored);
+  known_need_ = need;  // The tree may have become smaller than its file.
   if (absl::IsDataLoss(restored.status())) File().Remove();
   Log(Level::kInfo, "The file of tree ", Quote(tree_->id()), " is not used. ",
       restored.status().message());

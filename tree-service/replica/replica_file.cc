@@ -52,6 +52,20 @@ bool IsIntact(std::istream& in, int64_t size) {
   return size > 0 && ReadValue<absl::crc32c_t>(in) == checksum && in.good();
 }
 
+bool IsOldDraft(const fs::directory_entry& file) {
+  std::error_code ignored;
+  return file.path().has_extension() &&
+         file.last_write_time(ignored) < fs::file_time_type::clock::now() - kLongestWrite;
+}
+
+void RemoveFiles(const fs::path& directory,
+                 absl::FunctionRef<bool(const fs::directory_entry&)> is_unwanted) {
+  std::error_code error, ignored;
+  for (fs::directory_iterator at(directory, error), end; !error && at != end; at.increment(error)) {
+    if (is_unwanted(*at)) fs::remove(at->path(), ignored);
+  }
+}
+
 }  // namespace
 
 ReplicaFile::ReplicaFile(const fs::path& directory, std::string_view tree)
@@ -60,13 +74,9 @@ ReplicaFile::ReplicaFile(const fs::path& directory, std::string_view tree)
 void ReplicaFile::KeepOnly(const fs::path& directory, const std::vector<std::string>& trees) {
   std::set<std::string> kept;
   for (const std::string& tree : trees) kept.insert(FileNameOf(tree));
-  std::error_code error, ignored;
-  for (fs::directory_iterator at(directory, error), end; !error && at != end; at.increment(error)) {
-    const bool is_old_draft =
-        at->path().has_extension() &&
-        at->last_write_time(ignored) < fs::file_time_type::clock::now() - kLongestWrite;
-    if (is_old_draft || !kept.contains(at->path().stem())) fs::remove(at->path(), ignored);
-  }
+  RemoveFiles(directory, [&](const fs::directory_entry& file) {
+    return IsOldDraft(file) || !kept.contains(file.path().stem());
+  });
 }
 
 bool ReplicaFile::Exists() const {
@@ -85,6 +95,7 @@ absl::Status ReplicaFile::Write(const std::string& origin, const HistoryMark& ma
   fs::create_directory(path_.parent_path(), error);
   if (!error) fs::permissions(path_.parent_path(), fs::perms::owner_all, error);
   if (error) return absl::UnavailableError(error.message());
+  RemoveFiles(path_.parent_path(), IsOldDraft);
   const fs::path draft = absl::StrCat(path_.string(), ".", RandomHex(8));
   std::ofstream out(draft, std::ios::binary);
   fs::permissions(draft, fs::perms::owner_read | fs::perms::owner_write, error);

@@ -35,15 +35,33 @@ absl::StatusOr<News> FetchNews(gramps::Tree& tree, const TreeFacts& facts, const
   return news;
 }
 
+int64_t ChangeTimeOf(const SharedRecord& record) {
+  return record->fields()[field::kChange].integer();
+}
+
+// A record that was put back from a backup has its old time again, and so leaves Gramps' newest.
+bool HasNoOtherAsNew(const Snapshot& snapshot, model::RecordType type,
+                     const std::vector<SharedRecord>& last_changed) {
+  std::vector<int64_t> times;
+  for (const SharedRecord& record : last_changed) {
+    if (record->type() == type) times.push_back(ChangeTimeOf(record));
+  }
+  if (times.empty()) return true;
+  const auto is_new = [since = std::ranges::min(times)](int64_t time) { return time > since; };
+  return std::ranges::count_if(snapshot.All(type).items(), is_new, ChangeTimeOf) ==
+         std::ranges::count_if(times, is_new);
+}
+
 bool Agrees(const Snapshot& snapshot, const TreeFacts& facts, const News& news) {
-  const auto has_count = [&](const auto& count) {
-    return snapshot.All(count.first).size() == count.second;
+  const auto has_no_more = [&](const auto& count) {
+    return snapshot.All(count.first).size() == count.second &&
+           HasNoOtherAsNew(snapshot, count.first, news.last_changed);
   };
   const auto holds = [&](const SharedRecord& record) {
     const SharedRecord& own = snapshot.Find(record->type(), record->handle());
     return own && *own == *record;
   };
-  return std::ranges::all_of(facts.counts, has_count) &&
+  return std::ranges::all_of(facts.counts, has_no_more) &&
          std::ranges::all_of(news.last_changed, holds);
 }
 

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { call, connect } from '../support/clients.js';
 import { entry, TreesFile } from '../support/fleet.js';
 import { BACKENDS, Gramps, NEWEST_URL, personNamed, SCRATCH_TREE } from '../support/gramps.js';
@@ -103,6 +104,29 @@ for (const [what, edit, names] of [
     await assertRefused(t, env, /without a trace/, names);
   });
 }
+
+// As when only the tree's database has been put back: the record is again as old as all the others.
+test('an edit that Gramps no longer has is noticed', async (t) => {
+  const { gramps, proxy, env } = await saved(t);
+  await setTimeout(1000); // Times of change are in seconds.
+  await gramps.update('people', ADA, personNamed('Adela', 'Wren'));
+  assert.equal((await run(t, env)).how, FROM_FILE);
+  const isNewest = ({ path, body }) => path === '/people/query/' && body.includes('"desc"');
+  proxy.intercept(isNewest, async (exchange) => {
+    const reply = await exchange.forward();
+    const items = JSON.parse(reply.body).items.filter(({ handle }) => handle !== ADA);
+    exchange.answer({ ...reply, body: JSON.stringify({ items }) });
+  });
+  await assertRefused(t, env, /without a trace/, ['Adela', 'Tom']);
+});
+
+test('a file that is too large does not keep out a tree that now fits', async (t) => {
+  const { gramps, env } = await saved(t);
+  await gramps.create('notes', { handle: 'long', text: { string: 'long '.repeat(400_000) } });
+  await run(t, env);
+  await gramps.send('DELETE', '/notes/long');
+  await assertRefused(t, { ...env, GRAMPS_MCP_REPLICA_MEMORY_MB: '1' }, /does not fit/);
+});
 
 test('another Gramps at the same address is not served from it', async (t) => {
   const { proxy, env } = await saved(t);

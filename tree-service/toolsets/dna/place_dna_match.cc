@@ -13,7 +13,8 @@ namespace {
 
 constexpr double kMostReportedCm = 3750;
 constexpr size_t kHypothesesShown = 8;
-constexpr size_t kNamesShown = 4;
+constexpr size_t kNamesShown = 6;
+constexpr size_t kPlacesNamed = 100;
 constexpr int kUsualPlaces = 4;
 
 Json MatchesSchema() {
@@ -76,8 +77,15 @@ absl::StatusOr<Evidence> ReadEvidence(const View& view, const PlaceMatchArgument
 std::string PlaceInWords(const Phrases& phrases, const MatchPlace& place) {
   std::vector<std::string> names;
   for (const PersonId person : place.people) names.push_back(phrases.Who(person));
+  if (place.parents_of) {
+    const char* who = !place.unknown_side
+                          ? "parents"
+                          : (place.unknown_side == kFather ? "unknown father" : "unknown mother");
+    names.push_back(absl::StrCat("the ", who, " of ", phrases.Who(*place.parents_of)));
+  }
   if (place.kind == MatchPlace::Kind::kPerson) return names[0];
-  if (!place.family && !phrases.tree()[place.people[0]].families.empty())
+  if (place.unknown_side ||
+      (!place.family && !place.people.empty() && !phrases.tree()[place.people[0]].families.empty()))
     names.emplace_back("another partner");
   if (names.empty())
     names.push_back(absl::StrCat("the unknown parents in the family ",
@@ -85,6 +93,29 @@ std::string PlaceInWords(const Phrases& phrases, const MatchPlace& place) {
   return absl::StrCat(place.kind == MatchPlace::Kind::kChild ? "an unrecorded child of "
                                                              : "a child of an unrecorded child of ",
                       absl::StrJoin(names, " and "));
+}
+
+Sex SexAt(const Genealogy& tree, const MatchPlace& place) {
+  if (place.kind != MatchPlace::Kind::kPerson) return Sex::kUnknown;
+  if (place.unknown_side) return place.unknown_side == kFather ? Sex::kMale : Sex::kFemale;
+  return tree[place.people[0]].sex;
+}
+
+// By tester. The probability is that of all the places, so these do not depend on how many are
+// shown.
+std::vector<std::vector<std::string>> NamesOfRelationships(const Genealogy& tree,
+                                                           Placement& placement,
+                                                           const Hypothesis& hypothesis) {
+  std::vector<std::vector<std::string>> names(hypothesis.sharing.size());
+  for (const MatchPlace& place : hypothesis.places | std::views::take(kPlacesNamed)) {
+    const std::vector<std::optional<Degree>> degrees = placement.DegreesOf(place);
+    for (size_t at = 0; at < names.size(); ++at) {
+      std::string name = degrees[at] ? NameOfDegree(*degrees[at], SexAt(tree, place)) : "unrelated";
+      if (names[at].size() < kNamesShown && !absl::c_contains(names[at], name))
+        names[at].push_back(std::move(name));
+    }
+  }
+  return names;
 }
 
 Json HypothesisAsJson(const Genealogy& tree, Placement& placement, const Evidence& evidence,
@@ -96,19 +127,12 @@ Json HypothesisAsJson(const Genealogy& tree, Placement& placement, const Evidenc
                 {"dates_allow", dates_allow ? Json(*dates_allow) : Json()},
                 {"place_count", hypothesis.places.size()}};
   for (const MatchPlace& place : places) shown["places"].push_back(PlaceInWords(phrases, place));
+  const auto names = NamesOfRelationships(tree, placement, hypothesis);
   for (size_t at = 0; at < evidence.testers.size(); ++at) {
-    std::vector<std::string> names;
-    for (const MatchPlace& place : places) {
-      const std::optional<Degree> degree = placement.DegreeOf(place, evidence.testers[at]);
-      const Sex sex =
-          place.kind == MatchPlace::Kind::kPerson ? tree[place.people[0]].sex : Sex::kUnknown;
-      std::string name = degree ? NameOfDegree(*degree, sex) : "unrelated";
-      if (names.size() < kNamesShown && !absl::c_contains(names, name))
-        names.push_back(std::move(name));
-    }
     Json& relationship = shown["relationships"].emplace_back(hypothesis.sharing[at].AsJson());
     relationship.erase("chance");
-    relationship.update({{"person", tree[evidence.testers[at]].record->id()}, {"could_be", names}});
+    relationship.update(
+        {{"person", tree[evidence.testers[at]].record->id()}, {"could_be", names[at]}});
   }
   return shown;
 }
@@ -129,12 +153,15 @@ absl::StatusOr<Json> PlaceMatch(const View& view, const catalog::ToolCall& /*cal
   Placement placement(tree, evidence);
   Json result = {{"hypotheses", Json::array()},
                  {"elsewhere", Shown(placement.elsewhere())},
-                 {"assumptions", kAssumptions}};
+                 {"assumptions", AssumptionsFor(view.policy().living)}};
+  double not_shown = 1 - placement.elsewhere();
   for (const Hypothesis& hypothesis : placement.hypotheses() | std::views::take(kHypothesesShown)) {
+    not_shown -= hypothesis.probability;
     if (Shown(hypothesis.probability) > 0)
       result["hypotheses"].push_back(HypothesisAsJson(tree, placement, evidence, hypothesis,
                                                       arguments.places.value_or(kUsualPlaces)));
   }
+  if (Shown(not_shown) > 0) result["other_hypotheses"] = Shown(not_shown);
   if (placement.elsewhere() > 0.5)
     result["note"] =
         "No place fits well. A total may be mistyped, or a link in the tree missing or not by "
@@ -156,10 +183,9 @@ void RegisterDnaTools(const TreeReader& reader, catalog::Catalog& catalog) {
       {.name = "place_dna_match",
        .title = "Place a DNA match",
        .description = "Ranks where an unknown match may fit in the tree, from the cM shared with "
-                      "testers in it. A "
-                      "hypothesis joins places that the totals cannot tell apart. `next_test`: who "
-                      "would best separate "
-                      "the leaders. Give these as probabilities, never as facts, and with care.",
+                      "testers in it. A hypothesis joins places that the totals cannot tell apart. "
+                      "`next_test`: who would best separate the leaders. Give these as "
+                      "probabilities, never as facts, and with care.",
        .toolset = "dna",
        .output_schema = schema::Object({{"hypotheses", schema::List(schema::Of("object"))},
                                         {"relationships", schema::List(schema::Of("object"))},

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <numbers>
 
 namespace gramps_mcp::tree_service::dna {
 namespace {
@@ -14,6 +15,17 @@ constexpr size_t kLeaders = 3;
 constexpr double kSpreadOfRoots = 3;
 // For a match from outside the tree, all roots up to this are alike.
 constexpr double kRangeOfRoots = 30;
+
+// Relatives who share less on average mostly do not match, and so cannot be told apart.
+constexpr double kLeastDistinctRoot = 2.5;
+
+// A match from outside the tree shares nothing with a tester, or any amount.
+double LikelihoodElsewhere(const std::vector<double>& totals) {
+  double likelihood = 1;
+  for (const double cm : totals)
+    likelihood *= std::exp(-cm / 2) / std::sqrt(2 * std::numbers::pi) + 1 / kRangeOfRoots;
+  return likelihood;
+}
 
 double RootOfCm(double share) { return std::sqrt(share * kWholeGenomeCm); }
 
@@ -35,14 +47,17 @@ Placement::Placement(const Genealogy& tree, const Evidence& evidence)
     : tree_(tree),
       evidence_(evidence),
       kindred_(tree, evidence.testers, Kindred::Reach::kBloodRelatives) {
-  for (const PersonId tester : evidence.testers) testers_.push_back(kindred_.NodeOf(tester));
+  for (const PersonId tester : evidence.testers) {
+    testers_.push_back(kindred_.NodeOf(tester));
+    above_testers_.push_back(kindred_.graph().GenerationsAbove(testers_.back()));
+  }
   hypotheses_ = PromisingHypotheses();
   std::vector<Node> nodes;
   nodes.reserve(hypotheses_.size());
   for (const Hypothesis& hypothesis : hypotheses_)
     nodes.push_back(NodeFor(hypothesis.places.front()));
   const std::vector<Totals> totals = DropGenes(kindred_.graph(), testers_, nodes, kPlacementDraws);
-  elsewhere_ = kWeightWithoutDates / std::pow(kRangeOfRoots, testers_.size());
+  elsewhere_ = kWeightWithoutDates * LikelihoodElsewhere(evidence.cm);
   double sum = elsewhere_;
   for (size_t at = 0; at < hypotheses_.size(); ++at) {
     Hypothesis& hypothesis = hypotheses_[at];
@@ -63,13 +78,14 @@ std::vector<Hypothesis> Placement::PromisingHypotheses() const {
   std::map<std::pair<std::vector<int64_t>, bool>, Hypothesis> groups;
   for (MatchPlace& place : PlacesAmong(tree_, kindred_, evidence_.testers, evidence_.born)) {
     std::vector<int64_t> roots;
-    double distance = 0;
+    double distance = 0, largest = 0;
     for (size_t tester = 0; tester < testers_.size(); ++tester) {
       const double root = RootOfCm(ExpectedShare(shares[tester], place));
-      roots.push_back(std::llround(root));
+      roots.push_back(root < kLeastDistinctRoot ? 0 : std::llround(root));
+      largest = std::max(largest, root);
       distance += std::pow((root - std::sqrt(evidence_.cm[tester])) / kSpreadOfRoots, 2);
     }
-    if (std::ranges::max(roots) == 0) continue;
+    if (largest < 0.5) continue;
     Hypothesis& group = groups[{std::move(roots), place.dates_allow == false}];
     group.probability += place.weight * std::pow(1 + distance / 10, -8);
     group.places.push_back(std::move(place));
@@ -89,8 +105,13 @@ Node Placement::NodeFor(const MatchPlace& place) {
   return place.kind == MatchPlace::Kind::kChild ? child : kindred_.graph().Add({child, kNobody});
 }
 
-std::optional<Degree> Placement::DegreeOf(const MatchPlace& place, PersonId tester) {
-  return kindred_.graph().DegreeBetween(kindred_.NodeOf(tester), NodeFor(place));
+std::vector<std::optional<Degree>> Placement::DegreesOf(const MatchPlace& place) {
+  const Generations above = kindred_.graph().GenerationsAbove(NodeFor(place));
+  std::vector<std::optional<Degree>> degrees;
+  degrees.reserve(testers_.size());
+  for (const Generations& above_tester : above_testers_)
+    degrees.push_back(DegreeBetween(above_tester, above));
+  return degrees;
 }
 
 std::optional<Placement::NextTest> Placement::BestNextTest(
@@ -111,7 +132,8 @@ std::optional<Placement::NextTest> Placement::BestNextTest(
   double widest = 0;
   for (const std::optional<PersonId> person : kindred_.people()) {
     const auto is_the_match = [&](const auto& leader) {
-      return leader.second->kind == MatchPlace::Kind::kPerson && leader.second->people[0] == person;
+      return leader.second->kind == MatchPlace::Kind::kPerson &&
+             leader.second->nodes[0] == kindred_.NodeOf(*person);
     };
     if (!person || !can_test(*person) || std::ranges::count(evidence_.testers, *person) > 0 ||
         std::ranges::any_of(leaders, is_the_match))

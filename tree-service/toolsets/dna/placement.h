@@ -27,7 +27,7 @@ class Placement {
   const std::vector<Hypothesis>& hypotheses() const { return hypotheses_; }  // The likeliest first.
   double elsewhere() const { return elsewhere_; }  // The probability of no place in the tree.
 
-  std::optional<Degree> DegreeOf(const MatchPlace& place, PersonId tester);
+  std::vector<std::optional<Degree>> DegreesOf(const MatchPlace& place);  // By tester.
 
   struct NextTest {
     PersonId person;
@@ -44,6 +44,7 @@ class Placement {
   const Evidence& evidence_;
   Kindred kindred_;
   std::vector<Node> testers_;
+  std::vector<Generations> above_testers_;
   std::vector<Hypothesis> hypotheses_;
   double elsewhere_ = 1;
 };

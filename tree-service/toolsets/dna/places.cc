@@ -9,7 +9,9 @@ namespace {
 // Beside an unrecorded child of a couple. Users know most of their own people, and half relations
 // are rare.
 constexpr double kWeightOfPerson = 0.3;
+constexpr double kWeightOfUnknownParent = 0.3;  // And of each of their other children.
 constexpr double kWeightOfOtherPartner = 0.1;
+constexpr double kWeightOfDeadChild = 0.01;
 constexpr double kWeightAgainstDates = 1e-5;
 
 constexpr int kGenerationYears = 30;
@@ -31,6 +33,11 @@ struct YearGuess {
   double spread = 0;
 };
 
+bool DiedAsChild(const Person& person) {
+  return person.born.known() && person.died.known() &&
+         SurelyAfter(person.died, person.born) >= -Years(kYoungestParent);
+}
+
 class PlaceWeigher {
  public:
   PlaceWeigher(const Genealogy& tree, const Kindred& kindred, std::span<const PersonId> testers,
@@ -39,10 +46,14 @@ class PlaceWeigher {
     GuessYears(kindred);
     if (born) match_ = {static_cast<double>(*born), 1};
     // Without a year, the match is taken to have lived at the same time as the testers.
+    double sum = 0, count = 0;
     for (const PersonId tester : testers) {
-      if (const std::optional<YearGuess>& year = years_[kindred.NodeOf(tester)]; year && !match_)
-        match_ = {year->year, 35};
+      if (const std::optional<YearGuess>& year = years_[kindred.NodeOf(tester)]) {
+        sum += year->year;
+        ++count;
+      }
     }
+    if (!born && count > 0) match_ = {sum / count, 35};
   }
 
   void Weigh(MatchPlace& place) const {
@@ -53,6 +64,10 @@ class PlaceWeigher {
     if (born_) place.dates_allow = DatesAllow(place, *born_);
     if (!born_ && guess && match_ && std::abs(guess->year - match_->year) > kWidestGapToTesters)
       place.dates_allow = false;
+    if (std::ranges::any_of(place.people, [&](PersonId id) { return DiedAsChild(tree_[id]); })) {
+      place.weight *= kWeightOfDeadChild;
+      if (place.kind != MatchPlace::Kind::kPerson) place.dates_allow = false;
+    }
     const double by_year = guess && match_ ? guess->DensityOf(*match_) + 10 * kWeightAgainstDates
                                            : kWeightWithoutDates;
     place.weight *= place.dates_allow == false ? kWeightAgainstDates : by_year;
@@ -98,8 +113,7 @@ class PlaceWeigher {
       const int youngest = generations == 0 ? -1 : generations * kYoungestParent;
       allow = allow != false && last >= person.born.earliest + Years(youngest) &&
               first <= person.born.latest + Years(oldest + between) &&
-              first <= person.died.latest + Years(1 + between) &&
-              (generations == 0 || SurelyAfter(person.died, person.born) < -Years(kYoungestParent));
+              first <= person.died.latest + Years(1 + between);
     }
     return allow;
   }
@@ -143,6 +157,22 @@ std::vector<MatchPlace> PlacesAmong(const Genealogy& tree, const Kindred& kindre
     std::ranges::for_each(person.families, add_family);
     if (const auto birth = BirthParents::Of(tree, *id); birth && birth->family)
       add_family(*birth->family);
+  }
+  absl::flat_hash_set<Node> seen_unknown;
+  for (const PersonId child : kindred.lacking_parents()) {
+    const Parents parents = kindred.graph().ParentsOf(kindred.NodeOf(child));
+    const BirthParents birth = BirthParents::Of(tree, child).value_or(BirthParents());
+    if (!birth.family) add_offspring({.nodes = parents, .parents_of = child});
+    for (const Side side : kSides) {
+      if (birth.parents[side] || !seen_unknown.insert(parents[side]).second) continue;
+      MatchPlace place{.nodes = {parents[side], kNobody},
+                       .parents_of = child,
+                       .unknown_side = side,
+                       .weight = kWeightOfUnknownParent};
+      places.push_back(place);
+      if (side == kMother) std::ranges::reverse(place.nodes);
+      add_offspring(place);
+    }
   }
   const PlaceWeigher weigher(tree, kindred, testers, born);
   for (MatchPlace& place : places) weigher.Weigh(place);

@@ -11,8 +11,11 @@ struct MatchPlace {
   Kind kind = Kind::kPerson;
   // The person, or else the couple. If a partner is missing, they are not in the tree.
   absl::InlinedVector<PersonId, 2> people;
-  Parents nodes = kNoParents;       // For a person, the first is theirs.
-  std::optional<FamilyId> family;   // Empty for the child of another partner than those recorded.
+  Parents nodes = kNoParents;      // For a person, the first is theirs.
+  std::optional<FamilyId> family;  // Empty for the child of another partner than those recorded.
+  // In place of `people`, the parents of somebody who lacks one: that one, or else both.
+  std::optional<PersonId> parents_of;
+  std::optional<Side> unknown_side;
   std::optional<bool> dates_allow;  // Empty if there are none to judge by.
   double weight = 1;
 };

@@ -57,6 +57,7 @@ std::vector<FittingRelationships> RelationshipsThatFit(double cm) {
     FittingRelationships& fit = fitting.emplace_back();
     for (const Degree& degree : group.degrees)
       fit.names.push_back(NameOfDegree(degree, Sex::kUnknown));
+    if (&group == &kGroups->front()) fit.names.emplace_back("identical twin");
     fit.sharing = Sharing::Of(group.totals[0]);
     sum += fit.probability = std::exp(LogLikelihood(group.totals, std::array{cm}));
   }

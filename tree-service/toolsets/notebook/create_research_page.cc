@@ -42,7 +42,7 @@ absl::StatusOr<Json> CreatePage(ResearchPages& research, const CreatePageArgumen
   Pages::Draft draft{CleanTitle(arguments.project), CleanTitle(arguments.title), arguments.text};
   if (draft.project.empty() || draft.title.empty())
     return Invalid("`project` and `title` must not be blank.");
-  const std::vector<std::string>& targets = draft.link_targets = LinksIn(draft.text);
+  const std::vector<std::string> targets = LinksIn(draft.text);
   if (targets.size() > kMaxLinksPerPage)
     return Invalid("A page may have ", kMaxLinksPerPage, " links. Nothing was stored.");
   Json warnings = Json::array();

@@ -134,11 +134,8 @@ absl::StatusOr<Json> ResearchPages::Read(const std::string& name) {
   ASSIGN_OR_RETURN(const std::vector<v1::ResearchPage> linked,
                    Visible(pages_.Titled(LinksIn(page.text()), page)));
   for (const v1::ResearchPage& other : linked) list("links_to", other);
-  ASSIGN_OR_RETURN(const std::vector<v1::ResearchPage> linking, Visible(pages_.MayLinkTo(page)));
-  const std::string title = TitleKey(page.title());
-  for (const v1::ResearchPage& other : linking) {
-    if (std::ranges::count(LinksIn(other.text()), title, TitleKey) > 0) list("linked_from", other);
-  }
+  ASSIGN_OR_RETURN(const std::vector<v1::ResearchPage> linking, Visible(pages_.LinkingTo(page)));
+  for (const v1::ResearchPage& other : linking) list("linked_from", other);
   for (const v1::TreeLink& link : page.links()) {
     if (!page.text().empty()) result["records"].push_back(DescribeLink(link));
   }

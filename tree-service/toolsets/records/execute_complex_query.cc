@@ -72,7 +72,8 @@ bool HasIndex(const std::vector<Filter>& filters) {
 // Runs the components of one query in order.
 class Query {
  public:
-  Query(ObjectGraph& graph, Embeddings& embeddings) : graph_(graph), embeddings_(embeddings) {}
+  explicit Query(const RecordsCall& call)
+      : graph_(call.graph), embeddings_(call.embeddings), vectors_(call.vectors) {}
 
   absl::StatusOr<Json> Run(const Json& components) {
     for (int index = 0; const Json& component : components) {
@@ -104,17 +105,20 @@ class Query {
         graph_.Type(InstanceKind::kObject, json::Text(json::At(component, "object_type_name"))));
     ASSIGN_OR_RETURN(const std::vector<Filter> filters,
                      Filter::ReadAll(type, json::At(component, "relational_filters")));
+    const Json::array_t& traversals = json::Items(json::At(component, "graph_traversals"));
+    const Json::array_t& searches = json::Items(json::At(component, "embedding_searches"));
     std::optional<Objects> objects;  // Unset means all of the type.
     if (results_.contains(type.name)) {
       objects = results_[type.name];
-    } else if (HasIndex(filters) || json::At(component, "graph_traversals").empty()) {
+    } else if (HasIndex(filters) ||
+               (traversals.empty() && (!filters.empty() || searches.empty()))) {
       ASSIGN_OR_RETURN(objects, graph_.Find(type, filters));
     }
-    for (const Json& traversal : json::Items(json::At(component, "graph_traversals")))
-      RETURN_IF_ERROR(Traverse(type, traversal, objects));
-    KeepMatching(*objects, filters);
-    for (const Json& search : json::Items(json::At(component, "embedding_searches")))
-      RETURN_IF_ERROR(KeepSimilar(type, search, *objects));
+    for (const Json& traversal : traversals) RETURN_IF_ERROR(Traverse(type, traversal, objects));
+    if (objects) KeepMatching(*objects, filters);
+    for (const Json& search : searches) {
+      ASSIGN_OR_RETURN(objects, MostSimilar(type, search, objects));
+    }
     results_[type.name] = *std::move(objects);
     return absl::OkStatus();
   }
@@ -196,7 +200,9 @@ class Query {
     return Embedding::Of(values);
   }
 
-  absl::Status KeepSimilar(const RecordsType& type, const Json& search, Objects& objects) {
+  // Among `objects`, or all of the type.
+  absl::StatusOr<Objects> MostSimilar(const RecordsType& type, const Json& search,
+                                      const std::optional<Objects>& objects) {
     const std::string& name = json::Text(json::At(search, "embedding_definition_name"));
     if (!SameIgnoringCase(name, type.name) &&
         !(absl::StartsWithIgnoreCase(name, type.name + "_") && name.ends_with("_embedding")))
@@ -208,27 +214,37 @@ class Query {
           "records_search_similar_objects.");
     ASSIGN_OR_RETURN(const std::vector<std::string> properties, TextProperties(type));
     ASSIGN_OR_RETURN(const Embedding sought, QueryEmbedding(search));
-    ASSIGN_OR_RETURN(const Vectors vectors, VectorsOf(graph_, embeddings_, objects, properties));
-    Ranking ranking = vectors.RankBy(sought);
-    std::erase_if(ranking, [least = search.value("threshold", -1.0)](const auto& hit) {
-      return hit.first < least;
-    });
-    KeepBest(ranking, json::Integer(json::At(search, "limit"), 10));
+    const auto best_of = [&](const Vectors& vectors) {
+      Ranking ranking = vectors.RankBy(sought);
+      std::erase_if(ranking, [least = search.value("threshold", -1.0)](const auto& hit) {
+        return hit.first < least;
+      });
+      KeepBest(ranking, json::Integer(json::At(search, "limit"), 10));
+      return ranking;
+    };
     Objects best;
-    for (const auto& [score, at] : ranking) best.push_back(std::move(objects[at]));
-    objects = std::move(best);
-    return absl::OkStatus();
+    if (objects) {
+      ASSIGN_OR_RETURN(const Vectors vectors, VectorsOf(graph_, embeddings_, *objects, properties));
+      for (const auto& [score, at] : best_of(vectors)) best.push_back((*objects)[at]);
+      return best;
+    }
+    ASSIGN_OR_RETURN(const auto all, vectors_.Of(graph_, embeddings_, type, properties));
+    for (const auto& [score, at] : best_of(all->vectors)) {
+      ASSIGN_OR_RETURN(std::optional<ObjectInstance> object, graph_.Get(all->objects[at]));
+      if (object) best.push_back(*std::move(object));
+    }
+    return best;
   }
 
   ObjectGraph& graph_;
   Embeddings& embeddings_;
+  VectorCache& vectors_;
   std::map<std::string, Objects> results_;  // The results so far, by type.
   std::set<std::string> reached_;           // The types that a traversal has led to.
 };
 
 absl::StatusOr<Json> ComplexQuery(const RecordsCall& call, const ComplexQueryArguments& arguments) {
-  ASSIGN_OR_RETURN(Json found,
-                   Query(call.graph, call.embeddings).Run(json::At(arguments.query, "components")));
+  ASSIGN_OR_RETURN(Json found, Query(call).Run(json::At(arguments.query, "components")));
   return Result(std::move(found));
 }
 

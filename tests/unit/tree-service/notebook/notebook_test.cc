@@ -51,6 +51,22 @@ TEST_F(NotebookTest, AWriteRunsAgainIfAnotherCameBetween) {
               ElementsAre(testing::Property(&NotebookItem::name, "count/5/")));
 }
 
+TEST_F(NotebookTest, AWriteThatWaitsHoldsUpNoOtherTreeAndNoAbandonedWriteFollowsIt) {
+  const auto write = [](const Notebook& notebook) {
+    return notebook.Write([&](Notebook::Edit& edit) {
+      edit.Put(notebook.NewItem(PathOf("a"), "group", {}));
+      return absl::OkStatus();
+    });
+  };
+  EXPECT_THAT(notebook_.Write([&](Notebook::Edit& /*edit*/) {
+    EXPECT_TRUE(absl::IsDeadlineExceeded(
+        write(Notebook(*store_, clock_, "tree", Deadline::In(absl::Milliseconds(1))))));
+    return write(Notebook(*store_, clock_, "other"));
+  }),
+              IsOk());
+  EXPECT_THAT(Must(notebook_.List("")), IsEmpty());
+}
+
 TEST_F(NotebookTest, AFullNotebookTakesNoMoreButCanBeEmptied) {
   Fill(kMaxNotebookItems - 1, 0);
   ASSERT_THAT(Put(PathOf("a"), PathOf("index")), IsOk());

@@ -21,13 +21,13 @@ void CheckMatch(const Genealogy& tree, PersonId person, const dna::RecordedMatch
                              dna::Kindred::Reach::kAncestors);
   const double share =
       dna::ExpectedShares(kindred.graph(), kindred.NodeOf(person)).Of(kindred.NodeOf(match.person));
-  const double root = std::sqrt(match.cm);
+  const double root = std::sqrt(match.comparable_cm);
   if (std::abs(root - std::sqrt(share * dna::kWholeGenomeCm)) < kSurelyNear) return;
   const bool is_linked = share > 0;
   const dna::Sharing sharing =
       is_linked ? dna::SharingBetween(tree, person, match.person, kCheckDraws) : dna::Sharing();
   if (root > std::sqrt(sharing.low_cm) - kAllowance &&
-      (root < std::sqrt(sharing.high_cm) + kAllowance || match.cm < kLeastUnlinkedCm))
+      (root < std::sqrt(sharing.high_cm) + kAllowance || match.comparable_cm < kLeastUnlinkedCm))
     return;
   Finding finding{is_linked ? Finding::Kind::kUnlikely : Finding::Kind::kGap,
                   -static_cast<int>(match.cm),

@@ -147,7 +147,7 @@ absl::StatusOr<Json> TraceKinship(const View& view, const catalog::ToolCall& cal
   Json result = NearestKinship(view.genealogy(), first, second);
   if (arguments.dna) {
     result["dna"] = dna::SharingBetween(view.genealogy(), first, second).AsJson();
-    result["assumptions"] = dna::kAssumptions;
+    result["assumptions"] = dna::AssumptionsFor(view.policy().living);
   }
   if (!arguments.all) return result;
   ASSIGN_OR_RETURN(const Json lines,

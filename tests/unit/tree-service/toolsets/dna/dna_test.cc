@@ -128,6 +128,67 @@ TEST_F(DnaTest, TotalsThatNoPlaceExplainsAreSaidToBeSo) {
       R"({"note": "No place fits well*"})"));
 }
 
+TEST_F(DnaTest, UnrelatedTestersWhoShareNothingDoNotMakeAMisfitFit) {
+  const auto elsewhere = [&](const char* more) {
+    return Place(absl::StrCat(R"({"born": 1700, "matches": [{"person": "L3", "cm": 900})", more,
+                              "]}"))["elsewhere"]
+        .get<double>();
+  };
+  EXPECT_NEAR(elsewhere(R"(, {"person": "PR3", "cm": 0}, {"person": "PR4", "cm": 0})"),
+              elsewhere(""), 0.05);
+}
+
+TEST_F(DnaTest, RelationshipsCoverThePlacesThatAreNotShown) {
+  const Json first =
+      Place(R"({"places": 1, "matches": [{"person": "L3", "cm": 1750}]})")["hypotheses"][0];
+  EXPECT_EQ(first["places"].size(), 1);
+  EXPECT_THAT(Dump(first["relationships"]), HasSubstr("half-sibling"));
+}
+
+TEST_F(DnaTest, UnknownFatherAndHisOtherChildrenArePlaces) {
+  tree_.Family("FL2", "", "L2", {"L3"});
+  const auto first_place = [&](const char* question) {
+    return Place(question)["hypotheses"][0]["places"][0];
+  };
+  EXPECT_EQ(
+      first_place(
+          R"({"born": 1925, "matches": [{"person": "L3", "cm": 3480}, {"person": "R3", "cm": 0}]})"),
+      "the unknown father of L3 Wren (L3)");
+  EXPECT_EQ(
+      first_place(
+          R"({"born": 1956, "matches": [{"person": "L3", "cm": 1750}, {"person": "R3", "cm": 0}]})"),
+      "an unrecorded child of the unknown father of L3 Wren (L3) and another partner");
+  EXPECT_EQ(first_place(R"({"matches": [{"person": "PR3", "cm": 2600}]})"),
+            "an unrecorded child of the parents of PR3 Lark (PR3)");
+}
+
+TEST_F(DnaTest, ChildWhoDiedIsNoLikelyMatchAndHasNoChildren) {
+  tree_.Man("M1", "Mark /Wren/").Born("1904").Died("1905");
+  EXPECT_THAT(json::Text(Place(
+                  R"({"born": 1904, "matches": [{"person": "L1", "cm": 2600}]})")["hypotheses"][0]
+                                                                                 ["places"][0]),
+              testing::StartsWith("an unrecorded child of Abel"));
+  for (const Json& hypothesis :
+       Json(Place(R"({"places": 99, "matches": [{"person": "L2", "cm": 860}]})")["hypotheses"])) {
+    if (hypothesis["dates_allow"] != false)
+      EXPECT_THAT(Dump(hypothesis), Not(HasSubstr("child of Mark")));
+  }
+}
+
+TEST_F(DnaTest, SomebodyWhoIsTheirOwnAncestorDoesNoHarm) {
+  tree_.Family("FX", "L3", "", {"A0"});
+  EXPECT_FALSE(Place(R"({"matches": [{"person": "L4", "cm": 1700}]})")["hypotheses"].empty());
+  EXPECT_NEAR(MeanOf("L3", "L4"), 3485, 10);
+}
+
+TEST_F(DnaTest, SegmentInTwoTablesCountsOnce) {
+  Record("L3", "R3",
+         "1\t5,000\t90,000\t100\nName,Chromosome,Start,End,Length\nR,1,5100,88000,96\nR,1,95000,"
+         "99000,8\t");
+  EXPECT_TRUE(Fits(served_.Ask("describe", {{"id", "L3"}}),
+                   R"({"dna_matches": [{"cm": 108, "segments": 2}]})"));
+}
+
 TEST_F(DnaTest, PrivatePersonChangesNothing) {
   const char* question = R"({"born": 1930, "matches": [{"person": "L2", "cm": 860}]})";
   const Json without = Place(question);
@@ -141,7 +202,7 @@ TEST_F(DnaTest, PrivatePersonChangesNothing) {
 TEST_F(DnaTest, BareTotalListsRelationships) {
   EXPECT_EQ(Place(R"({"cm": 212})")["relationships"][0]["could_be"][0], "second cousin");
   EXPECT_TRUE(Fits(Place(R"({"matches": [{"cm": 3400}]})")["relationships"][0],
-                   R"({"could_be": ["parent", "child"]})"));
+                   R"({"could_be": ["parent", "child", "identical twin"]})"));
 }
 
 TEST_F(DnaTest, BadAmountIsRefused) {
@@ -168,7 +229,7 @@ TEST_F(DnaTest, CheckReportsWhatThePedigreeCannotExplain) {
   Record("L2", "R2", "1,5,90,100");
   Record("R2", "L2", "1,5,90,100");
   Record("PL1", "PR1", "1,5,90,60");
-  Record("PL2", "PR2", "1,5,90,12");
+  Record("PL2", "PR2", "1,5,90,12\n2,5,90,5\n3,5,90,5");
   EXPECT_TRUE(Fits(served_.Ask("check_tree", {{"checks", {"dna"}}}), R"({"findings": [
       {"kind": "unlikely", "ids": ["L2", "R2"]}, {"kind": "gap", "ids": ["PL1", "PR1"]}]})"));
 }

@@ -98,20 +98,23 @@ TEST_F(ResearchPagesTest, ALinkToAMissingPageMakesAnEmptyOne) {
   EXPECT_TRUE(Has(Read("Ship lists"), R"({"text": "", "linked_from": [{"title": "Hub"}]})"));
 }
 
-TEST_F(ResearchPagesTest, AProjectFromBeforeTheIndexOfLinksKeepsThem) {
+TEST_F(ResearchPagesTest, PagesThatTheFirstVersionWroteKeepTheirLinks) {
   Write("Links", "Hub", "[[Ship lists]]");
+  EXPECT_EQ(Each(Read("Ship lists")["linked_from"], "/title"), "Hub");
   const Notebook notebook(served_.reader().store(), served_.clock(), "test");
-  ASSERT_THAT(notebook.Write([&](Notebook::Edit& edit) {
-    return notebook.Scan("", [&](NotebookItem item) {
-      if (item.has_project()) item.mutable_project()->clear_has_link_index();
+  const auto drop_link_indexes = [&](Notebook::Edit& edit) {
+    edit.SetFullyIndexed(false);
+    return notebook.Scan("page/", [&](NotebookItem item) {
       if (item.indexes_size() > 1) item.mutable_indexes()->RemoveLast();
       edit.Put(std::move(item));
       return true;
     });
-  }),
-              IsOk());
+  };
+  ASSERT_THAT(notebook.Write(drop_link_indexes), IsOk());
   Write("Links", "Later", "[[Ship lists]]");
   EXPECT_EQ(Each(Read("Ship lists")["linked_from"], "/title"), "Hub; Later");
+  Write("Links", "Last", "[[Hub]]");
+  EXPECT_TRUE(IsFullyIndexed(Must(notebook.Head())));
 }
 
 TEST_F(ResearchPagesTest, AnEmptyPageCanBeFilled) {
