@@ -166,9 +166,7 @@ absl::StatusOr<std::shared_ptr<const Snapshot>> FetchSnapshot(gramps::Tree& tree
   RETURN_IF_ERROR(ForEachType(
       earlier == nullptr ? kRequestsAtOnce : 1,
       [&](model::RecordType type) { return source.All(type, facts.counts.at(type), take); }));
-  auto snapshot = std::make_shared<const Snapshot>(std::move(records), facts.dialect);
-  snapshot->MakeUsualOrders();
-  return snapshot;
+  return std::make_shared<const Snapshot>(std::move(records), facts.dialect);
 }
 
 absl::StatusOr<std::vector<SharedRecord>> FetchLastChanged(

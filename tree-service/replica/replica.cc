@@ -254,6 +254,7 @@ absl::Status Replica::Load(bool on_demand, const Deadline& deadline) {
                         absl::ToDoubleSeconds(load_duration_),
                         is_from_file ? " from its file" : ""));
   }
+  if (const auto current = follower_.Last().snapshot) current->MakeUsualOrders();
   Save(facts, *loaded, deadline);
   return absl::OkStatus();
 }

@@ -82,7 +82,6 @@ absl::StatusOr<LoadedSnapshot> RestoreSnapshot(gramps::Tree& tree, const TreeFac
                      return absl::OkStatus();
                    }));
   auto snapshot = std::make_shared<const Snapshot>(std::move(records), facts.dialect);
-  snapshot->MakeUsualOrders();
   ASSIGN_OR_RETURN(const News news, coming.get());
   if (!news.edits.empty()) snapshot = std::make_shared<const Snapshot>(*snapshot, news.edits);
   if (!Agrees(*snapshot, facts, news))

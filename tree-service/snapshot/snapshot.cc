@@ -1,6 +1,7 @@
 #include "tree-service/snapshot/snapshot.h"
 
 #include <set>
+#include <thread>
 
 namespace gramps_mcp::tree_service {
 namespace {
@@ -18,21 +19,27 @@ size_t PositionOfRank(const SharedList<T>& list, const Rank& rank, RankOf rank_o
 Snapshot::Snapshot(std::vector<SharedRecord> records, Dialect dialect)
     : dialect_(std::move(dialect)) {
   std::array<std::vector<SharedRecord>, model::kRecordTypes.size()> by_type;
-  std::vector<Link> links;
+  std::vector<const Record*> all;
   for (SharedRecord& record : records) {
     bytes_ += record->Bytes();
-    for (const std::string_view target : record->Links()) links.push_back({target, record.get()});
+    all.push_back(record.get());
     by_type[static_cast<size_t>(record->type())].push_back(std::move(record));
+  }
+  const std::jthread indexing([&] {
+    for (size_t type = 0; type < by_type.size(); ++type) {
+      std::vector<const Record*> by_id;
+      std::ranges::transform(by_type[type], std::back_inserter(by_id), &SharedRecord::get);
+      std::ranges::sort(by_id, {}, &Record::IdRank);
+      std::ranges::sort(by_type[type], {}, &Record::handle);
+      tables_[type] = {SharedList(std::move(by_type[type])), Order(std::move(by_id))};
+    }
+  });
+  std::vector<Link> links;
+  for (const Record* record : all) {
+    for (const std::string_view target : record->Links()) links.push_back({target, record});
   }
   std::ranges::sort(links, {}, &Link::Rank);
   links_ = SharedList(std::move(links));
-  for (size_t type = 0; type < by_type.size(); ++type) {
-    std::vector<const Record*> by_id;
-    std::ranges::transform(by_type[type], std::back_inserter(by_id), &SharedRecord::get);
-    std::ranges::sort(by_id, {}, &Record::IdRank);
-    std::ranges::sort(by_type[type], {}, &Record::handle);
-    tables_[type] = {SharedList(std::move(by_type[type])), Order(std::move(by_id))};
-  }
 }
 
 void Snapshot::MakeUsualOrders() const {

@@ -13,7 +13,8 @@ class ServicesTest : public testing::Test {
     *request.mutable_info()->mutable_caller() = Authenticate().answer.caller();
     request.set_name(tool);
     request.set_arguments("{}");
-    const auto result = services_.CallTool(request, "oak", Deadline::Never(fakes_.clock), {}, nullptr);
+    const auto result =
+        services_.CallTool(request, "oak", Deadline::Never(fakes_.clock), {}, nullptr);
     return result.ok() ? result->structured() : result.status().ToString();
   }
 
