@@ -4,6 +4,7 @@
 
 #include "tree-service/graph/ids.h"
 #include "tree-service/snapshot/snapshot.h"
+#include "tree-service/snapshot/sort_by_text.h"
 
 namespace gramps_mcp::tree_service {
 
@@ -50,7 +51,8 @@ class NodeTable {
       ordered_.Insert(PositionOf(id), id);
     }
     // With slots in the order of the ids, a walk through the whole table reads memory in order.
-    std::ranges::sort(added, {}, &Record::IdRank);
+    // Changes come by handle, which settles ties.
+    SortByText(added, &Record::id);
     const bool was_empty = ordered_.size() == 0;
     const size_t first_added = changed.size();
     for (const Record* record : added) {

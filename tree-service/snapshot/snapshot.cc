@@ -3,6 +3,8 @@
 #include <set>
 #include <thread>
 
+#include "tree-service/snapshot/sort_by_text.h"
+
 namespace gramps_mcp::tree_service {
 namespace {
 
@@ -19,26 +21,30 @@ size_t PositionOfRank(const SharedList<T>& list, const Rank& rank, RankOf rank_o
 Snapshot::Snapshot(std::vector<SharedRecord> records, Dialect dialect)
     : dialect_(std::move(dialect)) {
   std::array<std::vector<SharedRecord>, model::kRecordTypes.size()> by_type;
-  std::vector<const Record*> all;
   for (SharedRecord& record : records) {
     bytes_ += record->Bytes();
-    all.push_back(record.get());
     by_type[static_cast<size_t>(record->type())].push_back(std::move(record));
   }
-  const std::jthread indexing([&] {
-    for (size_t type = 0; type < by_type.size(); ++type) {
+  for (size_t type = 0; type < by_type.size(); ++type) {
+    SortByText(by_type[type], &Record::handle);
+    tables_[type].by_handle = SharedList(std::move(by_type[type]));
+  }
+  // Both sorts below are stable, so their ties stay in the order of type and handle.
+  const std::jthread ordering_by_id([this] {
+    for (Table& table : tables_) {
       std::vector<const Record*> by_id;
-      std::ranges::transform(by_type[type], std::back_inserter(by_id), &SharedRecord::get);
-      std::ranges::sort(by_id, {}, &Record::IdRank);
-      std::ranges::sort(by_type[type], {}, &Record::handle);
-      tables_[type] = {SharedList(std::move(by_type[type])), Order(std::move(by_id))};
+      for (const SharedRecord& record : table.by_handle.items()) by_id.push_back(record.get());
+      SortByText(by_id, &Record::id);
+      table.by_id = Order(std::move(by_id));
     }
   });
   std::vector<Link> links;
-  for (const Record* record : all) {
-    for (const std::string_view target : record->Links()) links.push_back({target, record});
+  for (const Table& table : tables_) {
+    for (const SharedRecord& record : table.by_handle.items()) {
+      for (const std::string_view target : record->Links()) links.push_back({target, record.get()});
+    }
   }
-  std::ranges::sort(links, {}, &Link::Rank);
+  SortByText(links, &Link::target);
   links_ = SharedList(std::move(links));
 }
 

@@ -45,8 +45,8 @@ class Snapshot {
   const Collation& collation() const { return dialect_.collation; }
   size_t bytes() const { return bytes_; }
 
-  // How it differs from `before`, which must outlive the result. Null stands for an empty tree. For
-  // a snapshot that was derived from `before`, only the edits take time.
+  // How it differs from `before`, by type and handle. `before` must outlive the result, and null
+  // stands for an empty tree. For a snapshot that was derived from it, only the edits take time.
   Changes ChangesSince(const Snapshot* before) const;
 
   // By handle.
