@@ -13,6 +13,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/memory/memory.h"
+#include "absl/strings/str_cat.h"
 
 namespace gramps_mcp::port {
 namespace {
@@ -67,16 +68,20 @@ absl::StatusOr<pid_t> SpawnOn(const std::array<int, 3>& streams, std::vector<std
   return pid;
 }
 
-absl::Status ImposeLimits(pid_t pid, const ChildProcess::Limits& limits) {
-  for (const auto& [resource, most] :
-       {std::pair(RLIMIT_AS, limits.memory_bytes), std::pair(RLIMIT_CPU, limits.processor_seconds),
-        std::pair(RLIMIT_FSIZE, limits.file_bytes), std::pair(RLIMIT_CORE, uint64_t{0})}) {
-    rlimit limit{};
-    getrlimit(resource, &limit);
-    limit.rlim_cur = limit.rlim_max = std::min<rlim_t>(limit.rlim_cur, most);
-    if (prlimit(pid, resource, &limit, nullptr) != 0) return StartFailure(errno);
-  }
-  return absl::OkStatus();
+// posix_spawn cannot set limits, and a program may be at work on its input before prlimit would
+// reach it. So a shell sets them and then becomes the program, which it is given as arguments.
+std::vector<std::string> ShellWith(const ChildProcess::Limits& limits) {
+  const auto ulimit = [](std::string_view option, int resource, uint64_t most, uint64_t unit) {
+    rlimit own{};
+    getrlimit(resource, &own);
+    return absl::StrCat("ulimit ", option, " ", std::min<rlim_t>(own.rlim_cur, most) / unit,
+                        " && ");
+  };
+  return {"/bin/sh", "-c",
+          absl::StrCat(ulimit("-v", RLIMIT_AS, limits.memory_bytes, 1024),
+                       ulimit("-t", RLIMIT_CPU, limits.processor_seconds, 1),
+                       ulimit("-f", RLIMIT_FSIZE, limits.file_bytes, 512),
+                       ulimit("-c", RLIMIT_CORE, 0, 512), R"(exec "$0" "$@")")};
 }
 
 }  // namespace
@@ -97,9 +102,10 @@ absl::StatusOr<std::unique_ptr<ChildProcess>> ChildProcess::Start(
     child->streams_[number] = ends[0];
     its_ends[number + 1] = ends[1];
   }
-  arguments.insert(arguments.begin(), program);
-  ASSIGN_OR_RETURN(child->pid_, SpawnOn(its_ends, std::move(arguments)));
-  RETURN_IF_ERROR(ImposeLimits(child->pid_, limits));
+  std::vector<std::string> words = ShellWith(limits);
+  words.push_back(program);
+  std::ranges::move(arguments, std::back_inserter(words));
+  ASSIGN_OR_RETURN(child->pid_, SpawnOn(its_ends, std::move(words)));
   return child;
 }
 

@@ -25,7 +25,7 @@ class ChildProcess {
     uint64_t processor_seconds;  // This also ends a child that has outlived us.
   };
 
-  // The limits are set while the child's program loads. A failure's message is the system's own.
+  // The limits hold before the program starts. A failure's message is the system's own.
   static absl::StatusOr<std::unique_ptr<ChildProcess>> Start(const std::string& program,
                                                              std::vector<std::string> arguments,
                                                              std::string_view input,

@@ -351,7 +351,7 @@ test('Poppler runs confined, and its crash or endless output is only an error', 
   standIn(`(ulimit -t; ulimit -v; export -p) >${report}; kill -SEGV $$`);
   assert.match(await callError(client, 'view_media', { media: 'O-REG' }), /damaged PDF/);
   const seen = readFileSync(report, 'utf8');
-  assert.match(seen, /^21\n(1048576|unlimited)\n/); // Unlimited only under a sanitizer.
+  assert.match(seen, /^21\n1048576\n/);
   assert.doesNotMatch(seen, /GRAMPS/);
   standIn('exec /bin/cat /dev/zero');
   assert.match(await callError(client, 'view_media', { media: 'O-REG' }), /more than 32 MB/);
