@@ -28,7 +28,7 @@ const redis = await startRedis(wholeFile);
 const proxy = await startProxy(wholeFile, NEWEST_URL);
 const client = await start(wholeFile, settings(wholeFile, proxy.url, ['sample'], redis));
 const newNote = () => gramps.create('notes', { text: { string: unique() } });
-const storedKeys = () => askRedis(redis, 'KEYS *upload*');
+const storedKeys = async () => (await askRedis(redis, 'KEYS *upload*')).split('\n').sort().join();
 
 for (const [version, url] of Object.entries(BACKENDS)) {
   test(`on the ${version} Gramps, each kind of file is filed as it is, and undone`, async (t) => {
