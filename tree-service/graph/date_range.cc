@@ -112,4 +112,22 @@ DateRange DateRange::Of(model::DateFields<model::Packed> date) {
   return when;
 }
 
+std::optional<DayOfYear> DayOfLeapYear(int64_t month, int64_t day) {
+  constexpr int kLeapYear = 2000;
+  const absl::CivilDay date(kLeapYear, month, day);
+  return date.month() == month && date.day() == day ? std::optional(absl::GetYearDay(date))
+                                                    : std::nullopt;
+}
+
+// A Julian date is kept as it was written. The months of other calendars have other names.
+std::optional<DayOfYear> AnniversaryOf(model::DateFields<model::Packed> date,
+                                       const DateRange& when) {
+  if (date.modifier() != 0 || date.quality() == static_cast<int>(model::Quality::kEstimated))
+    return std::nullopt;
+  if (static_cast<model::Calendar>(date.calendar()) <= model::Calendar::kJulian)
+    return DayOfLeapYear(date.dateval().Item(1).integer(), date.dateval().Item(0).integer());
+  if (!when.IsOneDay()) return std::nullopt;
+  return DayOfLeapYear(CivilDayOf(when.first).month(), CivilDayOf(when.first).day());
+}
+
 }  // namespace gramps_mcp::tree_service

@@ -1,6 +1,8 @@
 // Dates as stretches of time, so that imprecise ones can be compared. Days are Julian day numbers.
 #pragma once
 
+#include <optional>
+
 #include "absl/time/time.h"
 #include "common/model/records.h"
 
@@ -35,6 +37,16 @@ struct DateRange {
   int first = kDawnOfTime;
   int last = kEndOfTime;
 };
+
+// Counted as in a leap year, from 1.
+using DayOfYear = int;
+
+// Empty if there is no such day.
+std::optional<DayOfYear> DayOfLeapYear(int64_t month, int64_t day);
+
+// The day on which a date recurs, if that is sure. It needs no year.
+std::optional<DayOfYear> AnniversaryOf(model::DateFields<model::Packed> date,
+                                       const DateRange& when);
 
 // The days from `a` to `b` at the very least. Negative if `b` may be the earlier.
 inline int SurelyAfter(const DateRange& a, const DateRange& b) { return b.earliest - a.latest; }

@@ -28,6 +28,15 @@ bool IsAttendant(model::EventRef<model::Packed> link) {
   return absl::c_contains(kRoles, link.role());
 }
 
+LetterPairs LettersOfAttributes(const Record& record) {
+  LetterPairs letters;
+  for (const auto attribute : record.as<model::AnyRecord>().attributes()) {
+    letters.Add(attribute.type());
+    letters.Add(attribute.value());
+  }
+  return letters;
+}
+
 template <typename Key>
 void SortAndDeduplicate(std::vector<Key>& ids) {
   std::ranges::sort(ids, {}, &Key::slot);
@@ -123,6 +132,10 @@ class GenealogyUpdate {
     const std::optional<PlaceId> place = tree_.places_.Find(fields.place());
     if (!is_new && place != event.place) MarkReferrers(*event.record);
     event = {event.record, type->first, DateRange::Of(fields.date()), place};
+    event.anniversary = AnniversaryOf(fields.date(), event.when);
+    event.letters = LettersOfAttributes(*event.record);
+    event.letters.Add(event.type);
+    event.letters.Add(fields.description());
   }
 
   void ReadFamily(FamilyId id) {
@@ -191,6 +204,7 @@ class GenealogyUpdate {
       person.sex = SexOf(*person.record);
       person.stub = is_stub(*person.record);
       person.words = reader.WordsOf(*person.record);
+      person.letters = LettersOfAttributes(*person.record);
       ReadLifeEvents(person);
       for (const EventId event : person.events)
         reader.AddTitles(*tree_[event].record, person.words);

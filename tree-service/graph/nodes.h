@@ -6,6 +6,7 @@
 
 #include "absl/container/inlined_vector.h"
 #include "tree-service/graph/date_range.h"
+#include "tree-service/graph/letter_pairs.h"
 #include "tree-service/graph/name_index.h"
 #include "tree-service/places/place_name.h"
 
@@ -40,6 +41,7 @@ struct Person {
   // For somebody who is their own ancestor: one member of the loop, the same for all of them.
   std::optional<PersonId> loop;
   std::vector<NameWord> words;
+  LetterPairs letters;                     // Of their attributes.
   absl::InlinedVector<EventId, 4> events;  // Those in which they are the principal.
   std::vector<EventId> attended;           // Those at which they were present, as a witness is.
   absl::InlinedVector<ChildLink, 1> parent_families;  // The main one first.
@@ -76,6 +78,8 @@ struct Event {
   std::string_view type;  // One of `Genealogy::event_types()`.
   DateRange when;
   std::optional<PlaceId> place;
+  std::optional<DayOfYear> anniversary;
+  LetterPairs letters;  // Of its type, description and attributes.
 };
 
 struct Place {

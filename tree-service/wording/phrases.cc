@@ -55,8 +55,9 @@ std::string Phrases::Who(PersonId person) const { return Label(*tree_[person].re
 std::string Phrases::YearInWords(std::optional<EventId> event, std::string_view usual_type) const {
   constexpr std::array kModifiers = {"", "before ", "after ", "about ", "", "", "", "from ", "by "};
   if (!event) return "";
-  const auto& [record, type, when, place] = tree_[*event];
-  const auto date = record->as<model::Event>().date();
+  const std::string_view type = tree_[*event].type;
+  const DateRange& when = tree_[*event].when;
+  const auto date = tree_[*event].record->as<model::Event>().date();
   const bool is_it = type == usual_type || type == "Stillbirth";
   const std::string_view stand_in = is_it ? "" : (usual_type == "Birth" ? "baptised " : "buried ");
   if (static_cast<model::Modifier>(date.modifier()) == model::Modifier::kTextOnly) {

@@ -32,9 +32,9 @@ RecordsType TreeRelationType(std::string_view name, const std::vector<std::strin
 
 void AddOccasion(const Genealogy& tree, EventId event, const std::string& prefix,
                  Json& properties) {
-  const auto& [record, type, when, place] = tree[event];
+  const DateRange& when = tree[event].when;
   properties[prefix + "date"] = Phrases(tree).Date(event);
-  properties[prefix + "place"] = Phrases(tree).Place(place, when);
+  properties[prefix + "place"] = Phrases(tree).Place(tree[event].place, when);
   if (when.known()) properties[prefix + "year"] = YearOf(when.first);
 }
 

@@ -124,12 +124,13 @@ class Describer {
   }
 
   Json OfEvent(model::EventRef<model::Packed> link, EventId id) const {
-    const auto& [record, type, when, place] = tree_[id];
+    const Event& node = tree_[id];
+    const Record* record = node.record;
     Json event = {
-        {"id", record->id()},        {"type", type},
-        {"date", phrases_.Date(id)}, {"place", phrases_.Place(place, when)},
+        {"id", record->id()},        {"type", node.type},
+        {"date", phrases_.Date(id)}, {"place", phrases_.Place(node.place, node.when)},
         {"role", link.role()},       {"description", record->as<model::Event>().description()}};
-    if (tree_[id].IsDenied()) event["happened"] = false;
+    if (node.IsDenied()) event["happened"] = false;
     AddAttachments(*record, event);
     for (Json& source : phrases_.Labels(model::RecordType::kCitation, link.citations().items))
       event["sources"].push_back(std::move(source));

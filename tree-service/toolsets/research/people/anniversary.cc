@@ -1,32 +1,13 @@
 #include "tree-service/toolsets/research/people/anniversary.h"
 
 #include "absl/strings/match.h"
-#include "absl/time/civil_time.h"
 #include "common/base/text.h"
-#include "common/model/date.h"
 #include "re2/re2.h"
 
 namespace gramps_mcp::tree_service::research {
 namespace {
 
-constexpr int kLeapYear = 2000, kDaysOfLeapYear = 366;
-
-std::optional<int> DayOfLeapYear(int64_t month, int64_t day) {
-  const absl::CivilDay date(kLeapYear, month, day);
-  return date.month() == month && date.day() == day ? std::optional(absl::GetYearDay(date))
-                                                    : std::nullopt;
-}
-
-// A Julian date is kept as it was written. The months of other calendars have other names.
-std::optional<int> DayOfYear(const Event& event) {
-  const auto date = event.record->as<model::Event>().date();
-  if (date.modifier() != 0 || date.quality() == static_cast<int>(model::Quality::kEstimated))
-    return std::nullopt;
-  if (static_cast<model::Calendar>(date.calendar()) <= model::Calendar::kJulian)
-    return DayOfLeapYear(date.dateval().Item(1).integer(), date.dateval().Item(0).integer());
-  if (!event.when.IsOneDay()) return std::nullopt;
-  return DayOfLeapYear(CivilDayOf(event.when.first).month(), CivilDayOf(event.when.first).day());
-}
+constexpr int kDaysOfLeapYear = 366;
 
 }  // namespace
 
@@ -48,7 +29,7 @@ std::optional<int> Anniversaries::DayOf(const Event& event) const {
   const auto after_first = [&](int day) {
     return (day - first_ + kDaysOfLeapYear) % kDaysOfLeapYear;
   };
-  const std::optional<int> day = DayOfYear(event);
+  const std::optional<DayOfYear> day = event.anniversary;
   if (!day || after_first(*day) > after_first(last_)) return std::nullopt;
   return after_first(*day);
 }

@@ -15,10 +15,10 @@ class Anniversaries {
   std::optional<int> DayOf(const Event& event) const;
 
  private:
-  Anniversaries(int first, int last) : first_(first), last_(last) {}
+  Anniversaries(DayOfYear first, DayOfYear last) : first_(first), last_(last) {}
 
-  int first_;  // As days of a leap year.
-  int last_;
+  DayOfYear first_;
+  DayOfYear last_;
 };
 
 }  // namespace gramps_mcp::tree_service::research

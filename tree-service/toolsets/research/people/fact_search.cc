@@ -43,7 +43,9 @@ bool OnlyNamesPerson(std::string_view description, const Event& event, const Per
 }  // namespace
 
 FactSearch::FactSearch(const Genealogy& tree, std::string_view text)
-    : tree_(tree), words_(WordsOfFact(Fold(text, Folding::kAllAccents))) {}
+    : tree_(tree), words_(WordsOfFact(Fold(text, Folding::kAllAccents))) {
+  for (const std::string& word : words_) letters_.Add(StemOfSought(word));
+}
 
 bool FactSearch::HasAll(std::string_view type, std::string_view value) const {
   const std::string folded = Fold(absl::StrCat(type, " ", value), Folding::kAllAccents);
@@ -72,12 +74,14 @@ std::optional<FactSearch::Match> FactSearch::Find(PersonId id) const {
   const Person& person = tree_[id];
   for (const EventId own : tree_.LifeEvents(id)) {
     const Event& event = tree_[own];
+    if (!event.letters.MayInclude(letters_)) continue;
     std::string_view description = event.record->as<model::Event>().description();
     if (OnlyNamesPerson(description, event, person)) description = "";
     if (HasAll(event.type, description)) return Match{own, said(event.type, description)};
     if (const std::string words = in_attributes(*event.record); !words.empty())
       return Match{own, absl::StrCat(event.type, ", ", words)};
   }
+  if (!person.letters.MayInclude(letters_)) return std::nullopt;
   if (std::string words = in_attributes(*person.record); !words.empty())
     return Match{std::nullopt, std::move(words)};
   return std::nullopt;

@@ -26,6 +26,7 @@ class FactSearch {
 
   const Genealogy& tree_;
   std::vector<std::string> words_;
+  LetterPairs letters_;
 };
 
 }  // namespace gramps_mcp::tree_service::research
