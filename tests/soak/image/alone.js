@@ -42,7 +42,7 @@ test('it has labels, a user of its own, and all that `doctor` looks for', async 
 });
 
 test('over stdio it does the main job, and reads a PDF and a scan', async (t) => {
-  const client = await doMainJob(t, overStdio());
+  const client = await doMainJob(t, overStdio('-e', 'GRAMPS_MCP_MAX_STALENESS=0'));
   const upload = await uploader(NEWEST_URL, 'sample');
   const { gramps_id } = await upload('application/pdf', pdf([textPage('Baptised at Ostwick')]));
   assert.match(

@@ -105,7 +105,7 @@ test("the chart's pods do the main job, also after each has been restarted", asy
   );
   const server = { url: `http://127.0.0.1:${port}/mcp` };
   const client = await doMainJob(t, server, bearer(key));
-  assert.ok((await call(client, 'search_library', { query: 'Smith' })).total > 0);
+  assert.ok((await call(client, 'search_library', { query: 'Gladsax' })).total > 0);
   assert.match(await inside('tree-service', 'gramps-mcp', 'doctor'), /No problems/);
 
   for (const pod of pods) await podman('restart', containerOf(pod));
