@@ -11,10 +11,10 @@ import { NAMESPACE, render } from '../../e2e/support/helm.js';
 import { defer, temporaryDirectory, until } from '../../e2e/support/lifetime.js';
 import { doMainJob } from '../../e2e/support/main_job.js';
 import { freePort } from '../../e2e/support/redis.js';
-import { IMAGE, networkWithGramps, podman, run } from '../support/podman.js';
+import { create, IMAGE, networkWithGramps, podman, run } from '../support/podman.js';
 
 /** A pod of a Deployment or a StatefulSet, with what a kubelet would do and podman does not. */
-function podOf(owner, { metadata, spec }, secrets) {
+function podOf(owner, { metadata, spec }, secrets, claimName) {
   const pod = structuredClone(spec.template.spec);
   const [container] = pod.containers;
   const secret = (name) => secrets.find((each) => each.metadata.name === name).data;
@@ -38,13 +38,13 @@ function podOf(owner, { metadata, spec }, secrets) {
   container.imagePullPolicy = 'Never';
   const claims = spec.volumeClaimTemplates?.map(({ metadata: { name } }) => ({
     name,
-    emptyDir: {},
+    persistentVolumeClaim: { claimName },
   }));
   pod.volumes ??= claims;
   return { apiVersion: 'v1', kind: 'Pod', metadata: { name: metadata.name }, spec: pod };
 }
 
-test("the chart's pods do the main job, also after each has been restarted", async (t) => {
+test("the chart's pods do the main job, also after each has been replaced", async (t) => {
   const network = await networkWithGramps(t);
   const [repository, tag] = IMAGE.split(':');
   const objects = render(t, { image: { repository, tag }, stopDelaySeconds: 0 });
@@ -60,21 +60,25 @@ test("the chart's pods do the main job, also after each has been restarted", asy
       data: { 'trees.json': btoa(trees) },
     },
   ];
-  const pods = objects.filter(({ spec }) => spec?.template).map((each) => podOf(t, each, secrets));
+  const claim = await create(t, 'volume');
+  const pods = objects
+    .filter(({ spec }) => spec?.template)
+    .map((each) => podOf(t, each, secrets, claim));
   const port = await freePort();
   const named = (part) => pods.find(({ metadata }) => metadata.name.endsWith(part));
   named('gateway').spec.containers[0].ports = [
     { containerPort: 8000, hostIP: '127.0.0.1', hostPort: port },
   ];
 
-  const play = (documents, ...options) =>
-    run('podman', ['kube', 'play', ...options, '-'], {
-      input: documents.map((each) => JSON.stringify(each)).join('\n---\n'),
-    });
+  const play = (pod) => {
+    const where = `${network}:alias=${pod.metadata.name}.${NAMESPACE}.svc`;
+    return run('podman', ['kube', 'play', '--network', where, '-'], { input: JSON.stringify(pod) });
+  };
+  const remove = ({ metadata }) =>
+    podman('pod', 'rm', '--force', '--ignore', '--time', '0', metadata.name);
   for (const pod of pods) {
-    const { name } = pod.metadata;
-    defer(t, () => podman('pod', 'rm', '--force', '--ignore', '--time', '0', name));
-    await play([pod], '--network', `${network}:alias=${name}.${NAMESPACE}.svc`);
+    defer(t, () => remove(pod));
+    await play(pod);
   }
 
   const isReady = () =>
@@ -84,7 +88,15 @@ test("the chart's pods do the main job, also after each has been restarted", asy
     );
   const containerOf = ({ metadata, spec }) => `${metadata.name}-${spec.containers[0].name}`;
   const inside = (part, ...args) => podman('exec', containerOf(named(part)), ...args);
-  await until('the gateway is ready', isReady, 500);
+  // podman takes a moment to answer for a new pod's name.
+  const reachesRedis = () =>
+    inside('write-service', 'gramps-mcp', 'doctor').then(
+      () => true,
+      () => false,
+    );
+  const settle = () =>
+    until('the pods are ready', async () => (await isReady()) && reachesRedis(), 500);
+  await settle();
   assert.equal(
     await inside('redis', ...named('redis').spec.containers[0].readinessProbe.exec.command),
     'PONG',
@@ -108,7 +120,11 @@ test("the chart's pods do the main job, also after each has been restarted", asy
   assert.ok((await call(client, 'search_library', { query: 'Gladsax' })).total > 0);
   assert.match(await inside('tree-service', 'gramps-mcp', 'doctor'), /No problems/);
 
-  for (const pod of pods) await podman('restart', containerOf(pod));
-  await until('the gateway is ready again', isReady, 500);
+  for (const pod of pods) {
+    await podman('stop', containerOf(pod));
+    await remove(pod);
+    await play(pod);
+  }
+  await settle();
   await doMainJob(t, server, bearer(key));
 });
