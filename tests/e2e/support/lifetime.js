@@ -46,6 +46,12 @@ export function temporaryDirectory(owner) {
   return directory;
 }
 
+export const succeeds = (promise) =>
+  promise.then(
+    () => true,
+    () => false,
+  );
+
 /** Polls `probe` and returns its first truthy result. */
 export async function until(what, probe, pauseMs = 20) {
   for (const end = Date.now() + PATIENCE_MS; Date.now() < end; await sleep(pauseMs)) {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { Child } from './child.js';
-import { defer, temporaryDirectory } from './lifetime.js';
+import { defer, succeeds, temporaryDirectory } from './lifetime.js';
 
 const DURABLE = { appendonly: 'yes', appendfsync: 'always' };
 
@@ -13,10 +13,7 @@ export async function freePort() {
   for (;;) {
     const port = randomInt(20_000, 32_000);
     const listener = createServer().listen(port, '127.0.0.1');
-    const isFree = await once(listener, 'listening').then(
-      () => true,
-      () => false,
-    );
+    const isFree = await succeeds(once(listener, 'listening'));
     await once(listener.close(), 'close');
     if (isFree) return port;
   }

@@ -6,7 +6,7 @@ import { newcomer } from '../../e2e/support/changes.js';
 import { applyChanges, call, connect } from '../../e2e/support/clients.js';
 import { converted, pdf, scanOf, textPage, uploader, view } from '../../e2e/support/documents.js';
 import { Gramps, NEWEST_URL } from '../../e2e/support/gramps.js';
-import { until, wholeFile } from '../../e2e/support/lifetime.js';
+import { succeeds, until, wholeFile } from '../../e2e/support/lifetime.js';
 import { doMainJob, printedCommand } from '../../e2e/support/main_job.js';
 import { freePort } from '../../e2e/support/redis.js';
 import {
@@ -78,15 +78,7 @@ test('over HTTP it becomes healthy, does the main job, and stops cleanly', async
     ...[...CONFINED, '-v', `${volume}:/data`, '-p', `127.0.0.1:${port}:8000`],
     ...['-e', 'GRAMPS_MCP_AUTH=keys', IMAGE, ...settings],
   );
-  await until(
-    'it is healthy',
-    () =>
-      podman('healthcheck', 'run', id).then(
-        () => true,
-        () => false,
-      ),
-    300,
-  );
+  await until('it is healthy', () => succeeds(podman('healthcheck', 'run', id)), 300);
   const key = await podman(
     ...['exec', id, 'gramps-mcp', ...settings],
     ...['keys', 'create', '--owner', emailOf('editor'), '--scopes', 'write'],

@@ -8,7 +8,7 @@ import { bearer, emailOf } from '../../e2e/support/access.js';
 import { call } from '../../e2e/support/clients.js';
 import { entry } from '../../e2e/support/fleet.js';
 import { NAMESPACE, render } from '../../e2e/support/helm.js';
-import { defer, temporaryDirectory, until } from '../../e2e/support/lifetime.js';
+import { defer, succeeds, temporaryDirectory, until } from '../../e2e/support/lifetime.js';
 import { doMainJob } from '../../e2e/support/main_job.js';
 import { freePort } from '../../e2e/support/redis.js';
 import { create, IMAGE, networkWithGramps, podman, run } from '../support/podman.js';
@@ -89,11 +89,7 @@ test("the chart's pods do the main job, also after each has been replaced", asyn
   const containerOf = ({ metadata, spec }) => `${metadata.name}-${spec.containers[0].name}`;
   const inside = (part, ...args) => podman('exec', containerOf(named(part)), ...args);
   // podman takes a moment to answer for a new pod's name.
-  const reachesRedis = () =>
-    inside('write-service', 'gramps-mcp', 'doctor').then(
-      () => true,
-      () => false,
-    );
+  const reachesRedis = () => succeeds(inside('write-service', 'gramps-mcp', 'doctor'));
   const settle = () =>
     until('the pods are ready', async () => (await isReady()) && reachesRedis(), 500);
   await settle();
